@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: run test check bench messages pins
+
+run: $(READY)
+	$(BIN)/ghostpost serve
+
+test: $(READY)
+	$(BIN)/pytest -n 3 --dist worksteal
+
+check: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Brings each folder's catalogue in line with its templates: make messages [FOLDERS=ghoul]
+FOLDERS ?= $(notdir $(patsubst %/,%,$(dir $(wildcard templates/*/ja.po))))
+messages: $(READY)
+	for folder in $(FOLDERS); do \
+	  $(BIN)/pybabel -q extract -F babel.cfg --no-location -o .venv/$$folder.pot templates/$$folder && \
+	  $(BIN)/pybabel -q update -l ja --init-missing --no-fuzzy-matching --ignore-obsolete \
+	    --ignore-pot-creation-date -i .venv/$$folder.pot -o templates/$$folder/ja.po || exit 1; \
+	done
+
+$(READY): pyproject.toml requirements/run.txt requirements/dev.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Ghostpost needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements/run.txt -r requirements/dev.txt
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+# Needs uv. Its lock file would record the package index, so the pins are plain requirements.
+PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+pins:
+	$(PIN) pyproject.toml --output-file requirements/run.txt
+	$(PIN) --group dev --constraint requirements/run.txt --output-file requirements/dev.txt

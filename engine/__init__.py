@@ -1,0 +1,37 @@
+"""Rules alone: standard library, no I/O, no clock, no global randomness.
+
+The names exported here are Ghostpost's only public Python names.
+"""
+
+from engine.chance import commitment, shuffled
+from engine.errors import BadDeck, BadRecord, BadSetup, IllegalMove, Refusal, UnreadableMove
+from engine.game import Choice, Event, Game, Json, Prompt, Setup, Step
+from engine.match import Match
+from engine.options import Option
+from engine.record import replay, verify
+from engine.registry import GAMES
+from engine.selfplay import selfplay
+
+__all__ = [
+    "GAMES",
+    "BadDeck",
+    "BadRecord",
+    "BadSetup",
+    "Choice",
+    "Event",
+    "Game",
+    "IllegalMove",
+    "Json",
+    "Match",
+    "Option",
+    "Prompt",
+    "Refusal",
+    "Setup",
+    "Step",
+    "UnreadableMove",
+    "commitment",
+    "replay",
+    "selfplay",
+    "shuffled",
+    "verify",
+]

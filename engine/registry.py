@@ -1,0 +1,16 @@
+"""The games on offer. A line here enrols a game in the service and in the conformance suite."""
+
+from typing import Any
+
+from engine.errors import BadSetup
+from engine.game import Game
+
+_GAMES: tuple[type[Game[Any, Any]], ...] = ()
+
+GAMES = {game.id: game for game in _GAMES}
+
+
+def game_named(name: str) -> type[Game[Any, Any]]:
+    if name not in GAMES:
+        raise BadSetup("unknown-game", game=name, known=list(GAMES))
+    return GAMES[name]

@@ -1,0 +1,1 @@
+"""The command line, which starts and wires the parts."""

@@ -1,0 +1,1 @@
+"""Views and events through the templates, for both web and mail."""

@@ -1,0 +1,71 @@
+"""Jinja, set up once for each language."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from babel.lists import format_list
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+
+from service.render.languages import ROOT, translations
+
+
+class Words:
+    """The macros of a `words.txt`, each giving one line of plain text.
+
+    They are called from Python because Jinja would mark their result as safe for HTML if a page
+    imported them, and players' names would go unescaped.
+    """
+
+    def __init__(self, macros: object) -> None:
+        self._macros = macros
+
+    def __getattr__(self, name: str) -> Callable[..., str]:
+        macro = getattr(self._macros, name)
+        return lambda *args, **kwargs: " ".join(macro(*args, **kwargs).split())
+
+
+class GameTemplates:
+    """One game's folder, in one language."""
+
+    def __init__(self, game: str, language: str) -> None:
+        self.id = game
+        self._environment = environment(language)
+        layout = f"templates.{game}.layout"
+        self._globals: dict[str, Any] = {"layout": find_spec(layout) and import_module(layout)}
+        self.words = self._globals["words"] = Words(self._macros("words.txt"))
+        self.mail_text = self._macros("mail.txt")
+        self.mail_html = self._macros("mail.html")
+        self.page = self._macros("page.html")
+
+    def _macros(self, name: str) -> Any:
+        return self._environment.get_template(f"{self.id}/{name}").make_module(self._globals)
+
+
+@cache
+def game_templates(game: str, language: str) -> GameTemplates:
+    return GameTemplates(game, language)
+
+
+@cache
+def environment(language: str) -> Environment:
+    jinja = Environment(
+        loader=FileSystemLoader(ROOT),
+        autoescape=select_autoescape(["html"]),
+        extensions=["jinja2.ext.i18n"],
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    jinja.policies["ext.i18n.trimmed"] = True
+    jinja.install_gettext_translations(translations(language), newstyle=True)  # type: ignore[attr-defined]
+    jinja.globals["language"] = language
+    jinja.filters["listed"] = partial(_listed, language=language)
+    return jinja
+
+
+def _listed(items: Any, style: Any = "standard", *, language: str) -> str:
+    return format_list([str(item) for item in items], style, locale=language)
