@@ -1,0 +1,57 @@
+"""Finding the line that a player most likely meant as a command."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+
+from service.play.commands.line import (
+    LONGEST_LINE,
+    AnyGame,
+    attempted_move,
+    read_command,
+    why_unreadable,
+)
+from service.play.commands.spellings import SPELLINGS
+from service.play.commands.talk import TALK
+from service.play.commands.values import Miss
+from service.play.keyboard import clip, tidy
+
+_MOST_LINES_MENDED = 40
+_OPENING_MARKS = re.compile(r"^(?:[0-9]{1,2}[.)] |(?:my )?move ?:|[\W_])+", re.IGNORECASE)
+_CLOSING_MARKS = "\"'`*_“”‘’«»‹›「」『』)]】?.,!。 "
+# Talk takes any text, so it would turn every "Not now" into "note now".
+_VERBS = [word for words in SPELLINGS.values() for word in words if word not in TALK]
+
+
+def unreadable_move(line: str, text: str, game: AnyGame | None) -> Miss | None:
+    """The game's objection, if `text`, which is what the line stands for, sets out to be a move."""
+    if game is None or (move := attempted_move(text, game)) is None:
+        return None
+    return Miss(clip(line, LONGEST_LINE), why_unreadable(move, game))
+
+
+def likeliest(moves: Sequence[Miss]) -> Miss | None:
+    """`play RS M5O` was meant as a move more surely than `Play nicely`."""
+    return max(moves, key=lambda miss: any(map(str.isdigit, miss.line)), default=None)
+
+
+def nearest_miss(lines: Sequence[str], game: AnyGame | None) -> Miss | None:
+    """A line that a small repair would make a command, or else the first."""
+    for line in lines[:_MOST_LINES_MENDED]:
+        for mended in _repairs(line, game):
+            if mended != line and read_command(mended, game):
+                return Miss(line, suggestion=mended)
+    return Miss(clip(lines[0], LONGEST_LINE)) if lines else None
+
+
+def _repairs(line: str, game: AnyGame | None) -> Iterator[str]:
+    if len(line) > LONGEST_LINE:
+        return
+    plain = _OPENING_MARKS.sub("", tidy(line)).rstrip(_CLOSING_MARKS)
+    yield plain
+    first, _, rest = plain.partition(" ")
+    if first.lower() in TALK:
+        yield f"{first.lower()}: {rest}"
+    verbs = [*(game.verbs if game else ()), *_VERBS]
+    for verb in get_close_matches(first.lower(), verbs, cutoff=0.75):
+        yield f"{verb} {rest}".strip()
