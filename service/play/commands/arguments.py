@@ -12,7 +12,7 @@ from service.play.commands.spellings import SETTINGS, Vocabulary
 from service.play.times import read_duration
 
 _SETTINGS = Vocabulary(SETTINGS)
-_SETTING_VALUE = re.compile(r"(?: ?[:=] ?| to | |を)(.+)", re.IGNORECASE)
+_SETTING_VALUE = re.compile(r"(?: ?[:=] ?| to | )(.+)", re.IGNORECASE)
 _ADDRESS = r"[^\s<>@,]+@[^\s<>@,]*"
 _INVITEE = re.compile(rf"{_ADDRESS}|[^<>@]*<{_ADDRESS}>")
 # Some mail programs spell out the link that they made of a typed address.

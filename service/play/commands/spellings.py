@@ -46,8 +46,10 @@ class Vocabulary:
     def __init__(self, spellings: Mapping[str, tuple[str, ...]]) -> None:
         self._meanings = {word: meaning for meaning, words in spellings.items() for word in words}
         longest_first = sorted(self._meanings, key=len, reverse=True)
-        # Japanese puts no space after a word, so only an English one must be seen to end.
-        choices = (word + (r"(?![^ :=])" if word.isascii() else "") for word in longest_first)
+        # Japanese needs no space after a word, but hiragana there makes it part of a sentence.
+        choices = (
+            word + ("(?![^ :=])" if word.isascii() else "(?![ぁ-ん])") for word in longest_first
+        )
         self._opening = re.compile("|".join(choices), re.IGNORECASE | re.ASCII)
 
     def split(self, text: str) -> tuple[str, str] | None:

@@ -1,6 +1,7 @@
 """Lines that a mail program broke in two: half a move is no move, half a sentence no command."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from service.play.commands.line import (
     AnyGame,
@@ -23,15 +24,18 @@ def unwrap(line: str, following: Sequence[str], game: AnyGame) -> tuple[str, int
     If the last of them goes on with the move but is garbled, the result does not parse,
     so that the player is asked again.
     """
-    joined, best = line, (line, 0)
-    previous = line
-    for count, part in enumerate(following, start=1):
+    lines = [line, *following]
+    taken = 0
+    for count, (previous, part) in enumerate(pairwise(lines), start=1):
         if _stands_alone(part, previous, line, game):
             break
-        if read_command(f"{joined} {part}", game) or _is_garbled_rest(part, previous, joined, game):
-            best = f"{joined} {part}", count
-        joined, previous = f"{joined} {part}", part
-    return best
+        head = " ".join(lines[:count])
+        is_adjacent = taken == count - 1
+        if read_command(f"{head} {part}", game) or (
+            is_adjacent and _is_garbled_rest(part, previous, head, game)
+        ):
+            taken = count
+    return " ".join(lines[: taken + 1]), taken
 
 
 def continues_sentence(line: str, previous: str) -> bool:

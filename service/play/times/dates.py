@@ -10,7 +10,6 @@ from service.play.times.wall_clock import local_day, strikes
 
 # A day this recent is more likely a slip than a plan to be away for most of a year.
 _RECENT = timedelta(days=60)
-_LONGEST_TEXT = 80
 
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
@@ -38,7 +37,7 @@ _DAYS_AHEAD = {
     **dict.fromkeys(("the day after tomorrow", "明後日", "あさって"), 2),
 }
 
-_FRAME = re.compile(r"(?:(?:until|till?|'til|through|for) )?(.*?) ?(?:まで)?")
+_FRAME = re.compile(r"^(?:until|till?|'til|through|for) | ?まで$")
 _WEEKDAY = re.compile(r"(?:this |next |(?:次|今度)の|(?P<next_week>来週の?))?(?P<name>\w+)")
 _WEEKDAY_FIRST = re.compile(r"(?P<name>[a-z]+)[.,]? (?P<date>.+)")
 _ORDINAL = r"(?:the )?(?P<day>[0-9]{1,2})(?:st|nd|rd|th|\.)?"
@@ -67,11 +66,11 @@ def parse_return(text: str, now: datetime, zone: str) -> datetime:
     - `date-past` (text, date: the day as understood, in ISO form)
     - `bad-date` (text): anything else
     """
-    shown = clip(text, _LONGEST_TEXT)
-    framed = _FRAME.fullmatch(tidy(shown).lower())
-    words = framed[1] if framed else ""
+    shown = clip(text)
+    phrase = tidy(shown).lower()
+    words = _FRAME.sub("", phrase)
     # "3日まで" is the third of the month, not three days.
-    if not shown.endswith("日まで") and (length := read_duration(words)):
+    if not phrase.endswith("まで") and (length := read_duration(words)):
         return now.astimezone(UTC) + length
     if _FIGURES_ONLY.fullmatch(words):
         raise Refusal("ambiguous-date", text=shown)

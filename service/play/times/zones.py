@@ -39,7 +39,7 @@ ZONES = tuple(sorted({row[2] for row in _rows("zone.tab")} | set(_OFFSETS.values
 _UTC = ("Etc/UTC", "Etc/GMT")
 _NICKNAMES = dict.fromkeys(("JST", "日本", "日本時間", "日本標準時"), "Asia/Tokyo")
 
-# Each of these stands for several zones, or for half of one zone's year. We suggest; we don't guess.
+# Each of these stands for several zones, or for half of one zone's year, so it earns only a hint.
 _ABBREVIATIONS = {
     abbreviation: zone
     for zone, abbreviations in {
