@@ -1,0 +1,86 @@
+"""Connections and transactions, on SQLite or PostgreSQL."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
+
+from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, text
+from sqlmodel import Session
+
+OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+"""The database is down, full, busy or deadlocked. The same work will succeed later."""
+
+_PATIENCE_SECONDS = 20
+_ADVISORY_LOCK = text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
+
+
+class Store:
+    def __init__(self, url: str | URL) -> None:
+        url = make_url(url)
+        self.embedded = url.get_backend_name() == "sqlite"
+        self.engine = _sqlite(url) if self.embedded else _postgresql(url)
+        # SQLite makes a second writer sleep and poll. Threads queue far faster on a lock.
+        self._writer: AbstractContextManager[Any] = (
+            threading.Lock() if self.embedded else nullcontext()
+        )
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        """A session in which every query sees the same moment."""
+        with Session(self.engine, autoflush=False) as session:
+            if self.embedded:
+                session.connection().exec_driver_sql("BEGIN")
+            else:
+                session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """A transaction that is on disk when the block ends. Rows stay readable after it."""
+        with self._writer, Session(self.engine, expire_on_commit=False) as session:
+            if self.embedded:
+                # A deferred transaction could read, lose the race to write, and fail.
+                session.connection().exec_driver_sql("BEGIN IMMEDIATE")
+            yield session
+            session.commit()
+
+    def after_fork(self) -> None:
+        self.engine.dispose(close=False)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def lock(session: Session, name: str) -> None:
+    """Hold a name until the transaction ends, where there is no row to lock yet."""
+    connection = session.connection()
+    if connection.dialect.name == "postgresql":  # SQLite has one writer at a time anyway
+        connection.execute(_ADVISORY_LOCK, {"name": name})
+
+
+def _sqlite(url: URL) -> Engine:
+    engine = create_engine(
+        url,
+        connect_args={"timeout": _PATIENCE_SECONDS, "isolation_level": None},
+        max_overflow=-1,
+        hide_parameters=True,
+    )
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: sqlite3.Connection, _: object) -> None:
+        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _postgresql(url: URL) -> Engine:
+    return create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        connect_args={"connect_timeout": 5, "tcp_user_timeout": _PATIENCE_SECONDS * 1000},
+        pool_timeout=_PATIENCE_SECONDS,
+        pool_pre_ping=True,
+        hide_parameters=True,
+    )

@@ -1,0 +1,146 @@
+"""Matches, their seats and their logs."""
+
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any
+
+from sqlmodel import Field, Relationship, SQLModel
+
+from service.store.columns import json, moment, one_of, pending, row_id, row_of
+from service.store.players import Player
+
+
+class Status(StrEnum):
+    INVITING = "inviting"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    SHELVED = "shelved"
+    CANCELLED = "cancelled"
+
+
+class AtDeadline(StrEnum):
+    STAND_IN = "stand-in"
+    WAIT = "wait"
+    FORFEIT = "forfeit"
+
+
+class Standing(StrEnum):
+    HELD = "held"  # not to be mailed until the starter has confirmed
+    OPEN = "open"  # for whoever follows the shareable link
+    INVITED = "invited"
+    JOINED = "joined"
+    DECLINED = "declined"
+    LAPSED = "lapsed"
+
+
+class Deck(SQLModel, table=True):
+    """A deck's text, stored once however many matches use it. Never changed."""
+
+    digest: str = Field(primary_key=True)
+    text: str
+
+
+class DeckName(SQLModel, table=True):
+    """The deck that the option `deck=NAME` gives to new matches."""
+
+    __tablename__ = "deck_name"
+
+    game: str = Field(primary_key=True)
+    name: str = Field(primary_key=True)
+    digest: str = Field(foreign_key="deck.digest")
+
+
+class MatchRow(SQLModel, table=True):
+    __tablename__ = "match"
+
+    id: str = Field(primary_key=True)
+    game: str
+    rules: int
+    options: dict[str, str] = json()
+    deck: str | None = Field(default=None, foreign_key="deck.digest")
+    deck_name: str | None = None
+    seed: str
+    seed_was_set: bool = False
+    turn_seconds: int | None = None
+    at_deadline: AtDeadline = one_of(AtDeadline)
+    status: Status = one_of(Status)
+    ending: str | None = None
+    rematch_id: str | None = None
+    created_at: datetime = moment()
+    changed_at: datetime = moment()
+    last_entry: int = 0
+    # Counts only what everyone may see, so that a page polling it learns of no changed seal.
+    revision: int = 0
+    # Disposable: the position as of entry `last_step`, in the shape `snapshot_format`.
+    last_step: int = 0
+    snapshot: bytes | None = None
+    snapshot_format: str | None = None
+
+    @property
+    def turn_limit(self) -> timedelta | None:
+        return None if self.turn_seconds is None else timedelta(seconds=self.turn_seconds)
+
+
+class Seat(SQLModel, table=True):
+    """A place in a match. The first seat of a match is its starter's."""
+
+    __table_args__ = (pending("seat", "due_at"),)
+
+    id: int = row_id()
+    match_id: str = Field(foreign_key="match.id", index=True)
+    player_id: int | None = row_of("player", default=None, index=True)
+    player: Player | None = Relationship(sa_relationship_kwargs={"lazy": "joined"})
+    nonce: str = Field(unique=True)
+    # None for those who were left out when the match began.
+    number: int | None = None
+    name: str
+    bot: bool = False
+    standing: Standing = one_of(Standing)
+    resigned: bool = False
+    won: bool = False
+    wants_end: bool = False
+    misses: int = 0
+    # How many requests of this seat have been ruled on.
+    revision: int = 0
+
+    # The required prompt that the match waits on, the mail that asked it, and its clock.
+    awaited: str | None = None
+    asked_in: str | None = None
+    clock_from: datetime | None = moment(default=None)
+    extra_seconds: float = 0
+    downtime_before: float = 0
+    reminders: int = 0
+    away_until: datetime | None = moment(default=None)
+    away_seconds: float = 0
+    due_at: datetime | None = moment(default=None)
+    tries: int = 0
+
+    # When the seat's latest move left its player's hands, and for which prompt.
+    moved_at: datetime | None = moment(default=None)
+    moved_for: str | None = None
+
+    # The first log entries that the next mail has to tell.
+    news_from: int = 0
+    talk_from: int = 0
+    notes_from: int = 0
+
+
+class EntryKind(StrEnum):
+    START = "start"
+    MOVE = "move"
+    STOP = "stop"
+    TABLE = "table"  # the service's own events: talk, absences, resignations
+
+
+class Entry(SQLModel, table=True):
+    """One line of a match's log, numbered from 1."""
+
+    match_id: str = Field(foreign_key="match.id", primary_key=True)
+    number: int = Field(primary_key=True)
+    kind: EntryKind = one_of(EntryKind)
+    at: datetime = moment()
+    seat: int | None = None
+    move: str | None = None
+    # "bot" or "stand-in" for a move that no person made.
+    made_by: str | None = None
+    events: list[dict[str, Any]] = json()

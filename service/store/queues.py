@@ -1,0 +1,106 @@
+"""Pending work. A row waits for as long as its `due_at` is set."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlmodel import Field, SQLModel
+
+from service.store.columns import json, moment, one_of, pending, row_id, row_of
+
+
+class Way(StrEnum):
+    MAIL = "mail"
+    LINK = "link"  # a seat's page or the API, or a link in a mail
+    ACCOUNT = "account"  # a signed-in player
+    SERVICE = "service"  # passed on from another match, or asked for by the host
+
+
+class Kind(StrEnum):
+    """In rising order of weight: a mail that is two of these goes out as the later."""
+
+    NOTICE = "notice"
+    DIGEST = "digest"
+    REMINDER = "reminder"
+    RECEIPT = "receipt"
+    REFUSAL = "refusal"
+    INVITATION = "invitation"
+    REVEAL = "reveal"
+    TURN = "turn"
+    RESULT = "result"
+
+
+class Delivery(StrEnum):
+    WAITING = "waiting"
+    SENDING = "sending"
+    DEFERRED = "deferred"
+    SENT = "sent"
+    FAILED = "failed"
+    DROPPED = "dropped"
+    SET_ASIDE = "set aside"
+
+
+class InboxRow(SQLModel, table=True):
+    """A mail (`raw`) or a command (`verb` and `text`), stored before it was acknowledged."""
+
+    __tablename__ = "inbox"
+    __table_args__ = (
+        pending("inbox", "due_at"),
+        pending("inbox", "seat_id"),
+        pending("inbox", "set_aside_at", marked_by="set_aside_at"),
+        pending("inbox", "received_at", marked_by="raw"),
+    )
+
+    id: int = row_id()
+    # The same for every delivery of one mail or request.
+    fingerprint: str | None = Field(default=None, unique=True)
+    way: Way = one_of(Way)
+    received_at: datetime = moment()
+    match_id: str | None = Field(default=None, foreign_key="match.id")
+    seat_id: int | None = row_of("seat", default=None)
+    player_id: int | None = row_of("player", default=None)
+    answers_id: int | None = row_of("outbox", default=None)
+    prompt: str | None = None
+    raw: bytes | None = None
+    null_sender: bool = False
+    verb: str | None = None
+    text: str = ""
+    due_at: datetime | None = moment(default=None)
+    tries: int = 0
+    set_aside_at: datetime | None = moment(default=None)
+    error: str | None = None
+    remarks: list[dict[str, Any]] | None = json(default=None)
+
+
+class OutboxRow(SQLModel, table=True):
+    """A mail as data, rendered when it is sent. It is kept, since replies name it by `nonce`."""
+
+    __tablename__ = "outbox"
+    __table_args__ = (
+        pending("outbox", "due_at"),
+        pending("outbox", "player_id", "id"),
+        pending("outbox", "set_aside_at", marked_by="set_aside_at"),
+    )
+
+    id: int = row_id()
+    nonce: str = Field(unique=True)
+    kind: Kind = one_of(Kind)
+    player_id: int = row_of("player")
+    epoch: int
+    address: str = Field(index=True)
+    match_id: str | None = Field(default=None, foreign_key="match.id")
+    seat_id: int | None = row_of("seat", default=None)
+    # The last log entry that the mail knows of, and the prompt that it shows.
+    entry: int = 0
+    prompt: str | None = None
+    # The fields of a `service.play.owed.Content`.
+    content: dict[str, Any] = json()
+    created_at: datetime = moment()
+    confirmed_at: datetime | None = moment(default=None)
+    delivery: Delivery = one_of(Delivery, default=Delivery.WAITING)
+    due_at: datetime | None = moment(default=None)
+    tries: int = 0
+    deferrals: int = 0
+    tried_at: datetime | None = moment(default=None)
+    set_aside_at: datetime | None = moment(default=None)
+    error: str | None = None
