@@ -1,0 +1,84 @@
+"""Finds the newly written lines of a reply. Each of its two forms is a check on the other."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from service.mail.reading.content import Content
+from service.mail.reading.history import sort_out
+from service.mail.reading.lines import Line, Role, plain_lines, words
+from service.mail.reading.markup import html_lines
+from service.mail.reading.parts import scan
+from service.mail.reading.wrapping import unwrap
+
+_EARLIER_MAIL = (Role.QUOTE, Role.INTRODUCTION, Role.HISTORY)
+# Each of these lines is searched for in the whole of the other form.
+_MAX_CHECKED_LINES = 200
+# A line of this many words is not in both the reply and the history by chance.
+_TELLING_WORDS = 5
+
+
+def fresh_text(raw: bytes) -> Iterator[list[str]]:
+    """The newly written lines of the plain part, then those of the HTML part."""
+    reply = _Reply(Content(scan(raw)))
+    if reply.content.plain:
+        # Where the plain part shows no history, the HTML part may still mark some.
+        is_unmarked = reply.content.html and not _has_history(reply.plain)
+        yield _checked(reply.plain, reply.html) if is_unmarked else _fresh(reply.plain)
+    if reply.content.html:
+        yield _checked(reply.html, reply.plain)
+
+
+class _Reply:
+    def __init__(self, content: Content) -> None:
+        self.content = content
+
+    @cached_property
+    def plain(self) -> list[Line]:
+        lines = sort_out(plain_lines(self.content.plain))
+        if self.content.flowed:
+            return lines
+        return unwrap(lines, self.begins_html_line if self.content.html else None)
+
+    @cached_property
+    def html(self) -> list[Line]:
+        return sort_out(html_lines(self.content.html))
+
+    @cached_property
+    def html_beginnings(self) -> set[str]:
+        return {_beginning(text) for text in _fresh(self.html)}
+
+    def begins_html_line(self, text: str) -> bool:
+        return _beginning(text) in self.html_beginnings
+
+
+def _checked(lines: list[Line], other: list[Line]) -> list[str]:
+    """The fresh lines of one form, less whatever the other form holds to be earlier mail."""
+    left_out = " ".join(words(text) for text, role in other if text and role is not Role.FRESH)
+    if not left_out:
+        return _fresh(lines)
+    left_out = f" {left_out} "
+    agreed = {words(text) for text in _fresh(other)}
+    # If only the other form found the history, it is hiding somewhere among these lines.
+    trusted = _has_history(lines) or not _has_history(other)
+    kept = []
+    for text in _fresh(lines)[:_MAX_CHECKED_LINES]:
+        key = words(text)
+        if key in agreed:
+            kept.append(text)
+        elif f" {key} " in left_out:
+            trusted = trusted and len(key.split()) < _TELLING_WORDS
+        elif trusted:
+            kept.append(text)
+    return kept
+
+
+def _fresh(lines: list[Line]) -> list[str]:
+    return [text for text, role in lines if text and role is Role.FRESH]
+
+
+def _has_history(lines: list[Line]) -> bool:
+    return any(line.role in _EARLIER_MAIL for line in lines)
+
+
+def _beginning(text: str) -> str:
+    return words(text)[:24]

@@ -1,0 +1,122 @@
+"""Recognises what a client writes above earlier mail: an attribution, a banner or a header block.
+
+Shape decides wherever it can, so that any language is covered. The word lists only add the short
+forms that have too little shape, such as "Ada wrote:".
+"""
+
+import re
+from collections.abc import Sequence
+
+LOOKAHEAD = 16
+"""No introduction is judged by more lines than this."""
+_LONGEST_LINE = 500
+
+_ADDRESS = re.compile(r"[\w\"]@[\w-]+\.\w|<[^<>@ ]+@")
+_BRACKETED_ADDRESS = re.compile(r"[<\[] ?[^<>\[\]@ ]+@")
+_TIME = re.compile(r"(?<![\d.])\d\d?(?:[:.h]|[時时시] ?| h )\d\d(?!\.?\d)")
+_DATE = re.compile(r"(?<!\d)(?:(?:19|20|25|14)\d\d|\d\d?([./-]) ?\d\d?\1 ?\d\d)(?!\d)")
+_WROTE = re.compile(
+    r"\b(?:wrote|writes|schrieb|écrit|escribió|escreveu|escriure|scritto|schreef|skrev|skrifaði"
+    r"|kirjoitti|kirjutas|napisał\w?|pisze|napsal\w?|napísal\w?|napisao|írta|scris|yazdı|έγραψε"
+    r"|(?:на)?писал\w?|пишет?|написав|rašė|rakstīja|menulis|viết|כתב\w?|كتب\w?|نوشت|लिखा)\b"
+    r"|^(?:quoting|zitat von|citando|citeren|selon)\b|書きました|のメッセージ|写道|寫道|작성|เขียนว่า",
+    re.I,
+)
+_BANNER = re.compile(r"([-_=—─]{2,})(?![-_=—─]) ?(\w.*[^-_=—─])[-_=—─]{2,}")
+_ORIGINAL = re.compile(r"original (?:message|e?-?mail)|reply message|元のメッセージ|原始邮件", re.I)
+_FORWARDED = re.compile(
+    r"forwarded (?:message|by|mail)|weitergeleitete\w? nachricht|message (?:transféré|réexpédié)"
+    r"|mensaje reenviado|mensagem (?:re)?encaminhada|messaggio inoltrato|doorgestuurd bericht"
+    r"|пересылаемое сообщение|転送(?:された)?メッセージ|转发的?邮件",
+    re.I,
+)
+_FIELD = re.compile(r"\*{0,2}([^\d:：*<>@,.!?]{1,24}?)\*{0,2} ?[:：](?!//)\*{0,2} ?(.*)")
+_FROM = re.compile(
+    r"from|von|de|da|van|fra|från|frá|od|lähettäjä|feladó|kimden|dari|từ|από|от|від|מאת|من|จาก"
+    r"|差出人|送信者|发件人|寄件者|보낸 ?사람",
+    re.I,
+)
+_OTHER_LABEL = re.compile(r"to|cc|date|sent|subject|reply-to|宛先|件名|日時|日付|送信日時", re.I)
+_COLONS = (":", "：")
+
+
+def introduction_length(lines: Sequence[str]) -> int:
+    """How many of these lines, from the first, introduce earlier mail. Often none."""
+    if len(lines[0]) > _LONGEST_LINE:
+        return 0
+    lines = [line[:_LONGEST_LINE] for line in lines]
+    return _is_banner(lines[0]) or _header_block(lines) or _attribution(lines)
+
+
+def announces_forward(line: str) -> bool:
+    framed = line.endswith((*_COLONS, "--"))
+    return framed and len(line) <= _LONGEST_LINE and bool(_FORWARDED.search(line))
+
+
+def _is_banner(line: str) -> bool:
+    if _ORIGINAL.fullmatch(line.strip("-_=*<>: ")) and not line[0].isalpha():
+        return True
+    banner = _BANNER.fullmatch(line)
+    if not banner or "PGP SIGNED" in line:
+        return False
+    # People frame a heading of their own too, but with few dashes.
+    return len(banner[1]) >= 4 or bool(_WROTE.search(line) or _ADDRESS.search(line))
+
+
+def _attribution(lines: Sequence[str]) -> int:
+    first = lines[0]
+    stamped = _is_stamped(first)
+    if stamped or (len(first) > 40 and "<" in first):
+        for count in range(1, min(len(lines), 4) + 1):
+            last = lines[count - 1]
+            if count > 1 and (not last or (stamped and _is_stamped(last))):
+                break
+            if _is_attribution(" ".join(lines[:count])):
+                return count
+    # Some clients end the line without a colon.
+    lacks_only_colon = stamped and (_BRACKETED_ADDRESS.search(first) or _WROTE.search(first))
+    return bool(lacks_only_colon) or _is_attribution(first)
+
+
+def _is_attribution(text: str) -> bool:
+    if not text.endswith(_COLONS):
+        return False
+    return _is_stamped(text) or bool(_ADDRESS.search(text) or _WROTE.search(text))
+
+
+def _is_stamped(text: str) -> bool:
+    return bool(_TIME.search(text) and _DATE.search(text))
+
+
+def _header_block(lines: Sequence[str]) -> int:
+    first = _FIELD.fullmatch(lines[0])
+    if not first:
+        return 0
+    length, labels = _fields(lines)
+    text = " ".join(lines[:length])
+    clues = bool(_ADDRESS.search(text)) + _is_stamped(text) + sum(map(_is_known_label, labels))
+    if _FROM.fullmatch(first[1]):
+        return length if clues >= 2 or not first[2] else 0
+    # "PS: good luck" may stand right above a block without being part of it.
+    belongs = _is_known_label(first[1]) or _ADDRESS.search(first[2]) or _is_stamped(first[2])
+    if not belongs and (not first[2] or any(map(_FROM.fullmatch, labels[1:2]))):
+        return 0
+    return length if len(labels) >= 2 and clues >= 1 and len(labels) + clues >= 4 else 0
+
+
+def _fields(lines: Sequence[str]) -> tuple[int, list[str]]:
+    """How many lines the run of `Label: value` fields takes up, and its labels."""
+    length, labels = 0, []
+    for index, line in enumerate(lines):
+        if field := _FIELD.fullmatch(line):
+            labels.append(field[1])
+        elif not line:
+            continue
+        elif length < index or not (len(lines[index - 1]) > 60 or _BRACKETED_ADDRESS.match(line)):
+            break
+        length = index + 1
+    return length, labels
+
+
+def _is_known_label(label: str) -> bool:
+    return bool(_FROM.fullmatch(label) or _OTHER_LABEL.fullmatch(label))
