@@ -4,8 +4,9 @@ from typing import Any
 
 from engine.errors import BadSetup
 from engine.game import Game
+from engine.ghoul import Ghoul
 
-_GAMES: tuple[type[Game[Any, Any]], ...] = ()
+_GAMES: tuple[type[Game[Any, Any]], ...] = (Ghoul,)
 
 GAMES = {game.id: game for game in _GAMES}
 
