@@ -1,0 +1,1 @@
+"""The commands of `ghostpost`, a module for each concern."""

@@ -1,0 +1,125 @@
+"""`selfplay` and `verify`: the engine alone, with no store and no network."""
+
+import json
+import re
+import secrets
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+import click
+
+import engine
+from engine.chance import digest
+
+_BETWEEN_RECORDS = re.compile(r"[\s\ufeff]*")  # Files joined end to end keep each one's BOM.
+
+_BAD_SETUP = {
+    "player-count": "This game takes {fewest} to {most} players, not {count}.",
+    "unknown-option": "This game has no option {option!r}. It has: {known}.",
+    "bad-choice": "The option {option} cannot be {value!r}. It can be: {choices}.",
+    "bad-seat-order": "The option {option} lists every seat once, as in {option}={example}.",
+}
+
+
+def _read_options(_context: object, _parameter: object, pairs: tuple[str, ...]) -> dict[str, str]:
+    options: dict[str, str] = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise click.BadParameter(f"{pair!r} is not of the form KEY=VALUE.")
+        if options.setdefault(key, value) != value:
+            raise click.BadParameter(f"{key} is given two values.")
+    return options
+
+
+@click.command()
+@click.argument("game", type=click.Choice(list(engine.GAMES), case_sensitive=False))
+@click.option("--players", type=int, help="How many seats.  [default: the game's fewest]")
+@click.option("--games", type=click.IntRange(min=0), default=1, help="How many matches to play.")
+@click.option("--seed", help="Any text. The same seed gives the same records.  [default: random]")
+@click.option(
+    "--option",
+    "options",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=_read_options,
+    help="An option of the game. May be repeated.",
+)
+def selfplay(
+    game: str, players: int | None, games: int, seed: str | None, options: dict[str, str]
+) -> None:
+    """Play matches of random legal moves, and print one record per line."""
+    rules = engine.GAMES[game]
+    seats = rules.players[0] if players is None else players
+    seed = secrets.token_hex(32) if seed is None else seed
+    deck = rules.standard_deck()
+    for number in range(games):
+        setup = engine.Setup(seats, digest(f"{seed}:{number}"), options, deck, rules.rules)
+        try:
+            _, record = engine.selfplay(rules(setup))
+        except engine.BadSetup as refusal:
+            raise click.UsageError(_in_words(refusal)) from refusal
+        click.echo(json.dumps(record))
+
+
+def _in_words(refusal: engine.BadSetup) -> str:
+    if refusal.rule not in _BAD_SETUP:
+        return f"The match cannot start: {refusal}."
+    details = {
+        name: ", ".join(value) if isinstance(value, list) else value
+        for name, value in refusal.details.items()
+    }
+    return _BAD_SETUP[refusal.rule].format(**details)
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+def verify(file: BinaryIO) -> None:
+    """Replay the records in FILE, and check their commitments, moves and scores.
+
+    FILE holds one record, or many one after another. With - they are read from standard input.
+    """
+    count = 0
+    for count, (line, record) in enumerate(_records(_text(file.read())), start=1):
+        try:
+            end = engine.verify(record)
+        except engine.BadRecord as wrong:
+            raise click.ClickException(f"Record {count} (line {line}): {wrong}") from wrong
+        click.echo(
+            f"Record {count} is sound: {end.game.id}, {len(record['moves'])} moves, "
+            f"scores {end.scores}, winners {end.winners}."
+        )
+    if not count:
+        raise click.ClickException("The file holds no record.")
+
+
+def _text(data: bytes) -> str:
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise click.ClickException(
+            f"The file is not UTF-8 or UTF-16 text (byte {error.start}). Save it as UTF-8."
+        ) from error
+
+
+def _records(text: str) -> Iterator[tuple[int, Any]]:
+    """Each JSON value in `text`, with the line on which it starts."""
+    line, start, end = 1, 0, 0
+    while gap := _BETWEEN_RECORDS.match(text, end):
+        if gap.end() == len(text):
+            return
+        line, start = line + text.count("\n", start, gap.end()), gap.end()
+        record, end = _value_at(text, start, line)
+        yield line, record
+
+
+def _value_at(text: str, start: int, line: int) -> tuple[Any, int]:
+    try:
+        return json.JSONDecoder().raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise click.ClickException(f"The file is not JSON ({where}): {error.msg}.") from error
+    except (RecursionError, ValueError) as error:
+        raise click.ClickException(
+            f"The value on line {line} is nested too deeply or holds too long a number."
+        ) from error
