@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from engine.candy import Candy
 from engine.errors import BadSetup
 from engine.game import Game
 from engine.ghoul import Ghoul
 
-_GAMES: tuple[type[Game[Any, Any]], ...] = (Ghoul,)
+_GAMES: tuple[type[Game[Any, Any]], ...] = (Ghoul, Candy)
 
 GAMES = {game.id: game for game in _GAMES}
 

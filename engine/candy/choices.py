@@ -1,0 +1,56 @@
+"""Legal moves in canonical form, with what a preview needs."""
+
+from engine.candy.legal import Referee
+from engine.candy.notation import Choose, Haunt, Keep, Move, Seal, written
+from engine.candy.pieces import worth
+from engine.game import Choice
+
+
+def choice(referee: Referee, move: Move) -> Choice:
+    """Candy's moves have no points. `why` is for the mover alone, and has `kind`, the prompt's.
+
+    keep    treats, worth
+    ghost   ghosts, plan
+    plan    plan, changed      `changed` are the plan's places that can no longer apply
+    haunt   value, kid, treats, worth, scares     `kid` is `{place, name, name_ja}`
+    choose  number
+    """
+    referee.check_timing(move)
+    street, state, craving = referee.street, referee.state, referee.player.craving
+    why: dict[str, object]
+    match move:
+        case Keep():
+            treats = referee.treats(move.treats)
+            text = written("keep", treats)
+            why = {"treats": list(treats), "worth": worth(treats, craving)}
+        case Seal():
+            ghosts, plan = referee.ghosts(move.ghosts), referee.plan(move.plan)
+            text = written("ghost", ghosts, plan)
+            why = {"ghosts": list(ghosts), "plan": list(plan)}
+        case Haunt() if referee.wanted == "plan":
+            plan = referee.plan(move.targets)
+            text = written("haunt", plan)
+            changed = [p for p in plan if street.planned((p,), state.opening, craving) is None]
+            why = {"plan": list(plan), "changed": changed}
+        case Haunt():
+            index = referee.haunted(move.targets)
+            text = written("haunt", [index + 1])
+            why = _haunt(referee, index)
+        case Choose():
+            referee.answer(move.number)
+            text = written("choose", [move.number])
+            why = {"number": move.number}
+    return Choice(text, why={"kind": referee.wanted, **why})
+
+
+def _haunt(referee: Referee, index: int) -> dict[str, object]:
+    standing = referee.street.standing(index)
+    value = referee.state.turns[referee.state.acted].ghost.value
+    treats, needed = standing.loose_treats, standing.scared_by
+    return {
+        "value": value,
+        "kid": referee.street.mention(index),
+        "treats": list(treats),
+        "worth": worth(treats, referee.player.craving),
+        "scares": needed is not None and value >= needed,
+    }
