@@ -26,7 +26,7 @@ _FULL_STOPS = ".!。 "
 def read_command(line: str, game: AnyGame | None) -> Command | None:
     """The command that the whole line is, if any. Moves and `try` need a game.
 
-    A command opens with its verb, so a line in quotation marks or behind a bullet is never one.
+    A command opens with a letter, so a line in quotation marks or behind a bullet is never one.
     """
     line = line.strip()
     if talk := read_talk(line):
@@ -51,7 +51,7 @@ def essence(line: str) -> str:
 
 
 def attempted_move(line: str, game: AnyGame) -> str | None:
-    """The part of the line that opens with one of the game's verbs, after any `try`."""
+    """The part of the line that sets out to be a move, after any `try`."""
     words = essence(line)
     opening = _VERBS.split(words)
     if opening and opening[0] == "try":
@@ -60,10 +60,15 @@ def attempted_move(line: str, game: AnyGame) -> str | None:
 
 
 def game_verb(words: str, game: AnyGame) -> str | None:
-    """The verb of the game that the words open with. `Playing` does not open with `play`."""
+    """The game's verb that the words open with or, as in a Japanese sentence, close with."""
+    words = words.lower()
+    if not words[:1].isalpha():
+        return None
     for verb in game.verbs:
-        runs_on = verb.isascii() and words[len(verb) : len(verb) + 1].isalpha()
-        if words.lower().startswith(verb) and not runs_on:
+        if verb.isascii():
+            if words.startswith(verb) and not words.removeprefix(verb)[:1].isalpha():
+                return verb
+        elif words.startswith(verb) or words.endswith(verb):
             return verb
     return None
 

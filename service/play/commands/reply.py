@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from service.play.commands.line import AnyGame, attempted_move, essence, read_command
+from service.play.commands.line import AnyGame, essence, read_command
 from service.play.commands.misses import likeliest, nearest_miss, unreadable_move
 from service.play.commands.values import Command, Miss, Reply
-from service.play.commands.wrapping import MOST_CONTINUATIONS, continues_sentence, unwrap
+from service.play.commands.wrapping import continues_sentence, unwrap
 from service.play.keyboard import tidy
 
 MOST_COMMANDS = 10
@@ -39,17 +39,10 @@ def understand(parts: Iterable[Sequence[str]], game: AnyGame | None, bare: str |
 
 def _read(lines: list[str], game: AnyGame | None, bare: str | None) -> Iterator[Command | Miss]:
     """Each command, and each line that fails to be a move."""
-    first = next((index for index, line in enumerate(lines) if line), None)
-    index, prose = 0, ""
-    while index < len(lines):
-        line = text = lines[index]
-        if bare and index == first and _NUMBERS.fullmatch(essence(line)):
-            text = f"{bare} {essence(line).replace(',', '')}"
-        index += 1
-        if game and attempted_move(text, game):
-            text, taken = unwrap(text, lines[index : index + MOST_CONTINUATIONS], game)
-            line = " ".join([line, *lines[index : index + taken]])
-            index += taken
+    texts = _with_bare_verb(lines, bare)
+    prose = ""
+    for span in unwrap(texts, game):
+        line, text = " ".join(lines[span]), " ".join(texts[span])
         command = read_command(text, game)
         if command and (command.verb == "move" or not continues_sentence(line, prose)):
             yield replace(command, line=line)
@@ -58,6 +51,13 @@ def _read(lines: list[str], game: AnyGame | None, bare: str | None) -> Iterator[
         if not command and (miss := unreadable_move(line, text, game)):
             yield miss
         prose = line
+
+
+def _with_bare_verb(lines: list[str], bare: str | None) -> list[str]:
+    first = next((index for index, line in enumerate(lines) if line), None)
+    if not bare or first is None or not _NUMBERS.fullmatch(numbers := essence(lines[first])):
+        return lines
+    return [*lines[:first], f"{bare} {numbers.replace(',', '')}", *lines[first + 1 :]]
 
 
 def _distinct(commands: Sequence[Command], game: AnyGame | None) -> tuple[Command, ...]:
