@@ -13,5 +13,5 @@ def reason_of(rejection: Rejected) -> str:
 
 
 def kind_of(error: BaseException) -> str:
-    """All that may be logged of an error in storing: its text can quote the mail, tokens and all."""
+    """All that may be logged of an error in storing, whose text can quote the mail."""
     return f"{type(error).__module__}.{type(error).__qualname__}".removeprefix("builtins.")
