@@ -9,7 +9,7 @@ Item = TypeVar("Item")
 
 
 def digest(text: str) -> str:
-    return sha256(text.encode()).hexdigest()
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()
 
 
 def commitment(seed: str) -> str:

@@ -60,7 +60,7 @@ def replay(record: Json) -> Match:
         match = match.resign(seat)
     if match.over:
         return match
-    if record.get("ending", PLAYED_OUT) == PLAYED_OUT:
+    if _field({"ending": PLAYED_OUT} | record, "ending", str) == PLAYED_OUT:
         raise BadRecord("The moves stop before the match is over.")
     return match.stop()
 
