@@ -11,7 +11,7 @@ from service.mail.reading.content import Content
 from service.mail.reading.headers import Headers
 from service.mail.reading.markup import html_lines
 from service.mail.reading.parts import scan
-from service.mail.reading.robots import is_auto_reply, is_from_mail_server
+from service.mail.reading.robots import is_auto_reply, is_from_mail_server, report_type
 
 _ADDRESS = re.compile(r"(?<![\w.+=%-])[\w.+=%-]{1,200}@[\w-][\w.-]{0,252}", re.ASCII)
 _ID = re.compile(r"<([!-;=?A-~]{1,200}@[!-;=?A-~]{1,253})>")
@@ -26,18 +26,23 @@ _COPY_BEGINS = re.compile(
 )
 # Codes that blame a full mailbox, our server or this one mail, and so not the address.
 _NOT_THE_ADDRESS = re.compile(r"[24]\.|5\.(2\.[23]|1\.[78]|3\.[1-5]|4\.7|6\.|7\.)")
-_PASSING = re.compile(
+_DEAD_ADDRESS = re.compile(r"5\.1\.([1236]|10)")
+# Under a vague code, such as 5.0.0, only the words can tell that the address is not to blame.
+_OTHER_CAUSE = re.compile(
     r"quota|(mail|in) ?(box|folder)( is)? full|full mailbox|(insufficient|out of) (disk|storage)"
     r"|storage allocation|mailbox size|too (large|big)|size (limit|exceeds)|delayed|greylist"
     r"|warning (message )?only|only a warning|(will|keep|still) (be |being )?(re)?tr(y|ied)"
-    r"|temporar|not (yet been|been) delivered yet|\bspam|black ?list|block ?list|容量|いっぱい",
+    r"|temporar|not (yet been|been) delivered yet|currently unavailable|容量|いっぱい|一杯"
+    r"|\bspam|black ?list|block ?list|\b(spf|dkim|dmarc|policy|reputation|rate|frequency)\b"
+    r"|authenticat|not allowed|sender (address )?(was )?(rejected|refused|denied)",
     re.I,
 )
 _PERMANENT = re.compile(
     r"permanent(ly)? (error|fail|fatal)|failed permanently|given up|no such (user|mailbox|recip)"
     r"|(user|recipient|host|mailbox|address|domain)( name)? (is )?(unknown|not found|not listed)"
     r"|(unknown|invalid) (user|recipient|mailbox|address)|(does not|doesn.t) exist|unrouteable"
-    r"|(could not|couldn.t) be found|not recognized|(account|mailbox) (is |has been )?disabled"
+    r"|(could not|couldn.t) be found|not recognized|doesn.t have an? \S+ account"
+    r"|(account|mailbox) (is |has been )?disabled"
     r"|存在しません|見つかりません",
     re.I,
 )
@@ -78,8 +83,7 @@ def read_bounce(raw: bytes) -> Bounce | None:
 
 def _is_prose_notice(headers: Headers) -> bool:
     """Read receipts and complaints are reports too, but not about delivery."""
-    report = headers.parameters("content-type").get("report-type", "delivery-status").lower()
-    is_about_delivery = report.endswith("delivery-status")
+    is_about_delivery = report_type(headers).endswith("delivery-status")
     return is_about_delivery and is_from_mail_server(headers) and not is_auto_reply(headers)
 
 
@@ -104,7 +108,11 @@ def _reported(status: str, notice: str) -> list[tuple[bool, list[str]]] | None:
 def _is_hard(evidence: str) -> bool:
     words = " ".join(_ADDRESS.sub("", evidence).split())
     codes = _ENHANCED_CODE.findall(words)
-    if _PASSING.search(words) or any(map(_NOT_THE_ADDRESS.match, codes)):
+    if any(map(_NOT_THE_ADDRESS.match, codes)):
+        return False
+    if any(map(_DEAD_ADDRESS.fullmatch, codes)):
+        return True
+    if _OTHER_CAUSE.search(words):
         return False
     replies = _REPLY_CODE.findall(words)
     if any(reply.startswith("4") or reply == "552" for reply in replies):

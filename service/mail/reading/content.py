@@ -126,7 +126,7 @@ def _beginning(chunks: Iterator[bytes]) -> tuple[bytes, bool]:
 
 
 def _without_pictures(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Empties `data:` addresses, so that a photo pasted above the move does not use up the limit."""
+    """Empties `data:` addresses, lest a photo pasted above the move use up the limit."""
     held, in_picture = b"", False
     for chunk in chunks:
         data, at, kept = held + chunk, 0, []

@@ -60,10 +60,12 @@ def _checked(lines: list[Line], other: list[Line]) -> list[str]:
     agreed = {words(text) for text in _fresh(other)}
     # If only the other form found the history, it is hiding somewhere among these lines.
     trusted = _has_history(lines) or not _has_history(other)
+    # A client may run the last typed line into its attribution.
+    introduction = next((words(text) for text, role in other if role is Role.INTRODUCTION), "")
     kept = []
     for text in _fresh(lines)[:_MAX_CHECKED_LINES]:
         key = words(text)
-        if key in agreed:
+        if key in agreed or (trusted and introduction.startswith(f"{key} ")):
             kept.append(text)
         elif f" {key} " in left_out:
             trusted = trusted and len(key.split()) < _TELLING_WORDS

@@ -6,7 +6,7 @@ from itertools import takewhile
 from service.mail.reading.introductions import LOOKAHEAD, announces_forward, introduction_length
 from service.mail.reading.lines import Line, Role
 
-_SIGNATURE_MARK = re.compile(r"--|- --|__|—|_{20,}|-----BEGIN PGP SIGNATURE-----")
+_SIGNATURE_MARK = re.compile(r"--|- --|__|—|_{20,}")
 _ADVERTISEMENT = re.compile(
     r"(?:sent (?:from|with|via|using)|get outlook for|envoyé de|enviado d\w+|inviato da) .{1,60}"
     r"|von meinem .{1,40} gesendet\.?|[\w ]{1,20}から送信",

@@ -14,15 +14,18 @@ _LONGEST_LINE = 500
 _ADDRESS = re.compile(r"[\w\"]@[\w-]+\.\w|<[^<>@ ]+@")
 _BRACKETED_ADDRESS = re.compile(r"[<\[] ?[^<>\[\]@ ]+@")
 _TIME = re.compile(r"(?<![\d.])\d\d?(?:[:.h]|[時时시] ?| h )\d\d(?!\.?\d)")
-_DATE = re.compile(r"(?<!\d)(?:(?:19|20|25|14)\d\d|\d\d?([./-]) ?\d\d?\1 ?\d\d)(?!\d)")
+_DATE = re.compile(r"(?<!\d)(?:\d{4}|\d\d?([./-]) ?\d\d?\1 ?\d\d)(?!\d)")
 _WROTE = re.compile(
     r"\b(?:wrote|writes|schrieb|écrit|escribió|escreveu|escriure|scritto|schreef|skrev|skrifaði"
     r"|kirjoitti|kirjutas|napisał\w?|pisze|napsal\w?|napísal\w?|napisao|írta|scris|yazdı|έγραψε"
     r"|(?:на)?писал\w?|пишет?|написав|rašė|rakstīja|menulis|viết|כתב\w?|كتب\w?|نوشت|लिखा)\b"
-    r"|^(?:quoting|zitat von|citando|citeren|selon)\b|書きました|のメッセージ|写道|寫道|작성|เขียนว่า",
+    r"|^(?:quoting|zitat von|citando|citeren|selon)\b|書きました|のメッセージ"
+    r"|写道|寫道|작성|เขียนว่า",
     re.I,
 )
-_BANNER = re.compile(r"([-_=—─]{2,})(?![-_=—─]) ?(\w.*[^-_=—─])[-_=—─]{2,}")
+# People frame a heading of their own too, but with few dashes.
+_WIDE_BANNER = re.compile(r"[-_=—─]{4,}[^-_=—─]+[-_=—─]{4}")
+_BANNER = re.compile(r"[-_=—─]{2}.*[-_=—─]{2}")
 _ORIGINAL = re.compile(r"original (?:message|e?-?mail)|reply message|元のメッセージ|原始邮件", re.I)
 _FORWARDED = re.compile(
     r"forwarded (?:message|by|mail)|weitergeleitete\w? nachricht|message (?:transféré|réexpédié)"
@@ -42,8 +45,6 @@ _COLONS = (":", "：")
 
 def introduction_length(lines: Sequence[str]) -> int:
     """How many of these lines, from the first, introduce earlier mail. Often none."""
-    if len(lines[0]) > _LONGEST_LINE:
-        return 0
     lines = [line[:_LONGEST_LINE] for line in lines]
     return _is_banner(lines[0]) or _header_block(lines) or _attribution(lines)
 
@@ -56,26 +57,31 @@ def announces_forward(line: str) -> bool:
 def _is_banner(line: str) -> bool:
     if _ORIGINAL.fullmatch(line.strip("-_=*<>: ")) and not line[0].isalpha():
         return True
-    banner = _BANNER.fullmatch(line)
-    if not banner or "PGP SIGNED" in line:
-        return False
-    # People frame a heading of their own too, but with few dashes.
-    return len(banner[1]) >= 4 or bool(_WROTE.search(line) or _ADDRESS.search(line))
+    # Only the beginning is matched: Samsung runs the whole earlier mail on after it.
+    if (wide := _WIDE_BANNER.match(line)) and any(map(str.isalpha, wide[0])):
+        return "PGP SIGNED" not in line
+    return bool(_BANNER.fullmatch(line) and (_WROTE.search(line) or _ADDRESS.search(line)))
 
 
 def _attribution(lines: Sequence[str]) -> int:
     first = lines[0]
-    stamped = _is_stamped(first)
-    if stamped or (len(first) > 40 and "<" in first):
-        for count in range(1, min(len(lines), 4) + 1):
-            last = lines[count - 1]
-            if count > 1 and (not last or (stamped and _is_stamped(last))):
-                break
-            if _is_attribution(" ".join(lines[:count])):
-                return count
+    if _is_attribution(first):
+        return 1
+    if not _is_stamped(first):
+        # The name may come first and the date on a second line.
+        both = " ".join(lines[:2])
+        is_wrapped = len(first) > 40 and "<" in first and both.count("@") == 1
+        return 2 if is_wrapped and _is_attribution(both) else 0
+    for count, last in enumerate(lines[1:4], start=2):
+        if not last or _is_stamped(last):
+            break
+        text = " ".join(lines[:count])
+        # A short line with a date, such as an `away` command, was hardly wrapped.
+        plausible = len(first) > 50 or _ADDRESS.search(text) or _WROTE.search(text)
+        if plausible and _is_attribution(text):
+            return count
     # Some clients end the line without a colon.
-    lacks_only_colon = stamped and (_BRACKETED_ADDRESS.search(first) or _WROTE.search(first))
-    return bool(lacks_only_colon) or _is_attribution(first)
+    return bool(_BRACKETED_ADDRESS.search(first) or _WROTE.search(first))
 
 
 def _is_attribution(text: str) -> bool:
@@ -106,12 +112,17 @@ def _header_block(lines: Sequence[str]) -> int:
 
 def _fields(lines: Sequence[str]) -> tuple[int, list[str]]:
     """How many lines the run of `Label: value` fields takes up, and its labels."""
-    length, labels = 0, []
+    length = 0
+    labels: list[str] = []
+    double_spaced = not any(lines[1:2])
     for index, line in enumerate(lines):
-        if field := _FIELD.fullmatch(line):
-            labels.append(field[1])
-        elif not line:
+        if not line and double_spaced:
             continue
+        field = _FIELD.fullmatch(line)
+        if not line or (field and field[1] in labels):
+            break
+        if field:
+            labels.append(field[1])
         elif length < index or not (len(lines[index - 1]) > 60 or _BRACKETED_ADDRESS.match(line)):
             break
         length = index + 1

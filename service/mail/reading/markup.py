@@ -35,12 +35,13 @@ _HIDING = re.compile(
     r"|(?:opacity|font-size|max-height|max-width)\s*:\s*0(?:\.0+)?(?![.\d])"
     r"|font-size\s*:\s*1p[xt])"
 )
-_BY_STYLE: dict[Role | _Effect, re.Pattern[str]] = {
+_BY_STYLE = {
     _Effect.HIDDEN: _HIDING,
     _Effect.STRUCK: re.compile(r"line-through"),
     _Effect.PREFORMATTED: re.compile(r"white-space\s*:\s*pre"),
-    Role.QUOTE: re.compile(r"border-left\s*:[^;]{0,40}solid"),
 }
+# A bar in the margin may be a quote's, or belong to a box within unmarked history.
+_BAR = re.compile(r"border-left\s*:[^;]{0,40}solid")
 # Gmail's and Thunderbird's outer wrappers are not here, because people type inside them.
 _BY_NAME = {
     Role.INTRODUCTION: re.compile(r"gmail_attr"),
@@ -117,7 +118,7 @@ class _Writer:
         for region in self.regions.values():
             region.depth += region.name == tag.name
         effects = set(self.effects(tag))
-        if Role.HISTORY in effects:
+        if Role.HISTORY in effects and Role.QUOTE not in self.regions:
             self.end_line()
             self.lines.append(Line("", Role.HISTORY))
         if _Effect.HIDDEN not in effects:
@@ -157,5 +158,7 @@ class _Writer:
         if "hidden" in attributes or not self.hidden_selectors.isdisjoint(names):
             yield _Effect.HIDDEN
         style, all_names = attributes.get("style", ""), " ".join(names)
+        if tag.name == "div" and _BAR.search(style):
+            yield Role.HISTORY
         yield from (effect for effect, pattern in _BY_STYLE.items() if pattern.search(style))
         yield from (role for role, pattern in _BY_NAME.items() if pattern.search(all_names))

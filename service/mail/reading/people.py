@@ -13,8 +13,8 @@ from service.mail.reading.headers import decode_words
 
 _TOKEN = re.compile(
     r"""
-      "(?P<quoted>(?:[^"\\]|\\.)*)"?
-    | \((?P<comment>(?:[^()]|\([^()]*\))*)\)
+      "(?P<quoted>(?:[^"\\]+|\\.)*)"?
+    | \((?P<comment>(?:[^()]|\([^()]*\)){0,200})\)
     | <(?P<angled>[^<>]*)>
     | (?P<separator>[,;:])
     | (?P<word>=\?[^?\s]+\?[bBqQ]\?[^?\s]*\?=|[^"(<,;:\s]+)

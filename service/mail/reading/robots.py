@@ -83,6 +83,10 @@ def is_from_mail_server(headers: Headers) -> bool:
     )
 
 
+def report_type(headers: Headers) -> str:
+    return headers.parameters("content-type").get("report-type", "delivery-status").lower()
+
+
 def is_auto_reply(headers: Headers) -> bool:
     return bool(_AUTO_REPLY_SUBJECT.match(decode_words(headers.get("subject"))))
 

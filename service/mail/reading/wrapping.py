@@ -4,12 +4,12 @@ Otherwise "... so I might as well / resign" would end in a command that nobody t
 """
 
 from collections.abc import Callable
-from itertools import pairwise
 
 from service.mail.reading.lines import Line, Role
 
 # Clients wrap somewhere between these columns.
 _NARROWEST, _WIDEST = 70, 80
+_NEARLY_FULL = 55
 _SENTENCE_ENDS = tuple(".!?:)。！？")
 
 
@@ -36,25 +36,37 @@ def unwrap(lines: list[Line], begins_a_line: Callable[[str], bool] | None) -> li
     """
     if any(len(text) > _WIDEST and " " in text for text, role in lines if role is Role.FRESH):
         return lines  # This client does not wrap what is typed.
-    groups = [[line] for line in lines[:1]]
-    for (above, line), below in zip(pairwise(lines), [*lines[2:], None], strict=False):
-        if line.role is Role.FRESH and _is_full(above, line):
-            if begins_a_line:
-                overflows = not begins_a_line(line.text)
-            else:
-                in_quote = below is not None and above.role is below.role is Role.QUOTE
-                overflows = in_quote or not above.text.endswith(_SENTENCE_ENDS)
-            if overflows:
-                groups[-1].append(line)
-                continue
-        groups.append([line])
-    return [Line(" ".join(line.text for line in group), group[0].role) for group in groups]
+    groups: list[tuple[list[str], Role]] = []
+    edge = Line("", Role.FRESH)
+    for above, line, below in zip([edge, *lines], lines, [*lines[1:], edge], strict=False):
+        if not _may_overflow(above, line):
+            overflow = None
+        elif begins_a_line:
+            overflow = None if begins_a_line(line.text) else line.text
+        else:
+            overflow = _guess_overflow(above, line, below)
+        if overflow:
+            groups[-1][0].append(overflow)
+        else:
+            groups.append(([line.text], line.role))
+    return [Line(" ".join(texts), role) for texts, role in groups]
 
 
-def _is_full(above: Line, line: Line) -> bool:
+def _may_overflow(above: Line, line: Line) -> bool:
     """Whether the first word of `line` would not have fitted on the line above."""
-    if not line.text or " " not in above.text or above.role not in (Role.FRESH, Role.QUOTE):
+    if not line.text or line.role is not Role.FRESH:
+        return False
+    if " " not in above.text or above.role not in (Role.FRESH, Role.QUOTE):
         return False
     width = len(above.text) + (len("> ") if above.role is Role.QUOTE else 0)
     first_word = line.text.partition(" ")[0]
-    return _NARROWEST // 2 < width <= _WIDEST and width + 1 + len(first_word) > _NARROWEST
+    return _NEARLY_FULL <= width <= _WIDEST and width + 1 + len(first_word) > _NARROWEST
+
+
+def _guess_overflow(above: Line, line: Line, below: Line) -> str | None:
+    inside_quote = above.role is below.role is Role.QUOTE
+    if above.text.endswith(_SENTENCE_ENDS) and not inside_quote:
+        return None
+    # It may be a secret move typed below table talk, and then must not become part of the talk.
+    reads_as_prose = line.text.endswith(_SENTENCE_ENDS) or len(line.text) >= _NEARLY_FULL
+    return line.text if reads_as_prose else "…"
