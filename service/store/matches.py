@@ -66,6 +66,7 @@ class MatchRow(SQLModel, table=True):
     status: Status = one_of(Status)
     ending: str | None = None
     rematch_id: str | None = None
+    open_nonce: str | None = Field(default=None, unique=True)
     created_at: datetime = moment()
     changed_at: datetime = moment()
     last_entry: int = 0

@@ -24,12 +24,15 @@ class Player(SQLModel, table=True):
     has_answered: bool = False
     stopped: bool = False
     bounced: bool = False
-    # Revoking links begins a new epoch. Mail and sign-ins of an earlier one no longer count.
-    epoch: int = 0
+    # Reply addresses and sign-ins from before this moment no longer count.
+    revoked_at: datetime | None = moment(default=None)
 
     @property
     def takes_mail(self) -> bool:
         return self.address is not None and not (self.stopped or self.bounced)
+
+    def has_revoked(self, issued_at: datetime) -> bool:
+        return self.revoked_at is not None and issued_at < self.revoked_at
 
 
 class Alias(SQLModel, table=True):

@@ -86,7 +86,6 @@ class OutboxRow(SQLModel, table=True):
     nonce: str = Field(unique=True)
     kind: Kind = one_of(Kind)
     player_id: int = row_of("player")
-    epoch: int
     address: str = Field(index=True)
     match_id: str | None = Field(default=None, foreign_key="match.id")
     seat_id: int | None = row_of("seat", default=None)

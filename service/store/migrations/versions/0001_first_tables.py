@@ -62,7 +62,7 @@ def upgrade() -> None:
         sa.Column("has_answered", sa.Boolean(), nullable=False),
         sa.Column("stopped", sa.Boolean(), nullable=False),
         sa.Column("bounced", sa.Boolean(), nullable=False),
-        sa.Column("epoch", sa.Integer(), nullable=False),
+        sa.Column("revoked_at", MOMENT),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("address"),
     )
@@ -113,6 +113,7 @@ def upgrade() -> None:
         sa.Column("status", WORD, nullable=False),
         sa.Column("ending", sa.String()),
         sa.Column("rematch_id", sa.String()),
+        sa.Column("open_nonce", sa.String()),
         sa.Column("created_at", MOMENT, nullable=False),
         sa.Column("changed_at", MOMENT, nullable=False),
         sa.Column("last_entry", sa.Integer(), nullable=False),
@@ -122,6 +123,7 @@ def upgrade() -> None:
         sa.Column("snapshot_format", sa.String()),
         sa.ForeignKeyConstraint(["deck"], ["deck.digest"]),
         sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("open_nonce"),
     )
     op.create_table(
         "entry",
@@ -180,7 +182,6 @@ def upgrade() -> None:
         sa.Column("nonce", sa.String(), nullable=False),
         sa.Column("kind", WORD, nullable=False),
         sa.Column("player_id", ROW_ID, nullable=False),
-        sa.Column("epoch", sa.Integer(), nullable=False),
         sa.Column("address", sa.String(), nullable=False),
         sa.Column("match_id", sa.String()),
         sa.Column("seat_id", ROW_ID),

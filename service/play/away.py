@@ -1,0 +1,41 @@
+"""Stopping and starting one seat's clock, within the allowance that each match gives."""
+
+from datetime import datetime, timedelta
+
+from service.play.clocks import AWAY_ALLOWANCE, away_left
+from service.play.table import Table
+from service.store import Seat
+
+
+def allowance_left(seat: Seat, now: datetime) -> timedelta:
+    """What an absence that began now could last. The rest of the present one is not yet spent."""
+    return AWAY_ALLOWANCE - timedelta(seconds=seat.away_seconds) + away_left(seat, now)
+
+
+def go_away(table: Table, seat: Seat, until: datetime) -> None:
+    now = table.work.now
+    granted = min(until - now, allowance_left(seat, now))
+    if granted > timedelta() and not seat.resigned:
+        _set_absence(table, seat, granted)
+        table.announce("away", seat, until=(now + granted).isoformat())
+
+
+def come_back(table: Table, seat: Seat) -> None:
+    if away_left(seat, table.work.now):
+        _set_absence(table, seat, timedelta())
+        table.announce("back", seat)
+
+
+def extend_clock(table: Table, seat: Seat, more: timedelta) -> None:
+    seat.extra_seconds += more.total_seconds()
+    if more > timedelta() and table.match.turn_limit:
+        seat.reminders = min(seat.reminders, 1)  # the new deadline gets its own last call
+    table.reschedule(seat)
+
+
+def _set_absence(table: Table, seat: Seat, length: timedelta) -> None:
+    change = length - away_left(seat, table.work.now)
+    seat.away_until = table.work.now + length if length else None
+    seat.away_seconds += change.total_seconds()
+    if seat.clock_from:
+        extend_clock(table, seat, change)

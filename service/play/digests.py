@@ -1,0 +1,37 @@
+"""The daily digest, which takes the place of a player's reminders."""
+
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from sqlmodel import col, select
+
+from service.play.clocks import awake, away_left, plays_itself
+from service.play.people import seats_of
+from service.play.site import Job, Site
+from service.play.work import working
+from service.store import Kind, Player, Status
+
+_MORNING = time(8)
+_BATCH = 20
+
+
+def next_digest(player: Player, now: datetime) -> datetime:
+    zone = ZoneInfo(player.zone or "UTC")
+    today = now.astimezone(zone).date()
+    mornings = (datetime.combine(today + timedelta(days), _MORNING, zone) for days in (0, 1))
+    return awake(player, next(each for each in mornings if each > now).astimezone(UTC))
+
+
+def send_digests(site: Site) -> None:
+    with working(site) as work:
+        due = select(Player).where(col(Player.digest_at) <= work.now).limit(_BATCH)
+        players = work.session.exec(due.with_for_update(key_share=True, skip_locked=True)).all()
+        for player in players:
+            player.digest_at = next_digest(player, work.now)
+            if any(
+                seat.awaited and not plays_itself(seat) and not away_left(seat, work.now)
+                for seat in seats_of(work.session, player, (Status.PLAYING,))
+            ):
+                work.owe(player, Kind.DIGEST)
+    if len(players) == _BATCH:
+        site.wake(Job.DIGEST)

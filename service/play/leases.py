@@ -1,0 +1,76 @@
+"""Trying a row a few times, so that one which kills its worker cannot do so for ever."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from traceback import extract_tb, format_tb
+from typing import Any, TypeVar
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select, update
+
+from service.play.site import Site
+from service.store import OUTAGES, InboxRow, OutboxRow, Seat
+
+Row = TypeVar("Row", InboxRow, OutboxRow, Seat)
+
+MOST_TRIES = 5
+LEASE = timedelta(seconds=5)
+
+log = logging.getLogger(__name__)
+
+
+def next_due(
+    session: Session,
+    table: type[Row],
+    now: datetime,
+    row_id: int | None,
+    *conditions: ColumnElement[bool],
+) -> Row | None:
+    """Lock that row if it is due, or with no id the row that has been due longest."""
+    due = select(table).where(col(table.due_at) <= now, *conditions)
+    if row_id is None:
+        due = due.order_by(col(table.due_at)).limit(1)
+    else:
+        due = due.where(table.id == row_id)
+    locked = due.with_for_update(of=table, key_share=True, skip_locked=row_id is None)
+    return session.exec(locked).first()
+
+
+def lease(row: Row, now: datetime, length: timedelta = LEASE) -> bool:
+    """Count a try before the work, which may never report back. False if none is left."""
+    if row.tries >= MOST_TRIES:
+        row.due_at = None
+        return False
+    row.tries += 1
+    row.due_at = now + length * row.tries
+    return True
+
+
+@contextmanager
+def trying(site: Site, table: type[Row], row_id: int) -> Iterator[None]:
+    """The lease brings a row that fails round again. An outage costs it no try."""
+    try:
+        yield
+    except OUTAGES as outage:
+        log.warning("The store failed on %s %s: %s", table.__name__, row_id, _name(outage))
+        _amend(site, table, row_id, tries=table.tries - 1)
+    except Exception as error:
+        # The message may quote a player's text or a secret. The type and the place cannot.
+        trace = "".join(format_tb(error.__traceback__))
+        log.error("%s %s failed with %s\n%s", table.__name__, row_id, _name(error), trace)
+        if table is not Seat:
+            frame = extract_tb(error.__traceback__)[-1]
+            note = f"{_name(error)} in {frame.name}, line {frame.lineno}"
+            _amend(site, table, row_id, error=note, due_at=site.now() + LEASE)
+
+
+def _amend(site: Site, table: type[Row], row_id: int, **values: Any) -> None:
+    waiting = col(table.id) == row_id, col(table.due_at).is_not(None)
+    with suppress(*OUTAGES), site.store.write() as session:
+        session.exec(update(table).where(*waiting).values(values))
+
+
+def _name(error: Exception) -> str:
+    return type(getattr(error, "orig", None) or error).__name__

@@ -1,0 +1,179 @@
+"""The life of an outbox row: claimed, then sent, deferred, failed, dropped or set aside."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import and_, bindparam, exists, or_
+from sqlalchemy.orm import aliased
+from sqlmodel import Session, col, select
+
+from service.play.clocks import awake, start_clock
+from service.play.leases import lease, next_due
+from service.play.owed import Content
+from service.play.rations import Ration
+from service.play.site import Job, Site
+from service.play.work import Work, working
+from service.store import (
+    Delivery,
+    InboxRow,
+    Kind,
+    MatchRow,
+    OutboxRow,
+    Pause,
+    Player,
+    Seat,
+    Standing,
+    Way,
+    lock,
+)
+from service.store.columns import NOW
+
+# Longer than the relay's timeouts, so that a slow send is not repeated while it lasts.
+_SENDING = timedelta(seconds=90)
+_BACK_OFF = tuple(timedelta(seconds=each) for each in (5, 30, 120, 600, 1800, 3600, *[14400] * 30))
+_SHORTEST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=2), timedelta(minutes=10)
+_CAP_PAUSE = timedelta(minutes=1)
+_PERISHABLE = (Kind.REMINDER, Kind.DIGEST)
+
+_other = aliased(OutboxRow)
+# One mail at a time for each player keeps theirs in order, and a slow mailbox to one sender.
+_NOT_BEHIND = ~exists().where(
+    col(_other.player_id) == OutboxRow.player_id,
+    col(_other.due_at).is_not(None),
+    col(_other.id) != OutboxRow.id,
+    or_(
+        and_(col(_other.delivery) == Delivery.SENDING, col(_other.due_at) > NOW),
+        and_(col(_other.delivery) == Delivery.WAITING, col(_other.id) < OutboxRow.id),
+    ),
+)
+_NOT_PAUSED = ~exists().where(col(Pause.until) > NOW)
+MAY_GO = and_(_NOT_PAUSED, _NOT_BEHIND)
+_NEXT_FOR_PLAYER = (
+    select(OutboxRow)
+    .where(
+        OutboxRow.player_id == bindparam("player"),
+        col(OutboxRow.due_at) <= NOW,
+        OutboxRow.delivery == Delivery.WAITING,
+    )
+    .order_by(col(OutboxRow.id))
+    .limit(1)
+)
+
+
+def claim(site: Site, outbox_id: int | None) -> OutboxRow | None:
+    """The row, now ours to send, or with no id the one that has been due longest."""
+    with working(site) as work:
+        row = next_due(work.session, OutboxRow, work.now, outbox_id, MAY_GO.params(now=work.now))
+        is_ours = row and _is_ready(work, row)
+    if row and outbox_id is None:
+        site.wake(Job.DELIVER)
+    return row if is_ours else None
+
+
+def sent(site: Site, outbox_id: int) -> None:
+    with working(site) as work:
+        _close(work, work.session.get_one(OutboxRow, outbox_id), Delivery.SENT)
+
+
+def failed(site: Site, outbox_id: int, why: str, *, bad_address: bool) -> None:
+    with working(site) as work:
+        row = work.session.get_one(OutboxRow, outbox_id)
+        _close(work, row, Delivery.FAILED, why)
+        if bad_address:
+            news = InboxRow(
+                way=Way.SERVICE,
+                received_at=work.now,
+                due_at=work.now,
+                player_id=row.player_id,
+                verb="bounced",
+            )
+            work.session.add(news)
+            work.wake(Job.RULE, news)
+
+
+def deferred(site: Site, outbox_id: int, why: str) -> None:
+    """This recipient cannot take it now. It is tried for about five days."""
+    with working(site) as work:
+        row = work.session.get_one(OutboxRow, outbox_id)
+        if row.deferrals == len(_BACK_OFF):
+            _close(work, row, Delivery.FAILED, why)
+        else:
+            _put_off(work, row, work.now + _BACK_OFF[row.deferrals], why)
+            row.deferrals += 1
+
+
+def relay_is_down(site: Site, outbox_id: int, why: str) -> None:
+    """Nothing can go. The row keeps its place, and the pause grows for as long as that lasts."""
+    with working(site) as work:
+        row = work.session.get_one(OutboxRow, outbox_id)
+        row.delivery, row.due_at, row.error = Delivery.WAITING, row.created_at, why
+        row.tries -= 1
+        pause = _pause(work, why)
+        wait = (work.now - pause.since) / 2
+        pause.until = work.now + min(max(wait, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+
+
+def _is_ready(work: Work, row: OutboxRow) -> bool:
+    player = work.session.get_one(Player, row.player_id)
+    if not (player.takes_mail or Content(**row.content).insists):
+        _close(work, row, Delivery.DROPPED, "Said stop" if player.stopped else "Address bounced")
+    elif row.kind == Kind.REMINDER and _is_stale(work.session, row):
+        _close(work, row, Delivery.DROPPED, "No longer needed")
+    elif row.kind in _PERISHABLE and (waking := awake(player, work.now)) > work.now:
+        _put_off(work, row, waking, "The player is asleep")
+    elif _is_within_cap(work):
+        if lease(row, work.now, _SENDING):
+            row.delivery, row.tried_at = Delivery.SENDING, work.now
+            return True
+        # The clock stays stopped: this is our fault, and the player knows nothing of their turn.
+        row.delivery, row.set_aside_at = Delivery.SET_ASIDE, work.now
+    return False
+
+
+def _is_stale(session: Session, reminder: OutboxRow) -> bool:
+    seat = session.get_one(Seat, reminder.seat_id)
+    if reminder.prompt is None:
+        return seat.standing != Standing.INVITED or seat.clock_from is None
+    return seat.awaited != reminder.prompt
+
+
+def _is_within_cap(work: Work) -> bool:
+    most = work.site.config.mails_per_hour
+    if most is None:
+        return True
+    if Ration("mail", most, timedelta(hours=1)).take(work.session, "out", work.now) is not None:
+        return True
+    _pause(work, f"The cap of {most} mails an hour is reached").until = work.now + _CAP_PAUSE
+    return False
+
+
+def _pause(work: Work, why: str) -> Pause:
+    lock(work.session, "pause")
+    pause = work.session.get(Pause, 1) or Pause(since=work.now, until=work.now, reason=why)
+    if work.now - pause.until > _SENDING:  # that was another outage
+        pause.since = work.now
+    pause.reason = why
+    work.session.add(pause)
+    return pause
+
+
+def _put_off(work: Work, row: OutboxRow, until: datetime, why: str) -> None:
+    row.delivery, row.due_at, row.error, row.tries = Delivery.DEFERRED, until, why, 0
+    _wake_next(work, row)
+
+
+def _close(work: Work, row: OutboxRow, delivery: Delivery, why: str | None = None) -> None:
+    if row.kind == Kind.TURN:
+        seat = work.session.get_one(
+            Seat, row.seat_id, with_for_update={"of": Seat, "key_share": True}
+        )
+        if seat.awaited == row.prompt and seat.clock_from is None:
+            match = work.session.get_one(MatchRow, seat.match_id)
+            start_clock(match, seat, work.uptime.downtime, work.now)
+    row.delivery, row.due_at, row.error = delivery, None, why
+    _wake_next(work, row)
+
+
+def _wake_next(work: Work, row: OutboxRow) -> None:
+    found = work.session.exec(_NEXT_FOR_PLAYER, params={"player": row.player_id, "now": work.now})
+    for successor in found:
+        work.wake(Job.DELIVER, successor)

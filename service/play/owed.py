@@ -1,0 +1,52 @@
+"""A mail that a transaction owes, until it becomes an outbox row."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from engine import Json
+from service.store import Kind, Player, Seat
+
+if TYPE_CHECKING:
+    from service.play.table import Table
+
+_WEIGHT = {kind: weight for weight, kind in enumerate(Kind)}
+
+
+def remark(kind: str, /, **details: object) -> Json:
+    """Something to tell a player, as JSON. The templates word it by its kind."""
+    return {"kind": kind, **details}
+
+
+def weightier(first: Kind, second: Kind) -> Kind:
+    return max(first, second, key=_WEIGHT.__getitem__)
+
+
+@dataclass
+class Content:
+    """What an outbox row holds besides its columns. Stored, so a new field needs a default."""
+
+    remarks: list[Json] = field(default_factory=list)
+    # The verbs and texts that a `yes` to this mail carries out.
+    confirms: list[list[str]] = field(default_factory=list)
+    in_reply_to: str | None = None
+    # Sent even to a player who has said `stop`.
+    insists: bool = False
+    # The match's status, and the first log entries to tell, when the mail became owed.
+    status: str | None = None
+    news_from: int = 0
+    talk_from: int = 0
+    notes_from: int = 0
+
+
+@dataclass
+class Owed:
+    player: Player
+    kind: Kind
+    content: Content = field(default_factory=Content)
+    about: "tuple[Table, Seat] | None" = None
+
+    def add(self, kind: Kind, about: "tuple[Table, Seat] | None") -> None:
+        """Fold in another reason to write. The weightiest decides which match the mail shows."""
+        if about and (self.about is None or _WEIGHT[kind] > _WEIGHT[self.kind]):
+            self.about = about
+        self.kind = weightier(self.kind, kind)

@@ -1,0 +1,91 @@
+"""Names, addresses and other text that people type."""
+
+import unicodedata
+
+from email_validator import EmailNotValidError, validate_email
+from sqlmodel import Session, col, select
+
+from engine import Refusal
+from service.play.keyboard import clip
+from service.store import MatchRow, Player, Seat, Status, lock
+
+LONGEST_NAME = 40
+LANGUAGES = {
+    "en": ("en", "english", "英語"),
+    "ja": ("ja", "japanese", "日本語"),
+}
+UNDER_WAY = (Status.INVITING, Status.PLAYING, Status.SHELVED)
+
+_DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+# Names that cannot be reached from the internet, but that a site on one machine may well use.
+_LOCAL_SUFFIXES = (".localhost", ".test", ".local")
+
+
+def one_line(text: str) -> str:
+    """Text that any database will store and that cannot break out of a line or turn it around."""
+    return " ".join(
+        "".join(
+            " " if unicodedata.category(each) in ("Cc", "Cs") or each in _DIRECTION_MARKS else each
+            for each in text
+        ).split()
+    )
+
+
+def checked_name(text: str) -> str:
+    name = one_line(text[:1000])
+    if not name:
+        raise Refusal("name-missing")
+    if len(name) > LONGEST_NAME:
+        raise Refusal("name-too-long", most=LONGEST_NAME)
+    return name
+
+
+def name_from(display_name: str, address: str) -> str:
+    """A name for someone who was given none. It must not show their address to the table."""
+    name = one_line(display_name)
+    if not name or "@" in name:
+        name = address.partition("@")[0].partition("+")[0].replace(".", " ").title()
+    return name[:LONGEST_NAME].strip() or "?"
+
+
+def checked_address(text: str) -> str:
+    """Lower case, since nobody means two people by `Ada@` and `ada@`."""
+    address = text.strip().lower()
+    suffix = next((each for each in _LOCAL_SUFFIXES if address.endswith(each)), "")
+    public = address.removesuffix(suffix) + (".org" if suffix else "")
+    try:
+        valid = validate_email(public[:400], check_deliverability=False)
+    except EmailNotValidError:
+        raise Refusal("bad-address", text=clip(one_line(text[:400]))) from None
+    address = f"{valid.local_part}@{valid.ascii_domain}"
+    return address.removesuffix(".org") + suffix if suffix else address
+
+
+def checked_language(text: str) -> str:
+    for language, spellings in LANGUAGES.items():
+        if text.strip().lower() in spellings:
+            return language
+    raise Refusal("unknown-language", text=clip(text), known=list(LANGUAGES))
+
+
+def find_player(session: Session, address: str) -> Player | None:
+    return session.exec(select(Player).where(Player.address == address)).first()
+
+
+def player_at(session: Session, address: str | None, name: str) -> Player:
+    """The player with this address, who is added if new. No address always makes a new one."""
+    if address:
+        lock(session, f"player:{address}")
+        if known := find_player(session, address):
+            return known
+    player = Player(address=address, name=name)
+    session.add(player)
+    session.flush()
+    return player
+
+
+def seats_of(
+    session: Session, player: Player, statuses: tuple[Status, ...] = tuple(Status)
+) -> list[Seat]:
+    query = select(Seat).join(MatchRow).where(Seat.player_id == player.id)
+    return list(session.exec(query.where(col(MatchRow.status).in_(statuses))))

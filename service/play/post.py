@@ -1,0 +1,94 @@
+"""Everything that one outgoing mail may show, gathered when it is about to be sent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from sqlmodel import Session
+
+from engine import Json
+from service.play.overview import Summary, overview
+from service.play.owed import Content
+from service.play.positions import record
+from service.play.sights import Line, Sight, Span, seats_at, sight_of
+from service.play.site import Site
+from service.play.tokens import Purpose
+from service.store import Kind, MatchRow, OutboxRow, Player, Seat, Standing, Status
+
+
+@dataclass(frozen=True)
+class Post:
+    """A token is `None` where the mail has no business offering that link."""
+
+    kind: Kind
+    remarks: Sequence[Json]
+    now: datetime
+    name: str
+    address: str
+    language: str
+    zone: str | None
+    sleep: str | None
+    in_reply_to: str | None
+    reply_token: str
+    unsubscribe_token: str
+    confirm_token: str | None
+    sign_in_token: str | None
+    matches: Sequence[Summary]
+    sight: Sight | None = None
+    seat_token: str | None = None
+    open_seat_token: str | None = None
+    record: Json | None = None
+
+
+def gather(site: Site, mail: OutboxRow) -> Post:
+    content, tokens = Content(**mail.content), site.tokens
+    kinds = {remark["kind"] for remark in content.remarks}
+    with site.store.read() as session:
+        player = session.get_one(Player, mail.player_id)
+        lists_matches = mail.kind == Kind.DIGEST or "status" in kinds
+        post = Post(
+            kind=mail.kind,
+            remarks=content.remarks,
+            now=site.now(),
+            name=player.name,
+            address=mail.address,
+            language=player.language,
+            zone=player.zone,
+            sleep=player.sleep,
+            in_reply_to=content.in_reply_to,
+            reply_token=tokens.issue(Purpose.REPLY, mail.nonce),
+            unsubscribe_token=tokens.issue(Purpose.UNSUBSCRIBE, mail.nonce),
+            confirm_token=tokens.issue(Purpose.CONFIRM, mail.nonce) if content.confirms else None,
+            sign_in_token=tokens.issue(Purpose.SIGN_IN, mail.nonce) if "sign-in" in kinds else None,
+            matches=overview(site, session, player) if lists_matches else (),
+        )
+        return _with_match(site, session, post, mail, content) if mail.seat_id else post
+
+
+def _with_match(
+    site: Site, session: Session, post: Post, mail: OutboxRow, content: Content
+) -> Post:
+    match = session.get_one(MatchRow, mail.match_id)
+    seat = session.get_one(Seat, mail.seat_id)
+    since = min(content.news_from, content.talk_from, content.notes_from)
+    span = Span(since, content.news_from, mail.entry, Status(content.status or match.status))
+    sight = sight_of(site, session, match, seat.id, span)
+    assert sight.me
+    # The match may have moved on, and this mail must not show the deadline of a later turn.
+    me = sight.me if seat.awaited == mail.prompt else replace(sight.me, deadline=None)
+    has_open_seats = any(sitter.standing == Standing.OPEN for sitter in sight.sitters)
+    shares_link = has_open_seats and me.standing == Standing.JOINED and match.open_nonce
+    is_result = mail.kind == Kind.RESULT
+    return replace(
+        post,
+        name=seat.name,
+        sight=replace(sight, me=me, log=[line for line in sight.log if _is_new(line, content)]),
+        seat_token=site.tokens.issue(Purpose.SEAT, seat.nonce),
+        open_seat_token=site.tokens.issue(Purpose.OPEN_SEAT, shares_link) if shares_link else None,
+        record=record(session, match, seats_at(session, match.id)) if is_result else None,
+    )
+
+
+def _is_new(line: Line, content: Content) -> bool:
+    marks = {} if line.of_game else {"say": content.talk_from, "note": content.notes_from}
+    return line.entry >= marks.get(line.event.kind, content.news_from)

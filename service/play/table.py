@@ -1,0 +1,127 @@
+"""A match that this transaction has locked: its rows, its position and its log."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from sqlalchemy import bindparam
+from sqlmodel import col, select
+
+from engine import Event, Json, Match
+from service.play.clocks import clock_of, plays_itself, start_clock
+from service.play.owed import Content
+from service.play.positions import keep_snapshot, players_of, position_of
+from service.play.site import Job
+from service.play.work import Work
+from service.store import Entry, EntryKind, Kind, MatchRow, OutboxRow, Seat, Status
+
+# FOR NO KEY UPDATE on PostgreSQL, which lets a new inbox row refer to these without waiting.
+_MATCH = select(MatchRow).where(MatchRow.id == bindparam("match")).with_for_update(key_share=True)
+SEATS = select(Seat).where(Seat.match_id == bindparam("match")).order_by(col(Seat.id))
+_LOCKED_SEATS = SEATS.with_for_update(key_share=True, of=Seat)
+
+
+class Table:
+    def __init__(self, work: Work, match: MatchRow, seats: list[Seat]) -> None:
+        self.work = work
+        self.match = match
+        self.seats = seats
+
+    @classmethod
+    def lock(cls, work: Work, match_id: str) -> "Table":
+        """Must come before anything else in the transaction reads this match or its seats."""
+        match = work.session.exec(_MATCH, params={"match": match_id}).one()
+        return cls(work, match, list(work.session.exec(_LOCKED_SEATS, params={"match": match_id})))
+
+    @cached_property
+    def position(self) -> Match:
+        return position_of(self.work.session, self.match, self.seats)
+
+    @property
+    def has_begun(self) -> bool:
+        return self.match.last_step > 0
+
+    @property
+    def players(self) -> list[Seat]:
+        return players_of(self.seats)
+
+    @property
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.players if seat.player]
+
+    @property
+    def starter(self) -> Seat:
+        return next((seat for seat in self.seats if not seat.bot), self.seats[0])
+
+    def seat(self, seat_id: int) -> Seat:
+        return next(seat for seat in self.seats if seat.id == seat_id)
+
+    def advance(self, kind: EntryKind, position: Match) -> Entry:
+        """Log the step that led to `position`, and make it the match's position."""
+        entry = self._log(kind, position.events)
+        self.position = position
+        keep_snapshot(self.match, position)
+        return entry
+
+    def announce(self, kind: str, seat: Seat | None = None, /, **data: object) -> None:
+        """Log one of the service's own events."""
+        who = {"seat": seat.number, "name": seat.name} if seat else {}
+        self._log(EntryKind.TABLE, [Event(kind, who | data)])
+
+    def confide(self, kind: str, seat: Seat, /, **data: object) -> None:
+        self._log(EntryKind.TABLE, [Event(kind, data, only=seat.number)])
+
+    def changed(self) -> None:
+        """Let open pages know of a change that everyone may see."""
+        self.match.revision += 1
+        self.match.changed_at = self.work.now
+
+    def tell(self, seat: Seat, kind: Kind, *remarks: Json) -> None:
+        if seat.player:
+            self.work.owe(seat.player, kind, *remarks, about=(self, seat))
+
+    def ask(self, seat: Seat) -> None:
+        """Put the open prompt to whoever answers for this seat."""
+        if plays_itself(seat):
+            seat.due_at = self.work.now
+            self.work.wake(Job.RING, seat)
+        elif seat.player and seat.player.takes_mail:
+            self.tell(seat, Kind.TURN)  # the outbox starts the clock
+        elif seat.clock_from is None:
+            self.start_clock(seat)
+
+    def start_clock(self, seat: Seat) -> None:
+        start_clock(self.match, seat, self.work.uptime.downtime, self.work.now)
+
+    def reschedule(self, seat: Seat) -> None:
+        """Call after a change to anything that a running clock depends on."""
+        if seat.clock_from and not plays_itself(seat):
+            clock = clock_of(self.match, seat, self.work.uptime.downtime, self.work.now)
+            seat.due_at = clock.next_due(seat.reminders)
+
+    def stamp(self, mail: OutboxRow, seat: Seat, content: Content) -> None:
+        """Fix what a mail will show, however much later it is rendered."""
+        mail.match_id, mail.seat_id, mail.entry = self.match.id, seat.id, self.match.last_entry
+        if self.match.status in (Status.PLAYING, Status.SHELVED) and seat.number is not None:
+            prompt = None if seat.resigned else self.position.prompts.get(seat.number)
+            mail.prompt = prompt.key if prompt else None
+        content.status = self.match.status
+        content.news_from, content.talk_from = seat.news_from, seat.talk_from
+        content.notes_from = seat.notes_from if mail.kind == Kind.TURN else mail.entry + 1
+        if mail.kind != Kind.REMINDER:  # which may be dropped, and its talk with it
+            seat.talk_from = mail.entry + 1
+        if mail.kind == Kind.TURN:
+            seat.asked_in, seat.notes_from = mail.nonce, mail.entry + 1
+
+    def _log(self, kind: EntryKind, events: Sequence[Event]) -> Entry:
+        self.match.last_entry += 1
+        if any(event.only is None for event in events):
+            self.changed()
+        entry = Entry(
+            match_id=self.match.id,
+            number=self.match.last_entry,
+            kind=kind,
+            at=self.work.now,
+            events=[{"kind": each.kind, "data": each.data, "only": each.only} for each in events],
+        )
+        self.work.session.add(entry)
+        return entry

@@ -1,0 +1,54 @@
+"""Links and reply addresses.
+
+A token is a row's random nonce and a signature of it. The signature is checked in constant time
+before any look-up, and it ties the token to one purpose: whoever sees a mail's Message-ID cannot
+work out that mail's sign-in link. Nothing is counted, so no token recurs after a restore.
+"""
+
+import hmac
+import re
+import secrets
+from base64 import b32encode
+from enum import StrEnum
+
+_HALF = 16
+TOKEN = re.compile(f"[a-z2-7]{{{2 * _HALF}}}")
+
+
+class Purpose(StrEnum):
+    SEAT = "seat"
+    OPEN_SEAT = "open seat"
+    REPLY = "reply"
+    CONFIRM = "confirm"
+    SIGN_IN = "sign in"
+    UNSUBSCRIBE = "unsubscribe"
+
+
+def new_nonce() -> str:
+    return _spell(secrets.token_bytes(10))
+
+
+class Tokens:
+    def __init__(self, key: str) -> None:
+        self._key = key.encode()
+
+    def issue(self, purpose: Purpose, nonce: str) -> str:
+        return nonce + _spell(self._sign(f"{purpose}:{nonce}"))
+
+    def nonce(self, purpose: Purpose, token: str) -> str | None:
+        """The nonce in a token that we issued for this purpose."""
+        token = token.lower()
+        nonce = token[:_HALF]
+        genuine = TOKEN.fullmatch(token) and hmac.compare_digest(token, self.issue(purpose, nonce))
+        return nonce if genuine else None
+
+    def cookie_key(self) -> bytes:
+        return self._sign("cookies")
+
+    def _sign(self, text: str) -> bytes:
+        return hmac.digest(self._key, text.encode(), "sha256")
+
+
+def _spell(secret: bytes) -> str:
+    # One letter case, because some mail servers change an address's.
+    return b32encode(secret[:10]).decode().lower()

@@ -1,0 +1,73 @@
+"""Keeping count of the time in which a player could not have moved.
+
+The count is one number for the whole site. A clock notes it when it starts and adds the difference,
+so giving time back costs one write however many clocks are running.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlmodel import Session, select
+
+from service.play.site import Config, Site
+from service.store import Pause, Pulse, lock
+
+SWEEP = "sweep"
+MAILBOX = "mailbox"
+
+PULSE_EVERY = timedelta(seconds=4)
+SILENT_AFTER = timedelta(seconds=15)
+# A part that the host has stopped running must not hold every clock for ever.
+RETIRED_AFTER = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class Uptime:
+    """`vouched` is the moment up to which all downtime is counted and all mail is taken in."""
+
+    downtime: float
+    vouched: datetime
+
+
+def read_uptime(session: Session, config: Config, now: datetime) -> Uptime:
+    pulses = _expected(session.exec(select(Pulse)), config, now)
+    sweep = pulses.get(SWEEP)
+    heard = min((pulse.at for pulse in pulses.values()), default=now)
+    return Uptime(sweep.downtime if sweep else 0, heard)
+
+
+def beat(site: Site, part: str) -> None:
+    """A way in says that it is working."""
+    with site.store.write() as session:
+        lock(session, f"pulse:{part}")
+        session.merge(Pulse(part=part, at=site.now()))
+
+
+def take_pulse(site: Site, *, restarted: bool = False) -> None:
+    """Count the time since the last sweep as downtime, if anything was down in it."""
+    with site.store.write() as session:
+        lock(session, f"pulse:{SWEEP}")
+        now = site.now()
+        pulses = _expected(session.exec(select(Pulse)), site.config, now)
+        sweep = pulses.get(SWEEP) or Pulse(part=SWEEP, at=now)
+        pause = session.get(Pause, 1)
+        if (
+            restarted
+            or any(now - pulse.at > SILENT_AFTER for pulse in pulses.values())
+            or (site.config.has_mailbox and MAILBOX not in pulses)
+            # While no mail goes out, a player cannot learn that their move was refused.
+            or (pause and now - pause.until < PULSE_EVERY)
+        ):
+            sweep.downtime += max((now - sweep.at).total_seconds(), 0)
+        sweep.at = now
+        session.add(sweep)
+
+
+def _expected(pulses: Iterable[Pulse], config: Config, now: datetime) -> dict[str, Pulse]:
+    def counts(pulse: Pulse) -> bool:
+        if pulse.part == MAILBOX:
+            return config.has_mailbox
+        return pulse.part == SWEEP or now - pulse.at < RETIRED_AFTER
+
+    return {pulse.part: pulse for pulse in pulses if counts(pulse)}

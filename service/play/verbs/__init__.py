@@ -1,0 +1,117 @@
+"""What each command does, and who may give it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import timedelta
+
+from engine import Refusal
+from service.play.commands import Command
+from service.play.owed import Content
+from service.play.request import Request
+from service.play.verbs import (
+    addresses,
+    gathering,
+    leaving,
+    moves,
+    questions,
+    settings,
+    talk,
+    waiting,
+)
+from service.store import Way
+
+Verb = Callable[[Request, str], None]
+
+QUESTION_LASTS = timedelta(days=7)
+
+
+def carry_out(request: Request, commands: Sequence[Command]) -> None:
+    """A command that is refused changes nothing, and the others still count."""
+    tried = [command.line for command in commands if command.verb == "move"]
+    if len(tried) > 1:
+        request.refuse(Refusal("two-moves", lines=tried))
+        commands = [command for command in commands if command.verb != "move"]
+    # Talk comes first, so that it rides in the mail that the move sets off.
+    for command in sorted(commands, key=lambda command: command.verb not in ("say", "note")):
+        try:
+            _verb_for(request, command.verb)(request, command.text)
+        except Refusal as refusal:
+            request.refuse(refusal, command.line)
+
+
+def _verb_for(request: Request, verb: str) -> Verb:
+    if request.way == Way.SERVICE:
+        return _SERVICE[verb]
+    if verb in _FOR_ANYONE:
+        return _FOR_ANYONE[verb]
+    if verb in _FOR_THE_PLAYER:
+        if request.proven:
+            return _FOR_THE_PLAYER[verb]
+        return lambda request, text: request.ask_first(verb, text)
+    return _FOR_THE_SEAT[verb]
+
+
+def _yes(request: Request, _: str) -> None:
+    mail = request.answers
+    questions_asked = Content(**mail.content).confirms if mail else []
+    if not (mail and questions_asked):
+        raise Refusal("nothing-to-confirm")
+    request.work.session.refresh(mail, with_for_update={"key_share": True})
+    if mail.confirmed_at or request.work.now - mail.created_at > QUESTION_LASTS:
+        raise Refusal("already-confirmed" if mail.confirmed_at else "question-expired")
+    mail.confirmed_at = request.work.now
+    for verb, text in questions_asked:
+        _ONCE_CONFIRMED[verb](request, text)
+
+
+# These change nothing, and are answered only at the player's own address.
+_FOR_ANYONE: Mapping[str, Verb] = {
+    "help": questions.help_,
+    "rules": questions.rules,
+    "status": questions.status,
+    "signin": questions.sign_in,
+    "new": gathering.new,
+    "links": addresses.links,
+}
+_FOR_THE_PLAYER: Mapping[str, Verb] = {
+    "away": waiting.away,
+    "back": waiting.back,
+    "set": settings.set_,
+    "stop": settings.stop,
+}
+_FOR_THE_SEAT: Mapping[str, Verb] = {
+    "move": moves.move,
+    "try": moves.try_move,
+    "join": gathering.join,
+    "decline": gathering.decline,
+    "invite": gathering.invite,
+    "start": gathering.start,
+    "sit": gathering.sit,
+    "rematch": gathering.rematch,
+    "resign": leaving.resign,
+    "end": leaving.end,
+    "nudge": waiting.nudge,
+    "give": waiting.give,
+    "say": talk.say,
+    "note": talk.note,
+    "yes": _yes,
+}
+_ONCE_CONFIRMED: Mapping[str, Verb] = {
+    **_FOR_THE_PLAYER,
+    "resign": leaving.resign_now,
+    "links": addresses.renew_links,
+    "alias": addresses.add_alias,
+    "address": addresses.ask_new_mailbox,
+    "adopt": addresses.adopt,
+}
+# Passed on from another match, or given by the host or the outbox. No player can name these.
+_SERVICE: Mapping[str, Verb] = {
+    "join": gathering.join,
+    "away": waiting.away_here,
+    "back": waiting.back_here,
+    "reschedule": settings.reschedule_here,
+    "rehome": addresses.rehome_here,
+    "ask-again": addresses.ask_again_here,
+    "bounced": addresses.bounced,
+    "bounced-here": addresses.bounced_here,
+    "cancel": leaving.cancel,
+}

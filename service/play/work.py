@@ -1,0 +1,92 @@
+"""One transaction, with the mail that it owes and the workers to wake once it has committed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sqlmodel import Session
+
+from engine import Json
+from service.play.owed import Content, Owed
+from service.play.site import Job, Site
+from service.play.tokens import new_nonce
+from service.play.uptime import Uptime, read_uptime
+from service.store import InboxRow, Kind, OutboxRow, Player, Seat, Way
+
+if TYPE_CHECKING:
+    from service.play.table import Table
+
+
+class Work:
+    def __init__(self, site: Site, session: Session) -> None:
+        self.site = site
+        self.session = session
+        self.now = site.now()
+        self._owed: dict[int, Owed] = {}
+        self._wakes: list[tuple[Job, InboxRow | OutboxRow | Seat]] = []
+
+    @cached_property
+    def uptime(self) -> Uptime:
+        return read_uptime(self.session, self.site.config, self.now)
+
+    def owe(
+        self, player: Player, kind: Kind, *remarks: Json, about: "tuple[Table, Seat] | None" = None
+    ) -> Content:
+        """However often this is called, a player gets one mail."""
+        owed = self._owed.setdefault(player.id, Owed(player, kind))
+        owed.add(kind, about)
+        owed.content.remarks += remarks
+        return owed.content
+
+    def owes(self, player: Player) -> bool:
+        return player.id in self._owed
+
+    def pass_on(self, seat: Seat, verb: str, text: str = "") -> None:
+        """Leave a command for a seat of another match, so that no transaction locks two."""
+        row = InboxRow(
+            way=Way.SERVICE,
+            received_at=self.now,
+            due_at=self.now,
+            match_id=seat.match_id,
+            seat_id=seat.id,
+            verb=verb,
+            text=text,
+        )
+        self.session.add(row)
+        self.wake(Job.RULE, row)
+
+    def wake(self, job: Job, row: InboxRow | OutboxRow | Seat) -> None:
+        self._wakes.append((job, row))
+
+    def _post(self, owed: Owed) -> None:
+        player = owed.player
+        if player.address is None or not (player.takes_mail or owed.content.insists):
+            return
+        row = OutboxRow(
+            nonce=new_nonce(),
+            kind=owed.kind,
+            player_id=player.id,
+            address=player.address,
+            content={},
+            created_at=self.now,
+            due_at=self.now,
+        )
+        if owed.about:
+            table, seat = owed.about
+            table.stamp(row, seat, owed.content)
+        row.content = {name: value for name, value in vars(owed.content).items() if value}
+        self.session.add(row)
+        self.wake(Job.DELIVER, row)
+
+
+@contextmanager
+def working(site: Site) -> Iterator[Work]:
+    with site.store.write() as session:
+        work = Work(site, session)
+        yield work
+        # The weightiest mail first: somebody is waiting for a turn, and nobody for a receipt.
+        for owed in sorted(work._owed.values(), key=lambda owed: owed.kind != Kind.TURN):
+            work._post(owed)
+    for job, row in work._wakes:
+        site.wake(job, row.id)
