@@ -23,8 +23,8 @@ def test_it_goes_out_when_that_wins():
     ]
 
 
-def test_it_discards_when_nothing_fits():
-    assert position("RS RM", "GE BC", "RE").bot_move(0).startswith("discard")
+def test_it_changes_its_whole_hand_when_nothing_fits():
+    assert position("RS RM", "GE BC", "RE").bot_move(0) == "discard GE BC"
 
 
 def test_it_beats_random_play():
