@@ -6,6 +6,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable
+from itertools import count
 
 from engine.errors import BadDeck
 
@@ -61,13 +62,15 @@ def table(text: str, known: Callable[[str], bool]) -> list[Row]:
     def headings(row: Row) -> int:
         return sum(map(known, row[1]))
 
-    tables = []
+    tables = {}
     for delimiter in _DELIMITERS:
         if rows := _rows(text, delimiter):
-            tables.append(rows[rows.index(max(rows, key=headings)) :])
+            tables[delimiter] = rows[rows.index(max(rows, key=headings)) :]
     if not tables:
         raise BadDeck("The file is empty.")
-    return max(tables, key=lambda rows: headings(rows[0]))
+    delimiter = max(tables, key=lambda delimiter: headings(tables[delimiter][0]))
+    _check_quotes(text, delimiter)
+    return tables[delimiter]
 
 
 def _rows(text: str, delimiter: str) -> list[Row]:
@@ -79,8 +82,23 @@ def _rows(text: str, delimiter: str) -> list[Row]:
     return [(number, cells) for number, cells in enumerate(rows, start=1) if any(cells)]
 
 
+def _check_quotes(text: str, delimiter: str) -> None:
+    """A quote that is left open would silently swallow the rows below it."""
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    for row in count(1):
+        first_line = reader.line_num + 1
+        try:
+            next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if reader.line_num > first_line:
+                raise BadDeck(f"Row {row} opens a quote and does not close it.") from error
+
+
 def _tidy(cell: str) -> str:
-    """One line, without invisible characters."""
+    """One line, without invisible characters, except the joiner that some emoji need."""
     if not cell.isprintable():
-        cell = "".join(c for c in cell if c.isprintable() or c.isspace())
+        cell = "".join(c for c in cell if c.isprintable() or c.isspace() or c == "\u200d")
     return unicodedata.normalize("NFC", " ".join(cell.split()))
