@@ -1,6 +1,7 @@
 """The tiles. Each is unique, so a set of them fits in the bits of one number."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 Tile = str
 """A colour, a symbol and, on the copy with a mini symbol, a plus: `RS`, `OW+`."""
@@ -30,6 +31,13 @@ def in_order(tiles: Iterable[Tile]) -> tuple[Tile, ...]:
 
 def tile_set(tiles: Iterable[Tile]) -> TileSet:
     return sum(BIT[tile] for tile in tiles)
+
+
+@lru_cache(maxsize=4096)
+def each_in(tiles: TileSet) -> tuple[TileSet, ...]:
+    """The set's bits, in tile order."""
+    lowest = tiles & -tiles
+    return (lowest, *each_in(tiles ^ lowest)) if tiles else ()
 
 
 def without(hand: Iterable[Tile], gone: Iterable[Tile]) -> tuple[Tile, ...]:
