@@ -12,6 +12,7 @@ from sqlmodel import Session, col, select, update
 
 from service.play.site import Site
 from service.store import OUTAGES, InboxRow, OutboxRow, Seat
+from service.store.columns import NOW
 
 Row = TypeVar("Row", InboxRow, OutboxRow, Seat)
 
@@ -29,13 +30,13 @@ def next_due(
     *conditions: ColumnElement[bool],
 ) -> Row | None:
     """Lock that row if it is due, or with no id the row that has been due longest."""
-    due = select(table).where(col(table.due_at) <= now, *conditions)
+    due = select(table).where(col(table.due_at) <= NOW, *conditions)
     if row_id is None:
         due = due.order_by(col(table.due_at)).limit(1)
     else:
         due = due.where(table.id == row_id)
     locked = due.with_for_update(of=table, key_share=True, skip_locked=row_id is None)
-    return session.exec(locked).first()
+    return session.exec(locked, params={"now": now}).first()
 
 
 def lease(row: Row, now: datetime, length: timedelta = LEASE) -> bool:

@@ -62,7 +62,7 @@ _NEXT_FOR_PLAYER = (
 def claim(site: Site, outbox_id: int | None) -> OutboxRow | None:
     """The row, now ours to send, or with no id the one that has been due longest."""
     with working(site) as work:
-        row = next_due(work.session, OutboxRow, work.now, outbox_id, MAY_GO.params(now=work.now))
+        row = next_due(work.session, OutboxRow, work.now, outbox_id, MAY_GO)
         is_ours = row and _is_ready(work, row)
     if row and outbox_id is None:
         site.wake(Job.DELIVER)

@@ -1,0 +1,3 @@
+from ghostpost.cli import main
+
+main(prog_name="ghostpost")

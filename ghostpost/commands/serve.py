@@ -1,0 +1,76 @@
+"""`ghostpost serve`: everything in one process."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+import waitress
+from service.web.app import WebConfig, create_app
+
+from ghostpost import wiring
+from ghostpost.settings import Settings
+from service.jobs import jobs_of
+from service.play.site import Job, Site
+from service.play.sweep import resume
+from service.web.inbound import MAX_HOOK_BYTES
+from worker.app import add_tasks
+from worker.embedded import embedded_app, running
+from worker.memory import LocalBell
+from worker.wake import CeleryWake
+
+# A request holds its thread while it waits for the ruling.
+_WEB_THREADS = 16
+
+
+@click.command()
+def serve() -> None:
+    """Run the whole service in one process."""
+    settings = wiring.settings_or_stop()
+    wiring.start_logging()
+    stopping = wiring.stop_signal()
+    store = wiring.open_store(settings, upgrade=True)
+    celery = embedded_app()
+    site = Site(store, CeleryWake(celery, LocalBell()), settings.config)
+    add_tasks(celery, jobs_of(site, wiring.courier_for(settings, site)))
+    # The ports come first: a second start by mistake must stop before it takes over any work.
+    with wiring.taking_mail(settings, site), _serving_web(settings, site) as open_doors:
+        resume(site)
+        with running(celery):
+            site.wake(Job.SWEEP)
+            open_doors.start()
+            _say_where_to_go(settings)
+            stopping.wait()
+    store.close()
+
+
+@contextmanager
+def _serving_web(settings: Settings, site: Site) -> Iterator[threading.Thread]:
+    web = WebConfig(
+        settings.host_token, settings.inbound_secret, settings.has_mailroom, settings.proxies
+    )
+    with wiring.binding("HTTP", settings.http):
+        server = waitress.create_server(
+            create_app(site, web),
+            listen=str(settings.http),
+            threads=_WEB_THREADS,
+            max_request_body_size=MAX_HOOK_BYTES,
+            # The app decides what to make of a proxy's headers, and the mailroom must see them.
+            clear_untrusted_proxy_headers=False,
+            ident="",
+        )
+    try:
+        yield threading.Thread(target=server.run, name="web", daemon=True)
+    finally:
+        server.task_dispatcher.shutdown(timeout=1)
+
+
+def _say_where_to_go(settings: Settings) -> None:
+    url = settings.public_url or f"http://{settings.http}"
+    click.echo(f"Ghostpost is ready at {url}")
+    if settings.has_mailroom:
+        click.echo(f"No relay is set, so all mail goes to {url}/mailroom")
+    elif not settings.relay_url:
+        click.echo("No mail can reach a player until you set GHOSTPOST_RELAY_URL.")
+    else:
+        click.echo(f"Players write to {settings.address}")

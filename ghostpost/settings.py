@@ -1,0 +1,195 @@
+"""The host's settings, from `GHOSTPOST_` variables or a `.env` file."""
+
+import ipaddress
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+from urllib.parse import urlsplit
+
+import platformdirs
+from pydantic import BeforeValidator, Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+from engine import Refusal
+from service.mail.mailbox import parse_mailbox_url
+from service.mail.relay import parse_relay_url
+from service.play.people import checked_address
+from service.play.site import Config
+from service.play.times import read_duration
+
+_PREFIX = "GHOSTPOST_"
+_NONE = "none"
+# Of the 64 characters before the @, a plus sign and a token take 33.
+_LONGEST_LOCAL_PART = 31
+
+
+class BadSetting(Exception):
+    """The message names the setting, and never quotes a value that may hold a password."""
+
+
+class Endpoint(NamedTuple):
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def _endpoint(text: Any) -> Endpoint:
+    host, _, port = str(text).strip().rpartition(":")
+    if not (host and port.isascii() and port.isdigit() and 0 < int(port) < 65536):
+        raise ValueError("Write a host and a port, such as 127.0.0.1:8000.")
+    return Endpoint(host.strip("[]"), int(port))
+
+
+def _endpoint_or_none(text: Any) -> Endpoint | None:
+    return None if str(text).lower() == _NONE else _endpoint(text)
+
+
+def _duration(text: Any) -> timedelta:
+    if (duration := read_duration(str(text))) is None:
+        raise ValueError("Write a duration, such as 30d.")
+    return duration
+
+
+def _words(text: Any) -> list[str]:
+    return [word.lstrip("@") for word in str(text).lower().replace(",", " ").split()]
+
+
+OptionalEndpoint = Annotated[Endpoint | None, NoDecode, BeforeValidator(_endpoint_or_none)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=_PREFIX,
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        str_strip_whitespace=True,
+    )
+
+    data: Path = platformdirs.user_data_path("ghostpost", appauthor=False)
+    http: Annotated[Endpoint, NoDecode, BeforeValidator(_endpoint)] = Field("127.0.0.1:8000")
+    smtp_in: OptionalEndpoint = Field("127.0.0.1:8025")
+    lmtp_in: OptionalEndpoint = Field(_NONE)
+    base_url: str | None = None
+    proxies: int = Field(0, ge=0)
+    address: str = "play@ghostpost.localhost"
+    plus_addressing: bool = True
+    relay_url: str | None = None
+    imap_url: str | None = None
+    mails_per_hour: int | None = Field(None, gt=0)
+    starters: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = Field("")
+    keep_raw_mail: Annotated[timedelta, BeforeValidator(_duration)] = Field("30d")
+    database_url: str | None = None
+    redis_url: str | None = None
+    host_token: str | None = None
+    inbound_secret: str | None = None
+
+    @property
+    def public_url(self) -> str | None:
+        if self.base_url:
+            return None if self.base_url == _NONE else self.base_url
+        is_everywhere = self.http.host in ("0.0.0.0", "::")
+        return f"http://{self.http._replace(host='127.0.0.1') if is_everywhere else self.http}"
+
+    @property
+    def store_url(self) -> URL:
+        if self.database_url:
+            return make_url(self.database_url)
+        return URL.create("sqlite", database=str(self.data.expanduser() / "ghostpost.sqlite3"))
+
+    @property
+    def has_mailroom(self) -> bool:
+        """It shows everyone's mail, so it exists only where nobody else can reach it."""
+        public_host = urlsplit(self.public_url or "").hostname or ""
+        return not self.relay_url and _is_loopback(self.http.host) and _is_loopback(public_host)
+
+    @property
+    def config(self) -> Config:
+        return Config(
+            address=self.address,
+            base_url=self.public_url,
+            plus_addressing=self.plus_addressing,
+            starters=self.starters,
+            mails_per_hour=self.mails_per_hour,
+            keep_raw_mail=self.keep_raw_mail,
+            has_mailbox=self.imap_url is not None,
+        )
+
+    @field_validator("base_url")
+    @classmethod
+    def _check_base_url(cls, url: str | None) -> str | None:
+        if url is None or url.lower() == _NONE:
+            return url and _NONE
+        parts = urlsplit(url)
+        is_plain = url.isascii() and not (parts.path.strip("/") or parts.query or " " in url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or not is_plain:
+            raise ValueError(
+                "Write none, or a site with no path, such as https://play.example.org."
+            )
+        return f"{parts.scheme}://{parts.netloc}"
+
+    @field_validator("address")
+    @classmethod
+    def _check_address(cls, text: str) -> str:
+        try:
+            address = checked_address(text)
+        except Refusal:
+            raise ValueError("Write a mail address, such as play@example.org.") from None
+        if address.index("@") > _LONGEST_LOCAL_PART or not address.isascii():
+            raise ValueError(f"Use at most {_LONGEST_LOCAL_PART} ASCII characters before the @.")
+        return address
+
+    @field_validator("relay_url")
+    @classmethod
+    def _check_relay_url(cls, url: str | None) -> str | None:
+        if url:
+            parse_relay_url(url)
+        return url
+
+    @field_validator("imap_url")
+    @classmethod
+    def _check_imap_url(cls, url: str | None) -> str | None:
+        if url:
+            parse_mailbox_url(url)
+        return url
+
+    @field_validator("database_url")
+    @classmethod
+    def _check_database_url(cls, text: str | None) -> str | None:
+        try:
+            url = make_url(text) if text else None
+        except (ArgumentError, ValueError):
+            url = URL.create("unreadable")
+        if url and url.get_backend_name() not in ("postgresql", "postgres"):
+            raise ValueError("Write a URL such as postgresql://user:password@host/ghostpost.")
+        return text
+
+    @field_validator("redis_url")
+    @classmethod
+    def _check_redis_url(cls, url: str | None) -> str | None:
+        if url and not url.startswith(("redis://", "rediss://")):
+            raise ValueError("Write a URL such as redis://127.0.0.1:6379/0.")
+        return url
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as invalid:
+        first = invalid.errors()[0]
+        why = first["msg"].removeprefix("Value error, ")
+        raise BadSetting(f"{_PREFIX}{str(first['loc'][0]).upper()} is wrong. {why}") from None
+    except (OSError, UnicodeError) as error:
+        raise BadSetting(f"The .env file cannot be read as UTF-8 text: {error}") from None
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")

@@ -1,0 +1,94 @@
+"""Making the parts from the settings. Whatever stops a start becomes one line for the host."""
+
+import logging
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Literal
+
+import click
+from sqlalchemy.exc import DBAPIError
+
+from ghostpost.settings import BadSetting, Endpoint, Settings, load_settings
+from service.mail.mailroom import Mailroom
+from service.mail.relay import Relay
+from service.mail.sending import Courier
+from service.mail.ways_in import listener_for, mailbox_for
+from service.play.site import Site
+from service.store import Store
+from service.store.schema import WrongVersion, migrate, require_current
+
+
+def settings_or_stop() -> Settings:
+    try:
+        return load_settings()
+    except BadSetting as bad:
+        raise click.ClickException(str(bad)) from None
+
+
+def open_store(settings: Settings, *, upgrade: bool = False) -> Store:
+    setting = "GHOSTPOST_DATABASE_URL" if settings.database_url else "GHOSTPOST_DATA"
+    try:
+        if not settings.database_url:
+            # The store holds the signing key and every match's seed.
+            settings.data.expanduser().mkdir(mode=0o700, parents=True, exist_ok=True)
+        store = Store(settings.store_url)
+        (migrate if upgrade else require_current)(store)
+    except WrongVersion as wrong:
+        raise click.ClickException(str(wrong)) from None
+    except (OSError, DBAPIError) as error:
+        cause = str(getattr(error, "orig", error)).splitlines()[0]
+        raise click.ClickException(f"Cannot open the store ({setting}): {cause}") from None
+    return store
+
+
+def courier_for(settings: Settings, site: Site) -> Courier:
+    if settings.relay_url:
+        return Relay(settings.relay_url, helo=site.config.domain)
+    return Mailroom(site)
+
+
+@contextmanager
+def taking_mail(settings: Settings, site: Site) -> Iterator[None]:
+    endpoints: dict[Literal["smtp", "lmtp"], Endpoint | None] = {
+        "smtp": settings.smtp_in,
+        "lmtp": settings.lmtp_in,
+    }
+    with ExitStack() as started:
+        for protocol, endpoint in endpoints.items():
+            if endpoint:
+                listener = listener_for(site, *endpoint, protocol)
+                with binding(f"{protocol.upper()}_IN", endpoint):
+                    listener.start()
+                started.callback(listener.stop)
+        if settings.imap_url:
+            mailbox = mailbox_for(site, settings.imap_url)
+            mailbox.start()
+            started.callback(mailbox.stop)
+        yield
+
+
+@contextmanager
+def binding(setting: str, endpoint: Endpoint) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise click.ClickException(
+            f"Cannot listen on {endpoint}: {cause}. Choose another with GHOSTPOST_{setting}."
+        ) from None
+
+
+def stop_signal() -> threading.Event:
+    """Set by Ctrl-C or SIGTERM, so that the caller can finish what it is doing."""
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    return stopping
+
+
+def start_logging() -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    # It warns of every request that has to wait for a thread.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -1,0 +1,47 @@
+"""Where a mail of ours carries its token, and where a reply brings it back."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from service.mail.reading import Heading
+from service.play.site import Config, Site
+from service.play.tokens import TOKEN, Purpose
+
+
+def is_ours(config: Config, address: str) -> bool:
+    """The service's address, with or without a plus part."""
+    local, _, domain = address.lower().rpartition("@")
+    own = config.address.rpartition("@")[0]
+    return domain == config.domain and (local == own or local.startswith(f"{own}+"))
+
+
+def reply_address(config: Config, token: str) -> str:
+    local = config.address.rpartition("@")[0]
+    return f"{local}+{token}@{config.domain}" if config.plus_addressing else config.address
+
+
+def message_id(config: Config, token: str) -> str:
+    return f"<{token}@{config.domain}>"
+
+
+def mailto(config: Config, token: str, subject: str, command: str) -> str:
+    """A link starts a new mail with no In-Reply-To, so failing the address, the subject must do."""
+    subject = subject if config.plus_addressing else f"{subject} [{token}]"
+    address = quote(reply_address(config, token), safe="@+")
+    return f"mailto:{address}?subject={quote(subject, safe='')}&body={quote(command, safe='')}"
+
+
+def answered_nonce(site: Site, heading: Heading) -> str | None:
+    """The mail that this one answers. References would name every turn of the thread."""
+    places = [address for address in heading.recipients if is_ours(site.config, address)]
+    places += heading.in_reply_to[:5]
+    if not site.config.plus_addressing:
+        places.append(heading.subject)
+    return next(iter(nonces_in(site, places)), None)
+
+
+def nonces_in(site: Site, texts: Iterable[str]) -> tuple[str, ...]:
+    words = (word for text in texts for word in re.split("[^a-z0-9]", text.lower()))
+    nonces = (site.tokens.nonce(Purpose.REPLY, word) for word in words if TOKEN.fullmatch(word))
+    return tuple(dict.fromkeys(filter(None, nonces)))

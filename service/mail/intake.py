@@ -1,0 +1,70 @@
+"""Where every way in ends, and where a stored mail is read for the ruling on it."""
+
+from hashlib import sha256
+
+from service.mail.addressing import answered_nonce, is_ours, nonces_in
+from service.mail.envelope import Envelope
+from service.mail.reading import Heading, fresh_text, read_bounce, read_heading, slim
+from service.play import inbox
+from service.play.commands import read_command
+from service.play.letters import Letter
+from service.play.site import Site
+
+_MOST_BOUNCED = 20
+
+
+def receive(site: Site, raw: bytes, envelope: Envelope) -> None:
+    """Returns once the mail is on disk. Attachments are not kept."""
+    raw = slim(raw)
+    heading = read_heading(raw, envelope)
+    nonce = answered_nonce(site, heading)
+    inbox.receive(site, raw, _fingerprint(raw, heading, nonce), nonce, envelope.sender == "")
+
+
+def is_for_us(site: Site, raw: bytes) -> bool:
+    """Whether a mail in somebody's personal mailbox is any of our business."""
+    raw = slim(raw)
+    heading = read_heading(raw, Envelope())
+    if heading.robot:
+        # Our own mail to the mailbox's owner bears a token too, and must stay unread for them.
+        return bool(read_letter(site, raw, null_sender=False).bounced_nonces)
+    if answered_nonce(site, heading):
+        return True
+    lines = [heading.subject, *(line for part in fresh_text(raw) for line in part)]
+    commands = (read_command(line, None) for line in lines)
+    return any(command and command.verb == "new" for command in commands)
+
+
+def read_letter(site: Site, raw: bytes, null_sender: bool) -> Letter:
+    heading = read_heading(raw, Envelope(sender="" if null_sender else None))
+    bounce = read_bounce(raw) if heading.robot else None
+    bounce = bounce if bounce and bounce.hard else None
+    sender = heading.sender
+    others = {
+        person.address: person.name
+        for person in heading.to
+        if person.address != (sender and sender.address)
+        and not is_ours(site.config, person.address)
+    }
+    return Letter(
+        sender=sender.address if sender else None,
+        sender_name=sender.name if sender else "",
+        copied=tuple((name, address) for address, name in others.items()),
+        subject=heading.subject,
+        message_id=heading.message_id,
+        date=heading.date,
+        language=heading.language,
+        robot=heading.robot,
+        parts=lambda: fresh_text(raw),
+        bounced_nonces=nonces_in(site, bounce.mentions)[:_MOST_BOUNCED] if bounce else (),
+        bounced_addresses=bounce.recipients if bounce else (),
+    )
+
+
+def _fingerprint(raw: bytes, heading: Heading, nonce: str | None) -> str:
+    """Blind to what a second delivery changes: trace headers and line ends."""
+    marks = ascii((nonce, heading.sender, heading.message_id, heading.date, heading.subject))
+    body = raw.replace(b"\r\n", b"\n").partition(b"\n\n")[2]
+    # Some programs send no Message-ID, and then only the text tells two mails apart.
+    text = b"" if heading.message_id else b"".join(body.split())
+    return sha256(marks.encode() + text).hexdigest()

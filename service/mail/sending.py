@@ -1,0 +1,39 @@
+"""Sending one outbox row: claim it, render it, hand it over, and only then mark it sent."""
+
+import logging
+from typing import Protocol
+
+from service.mail.compose import compose
+from service.mail.refusals import RelayDown, TryLater, Undeliverable
+from service.play import outbox
+from service.play.leases import trying
+from service.play.post import gather
+from service.play.site import Site
+from service.store import OutboxRow
+
+log = logging.getLogger(__name__)
+
+
+class Courier(Protocol):
+    """A relay, or the mailroom."""
+
+    def send(self, sender: str, recipient: str, message: bytes) -> None: ...
+
+
+def deliver(site: Site, courier: Courier, outbox_id: int | None = None) -> None:
+    mail = outbox.claim(site, outbox_id)
+    if mail is None:
+        return
+    with trying(site, OutboxRow, mail.id):
+        message = compose(gather(site, mail), site.config)
+        try:
+            courier.send(site.config.address, mail.address, message)
+        except RelayDown as refusal:
+            log.warning("The outbox pauses: %s", refusal)
+            outbox.relay_is_down(site, mail.id, str(refusal))
+        except TryLater as refusal:
+            outbox.deferred(site, mail.id, str(refusal))
+        except Undeliverable as refusal:
+            outbox.failed(site, mail.id, str(refusal), bad_address=refusal.bad_address)
+        else:
+            outbox.sent(site, mail.id)

@@ -1,0 +1,74 @@
+import logging
+import shutil
+
+import pytest
+from sqlmodel import SQLModel
+
+from service.store import Store
+from service.store.schema import migrate
+from tests.support.postgres import Postgres
+from tests.support.world import World
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def _blank_sqlite(tmp_path_factory):
+    path = tmp_path_factory.mktemp("blank") / "store.sqlite3"
+    store = Store(f"sqlite:///{path}")
+    migrate(store)
+    store.close()
+    return path
+
+
+@pytest.fixture(scope="session")
+def _shared_postgresql(postgres):
+    store = Store(postgres.new_database())
+    migrate(store)
+    yield store
+    store.close()
+
+
+@pytest.fixture
+def sqlite_store(_blank_sqlite, tmp_path):
+    store = Store(f"sqlite:///{shutil.copy(_blank_sqlite, tmp_path)}")
+    yield store
+    store.close()
+
+
+@pytest.fixture
+def postgresql_store(_shared_postgresql):
+    with _shared_postgresql.write() as session:
+        for table in reversed(SQLModel.metadata.sorted_tables):
+            kept = [table.c.name != "signing key"] if table.name == "fact" else []
+            session.exec(table.delete().where(*kept))
+    return _shared_postgresql
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def store(request):
+    return request.getfixturevalue(f"{request.param}_store")
+
+
+@pytest.fixture
+def no_errors_logged(caplog):
+    """A job that fails is logged and tried again, which a test could easily miss."""
+    yield
+    errors = [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
+    assert not errors, errors[0].getMessage()
+
+
+@pytest.fixture
+def world(store, no_errors_logged):
+    """On each database in turn."""
+    return World(store)
+
+
+@pytest.fixture
+def sqlite_world(sqlite_store, no_errors_logged):
+    """For tests that are not about what is stored."""
+    return World(sqlite_store)

@@ -1,0 +1,225 @@
+"""A whole site in one thread, with a clock that the test moves and a relay that keeps the mail.
+
+Only Celery and the sockets are left out: wake-up calls queue here, and `run` works them off.
+"""
+
+from collections import deque
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from email.utils import format_datetime, make_msgid
+from functools import cached_property
+
+from sqlmodel import func, select, update
+
+from engine.selfplay import random_move
+from service.jobs import jobs_of
+from service.mail import intake
+from service.mail.envelope import Envelope
+from service.play import inbox, positions
+from service.play.commands import Command
+from service.play.opening import Asker, Guest, Plan, open_match
+from service.play.sights import seats_at, sight_of
+from service.play.site import Config, Job, Site
+from service.play.tokens import Purpose
+from service.play.work import working
+from service.store import InboxRow, MatchRow, OutboxRow, Pause, Player, Pulse, Seat, Way
+
+MONDAY_NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
+
+
+def address_of(name):
+    return name if "@" in name else f"{name.lower()}@example.org"
+
+
+@dataclass
+class Mail:
+    to: str
+    raw: bytes = field(repr=False)
+    at: datetime
+
+    @cached_property
+    def message(self):
+        return message_from_bytes(self.raw, policy=policy.default)
+
+    def __getitem__(self, header):
+        return self.message[header]
+
+    @property
+    def kind(self):
+        return self["X-Ghostpost-Kind"]
+
+    @property
+    def text(self):
+        return self.message.get_body(("plain",)).get_content()
+
+    @property
+    def html(self):
+        return self.message.get_body(("html",)).get_content()
+
+    def says(self, words):
+        """Whether the plain part holds these words, however it is wrapped."""
+        return " ".join(words.split()) in " ".join(self.text.split())
+
+
+class World:
+    def __init__(self, store, **config):
+        self.now = MONDAY_NOON
+        self.wakes = deque()
+        self.mails = []
+        self.relay_fault = lambda recipient: None
+        self.site = Site(store, self, Config(**config), lambda: self.now)
+        self.jobs = jobs_of(self.site, self)
+        self.sweep()
+
+    # What the site is handed: the wake-up call and the relay.
+
+    def __call__(self, job, row_id=None):
+        self.wakes.append((job, () if row_id is None else (row_id,)))
+
+    def ruled(self, inbox_id):
+        pass
+
+    def await_ruled(self, inbox_id, seconds):
+        self.run()
+
+    def send(self, sender, recipient, message):
+        if fault := self.relay_fault(recipient):
+            raise fault
+        self.mails.append(Mail(recipient, message, self.now))
+
+    # Workers and time.
+
+    def run(self):
+        while self.wakes:
+            job, args = self.wakes.popleft()
+            self.jobs[job](*args)
+
+    def sweep(self):
+        self(Job.SWEEP)
+        self.run()
+
+    def wait(self, **duration):
+        """Let time pass with the service up, stopping wherever something falls due."""
+        end = self.now + timedelta(**duration)
+        while self.now < end:
+            self.skip_to(min(self._next_due() or end, end))
+            self.sweep()
+
+    def skip_to(self, moment):
+        """Move the clock as if every sweep in between had found nothing to do."""
+        self.now = moment
+        with self.site.store.write() as session:
+            session.exec(update(Pulse).values(at=moment))
+
+    def _next_due(self):
+        columns = (Seat.due_at, InboxRow.due_at, OutboxRow.due_at, Player.digest_at, Pause.until)
+        soonest = (select(func.min(c)).where(c > self.now).scalar_subquery() for c in columns)
+        return min(filter(None, self.rows(select(*soonest))[0]), default=None)
+
+    # Players.
+
+    def start(
+        self, game="ghoul", names=("Ada", "Bo"), *, bots=0, asker=Asker.VOUCHING_HOST, **plan
+    ):
+        """Open a match and return its id. Ada's address is ada@example.org, and so on."""
+        guests = [Guest(name, address_of(name)) for name in names] + [Guest(bot=True)] * bots
+        with working(self.site) as work:
+            table = open_match(work, Plan(game, guests, **{"seed": "fixed"} | plan), asker)
+        self.run()
+        return table.match.id
+
+    def inbox(self, name, kind=None):
+        mine = [mail for mail in self.mails if mail.to == address_of(name)]
+        return [mail for mail in mine if kind in (None, mail.kind)]
+
+    def last(self, name, kind=None):
+        return self.inbox(name, kind)[-1]
+
+    def write(self, name, text, **headers):
+        """A new mail to the service, as bytes. Write `In_Reply_To=` for In-Reply-To."""
+        message = EmailMessage()
+        usual = {
+            "From": address_of(name),
+            "To": self.site.config.address,
+            "Subject": "Hello",
+            "Date": format_datetime(self.now),
+            "Message-ID": make_msgid(domain="example.org"),
+        }
+        for header, value in (usual | {k.replace("_", "-"): v for k, v in headers.items()}).items():
+            if value is not None:
+                message[header] = value
+        message.set_content(text)
+        return message.as_bytes()
+
+    def draft(self, mail, text, *, sender=None, **headers):
+        usual = {"To": mail["Reply-To"], "In_Reply_To": mail["Message-ID"], "Subject": "Re: Play"}
+        quoted = "".join(f"> {line}\n" for line in mail.text.splitlines())
+        return self.write(sender or mail.to, f"{text}\n\n{quoted}", **usual | headers)
+
+    def deliver(self, raw, envelope=None):
+        """Take a mail in, do all the work that follows, and return the mail that this sent."""
+        sent_before = len(self.mails)
+        intake.receive(self.site, raw, envelope or Envelope())
+        self.run()
+        return self.mails[sent_before:]
+
+    def reply(self, mail, text, **how):
+        return self.deliver(self.draft(mail, text, **how))
+
+    def command(self, match_id, name, verb, text="", *, prompt=None, key=None):
+        """What a seat's page does. Returns the ruling."""
+        origin = inbox.Origin(Way.LINK, match_id, self.seat(match_id, name).id)
+        row = inbox.submit(self.site, origin, Command(verb, text), prompt, key)
+        return inbox.await_ruling(self.site, row, seconds=0)
+
+    def legal_move(self, match_id, name):
+        return random_move(self.position(match_id), self.seat(match_id, name).number)
+
+    def move(self, match_id, name=None):
+        """Answer the latest turn mail, of this player or of the first who is awaited."""
+        name = name or self.awaited(match_id)[0]
+        turns = [m for m in self.inbox(name, "turn") if m["X-Ghostpost-Match"] == match_id]
+        return self.reply(turns[-1], self.legal_move(match_id, name))
+
+    def play_out(self, match_id):
+        while self.awaited(match_id):
+            self.move(match_id)
+
+    # Looking in.
+
+    def rows(self, query):
+        with self.site.store.read() as session:
+            return session.exec(query).all()
+
+    def match(self, match_id):
+        return self.rows(select(MatchRow).where(MatchRow.id == match_id))[0]
+
+    def seats(self, match_id):
+        with self.site.store.read() as session:
+            return seats_at(session, match_id)
+
+    def seat(self, match_id, name):
+        return next(seat for seat in self.seats(match_id) if seat.name == name)
+
+    def token(self, match_id, name):
+        return self.site.tokens.issue(Purpose.SEAT, self.seat(match_id, name).nonce)
+
+    def awaited(self, match_id):
+        return [seat.name for seat in self.seats(match_id) if seat.awaited]
+
+    def position(self, match_id):
+        return self._with_match(positions.position_of, match_id)
+
+    def record(self, match_id):
+        return self._with_match(positions.record, match_id)
+
+    def sight(self, match_id, name=None):
+        seat_id = name and self.seat(match_id, name).id
+        with self.site.store.read() as session:
+            return sight_of(self.site, session, session.get(MatchRow, match_id), seat_id)
+
+    def _with_match(self, look, match_id):
+        with self.site.store.read() as session:
+            return look(session, session.get(MatchRow, match_id), seats_at(session, match_id))

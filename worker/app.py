@@ -1,0 +1,68 @@
+"""The Celery app: one task for each job, three queues, and the schedule."""
+
+import logging
+from collections.abc import Callable
+from enum import StrEnum
+
+from celery import Celery
+
+from service.jobs import Jobs
+from service.play.site import Job
+from service.store import OUTAGES
+
+log = logging.getLogger(__name__)
+
+
+class Queue(StrEnum):
+    """Each has workers of its own, so that neither a slow relay nor a bot delays a move."""
+
+    RULINGS = "rulings"
+    MAIL = "mail"
+    BOTS = "bots"
+
+
+QUEUES = {
+    Job.RULE: Queue.RULINGS,
+    Job.SWEEP: Queue.RULINGS,
+    Job.DELIVER: Queue.MAIL,
+    Job.RING: Queue.BOTS,
+    Job.DIGEST: Queue.BOTS,
+    Job.TIDY: Queue.BOTS,
+}
+_EVERY_SECONDS = {Job.SWEEP: 1, Job.TIDY: 600}
+
+
+def make_app(**settings: object) -> Celery:
+    app = Celery("ghostpost", set_as_current=False, fixups=[])
+    app.conf.update(
+        task_ignore_result=True,
+        task_default_queue=Queue.RULINGS.value,
+        task_routes={job.value: {"queue": queue.value} for job, queue in QUEUES.items()},
+        beat_scheduler="celery.beat:Scheduler",
+        beat_schedule={
+            # Sweeps that nobody was there to run are not worth running late.
+            job.value: {"task": job.value, "schedule": every, "options": {"expires": 10 * every}}
+            for job, every in _EVERY_SECONDS.items()
+        },
+        result_expires=None,
+        worker_enable_remote_control=False,
+        worker_disable_rate_limits=True,
+        worker_hijack_root_logger=False,
+        **settings,
+    )
+    return app
+
+
+def add_tasks(app: Celery, jobs: Jobs) -> None:
+    for job, run in jobs.items():
+        app.task(name=job.value, shared=False, typing=False)(_task(job, run))
+
+
+def _task(job: Job, run: Callable[..., None]) -> Callable[..., None]:
+    def task(*row_id: int) -> None:
+        try:
+            run(*row_id)
+        except OUTAGES:
+            log.warning("The store is out of reach. The sweep will bring back this %s.", job)
+
+    return task

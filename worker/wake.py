@@ -1,0 +1,31 @@
+"""The service's wake-up call, made through Celery."""
+
+import logging
+from typing import Protocol
+
+from celery import Celery
+
+from service.play.site import Job
+
+log = logging.getLogger(__name__)
+
+
+class Bell(Protocol):
+    """Rung by the worker that has ruled on a row, for the request that waits on it."""
+
+    def ring(self, inbox_id: int) -> None: ...
+
+    def wait(self, inbox_id: int, seconds: float) -> None: ...
+
+
+class CeleryWake:
+    def __init__(self, app: Celery, bell: Bell) -> None:
+        self._app = app
+        self.ruled = bell.ring
+        self.await_ruled = bell.wait
+
+    def __call__(self, job: Job, row_id: int | None = None) -> None:
+        try:
+            self._app.send_task(job.value, () if row_id is None else (row_id,), retry=False)
+        except Exception as error:
+            log.warning("Cannot wake a worker (%s). The sweep will.", type(error).__name__)
