@@ -1,0 +1,71 @@
+"""Moves to show as examples. The engine finds and scores them, so none can be wrong."""
+
+from dataclasses import dataclass
+
+from engine import Choice, Json
+from engine.ghoul.grid import DOWN, Board, cell_named
+from engine.ghoul.legality import check_placement
+from engine.ghoul.lines import Reading
+from engine.ghoul.moves import openings, plays
+from engine.ghoul.scoring import scored
+
+
+@dataclass(frozen=True)
+class Example:
+    tiles: list[str]
+    cells: list[str]
+
+    @classmethod
+    def of(cls, move: str) -> "Example":
+        words = move.split()
+        return cls(words[1::2], words[2::2])
+
+    @property
+    def downwards(self) -> bool:
+        return cell_named(self.cells[-1]) - cell_named(self.cells[0]) >= DOWN
+
+
+def examples(view: Json, seat: int) -> dict[int, Example]:
+    """By number of tiles, a legal play: an opening, or plays of one and two where there are any.
+
+    Each is the lowest-scoring of its length, so that it gives nothing away.
+    """
+    hand = view["hands"][seat]
+    if view["opening"]:
+        return {view["opening"]: Example.of(min(openings(hand), key=_points).move)}
+    choices = plays(_board(view["board"]), hand, Reading(view["scoring"]))
+    found = {}
+    for length in (1, 2):
+        if fitting := [choice for choice in choices if choice.move.count(" ") == 2 * length]:
+            found[length] = Example.of(min(fitting, key=_points).move)
+    return found
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A table just after a play. `new` are its cells, unless they are all that there is."""
+
+    board: dict[str, str]
+    new: list[str]
+    points: int
+
+
+def picture(old: str, new: str) -> Picture:
+    """Both are written as tiles and their cells: `RS M50 RM N50`."""
+    before, laid = _by_cell(old), _by_cell(new)
+    check_placement(_board(before), _board(laid))
+    choice = scored(_board(before), _board(laid), Reading.LINES)
+    return Picture(before | laid, list(laid) if before else [], _points(choice))
+
+
+def _by_cell(pairs: str) -> dict[str, str]:
+    words = pairs.split()
+    return dict(zip(words[1::2], words[::2], strict=True))
+
+
+def _board(named: dict[str, str]) -> Board:
+    return {cell_named(cell): tile for cell, tile in named.items()}
+
+
+def _points(choice: Choice) -> int:
+    return choice.points or 0

@@ -1,0 +1,53 @@
+"""The part of the endless grid that is worth drawing."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from engine import Json
+from engine.ghoul.grid import CENTRE, DOWN, cell_named, name_of
+
+# Two corners, so that a young table has room around it.
+_ALWAYS_SHOWN = ("K49", "O51")
+# Every odd span up to this one has a rule in table.css.
+_LARGEST_SPAN = 19
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Column letters and row numbers. A cell's name is one of each, joined."""
+
+    columns: list[str]
+    rows: list[str]
+
+    @classmethod
+    def of(cls, columns: range, rows: range) -> "Sheet":
+        return cls([name_of(column).rstrip("0") for column in columns], [str(row) for row in rows])
+
+
+def places(cells: Iterable[str]) -> list[tuple[int, int]]:
+    """The row and column of each cell. With none, those of the cell that the opening covers."""
+    return [divmod(cell, DOWN) for cell in map(cell_named, cells)] or [divmod(CENTRE, DOWN)]
+
+
+def reach(numbers: Collection[int], margin: int) -> range:
+    return range(min(numbers) - margin, max(numbers) + margin + 1)
+
+
+def sheet_around(cells: Iterable[str], margin: int) -> Sheet:
+    rows, columns = zip(*places(cells), strict=True)
+    return Sheet.of(reach(columns, margin), reach(rows, margin))
+
+
+def web_sheet(board: Iterable[str], placed: Iterable[str]) -> tuple[Sheet, int]:
+    """The sheet, and the odd number of columns that should fit across the screen.
+
+    That number ignores a half-made move, so that tiles keep their size under the player's thumb.
+    """
+    settled = [*board, *_ALWAYS_SHOWN]
+    span = len(sheet_around(settled, margin=1).columns) | 1
+    return sheet_around([*settled, *placed], margin=1), min(span, _LARGEST_SPAN)
+
+
+def last_laid(view: Json) -> dict[str, int]:
+    """By cell, the seat that filled it in its latest turn."""
+    return {cell: seat for seat, cells in enumerate(view["last_plays"]) for cell in cells}
