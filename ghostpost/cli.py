@@ -7,6 +7,10 @@ import click
 # Each command's module is imported only when it is asked for, so that `verify` needs no Celery.
 _MODULES = {
     "serve": "serve",
+    "web": "parts",
+    "worker": "parts",
+    "beat": "parts",
+    "listen": "parts",
     "selfplay": "records",
     "verify": "records",
 }

@@ -1,6 +1,5 @@
 """The host's settings, from `GHOSTPOST_` variables or a `.env` file."""
 
-import ipaddress
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -18,6 +17,7 @@ from service.mail.relay import parse_relay_url
 from service.play.people import checked_address
 from service.play.site import Config
 from service.play.times import read_duration
+from service.web.loopback import is_loopback
 
 _PREFIX = "GHOSTPOST_"
 _NONE = "none"
@@ -68,22 +68,22 @@ class Settings(BaseSettings):
         env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
         extra="ignore",
+        validate_default=False,
         str_strip_whitespace=True,
     )
 
     data: Path = platformdirs.user_data_path("ghostpost", appauthor=False)
-    http: Annotated[Endpoint, NoDecode, BeforeValidator(_endpoint)] = Field("127.0.0.1:8000")
-    smtp_in: OptionalEndpoint = Field("127.0.0.1:8025")
-    lmtp_in: OptionalEndpoint = Field(_NONE)
+    http: Annotated[Endpoint, NoDecode, BeforeValidator(_endpoint)] = Endpoint("127.0.0.1", 8000)
+    smtp_in: OptionalEndpoint = Endpoint("127.0.0.1", 8025)
+    lmtp_in: OptionalEndpoint = None
     base_url: str | None = None
-    proxies: int = Field(0, ge=0)
     address: str = "play@ghostpost.localhost"
     plus_addressing: bool = True
     relay_url: str | None = None
     imap_url: str | None = None
-    mails_per_hour: int | None = Field(None, gt=0)
-    starters: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = Field("")
-    keep_raw_mail: Annotated[timedelta, BeforeValidator(_duration)] = Field("30d")
+    mails_per_hour: int | None = Field(default=None, gt=0)
+    starters: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
+    keep_raw_mail: Annotated[timedelta, BeforeValidator(_duration)] = timedelta(days=30)
     database_url: str | None = None
     redis_url: str | None = None
     host_token: str | None = None
@@ -106,7 +106,7 @@ class Settings(BaseSettings):
     def has_mailroom(self) -> bool:
         """It shows everyone's mail, so it exists only where nobody else can reach it."""
         public_host = urlsplit(self.public_url or "").hostname or ""
-        return not self.relay_url and _is_loopback(self.http.host) and _is_loopback(public_host)
+        return not self.relay_url and is_loopback(self.http.host) and is_loopback(public_host)
 
     @property
     def config(self) -> Config:
@@ -186,10 +186,3 @@ def load_settings() -> Settings:
         raise BadSetting(f"{_PREFIX}{str(first['loc'][0]).upper()} is wrong. {why}") from None
     except (OSError, UnicodeError) as error:
         raise BadSetting(f"The .env file cannot be read as UTF-8 text: {error}") from None
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")

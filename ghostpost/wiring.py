@@ -3,9 +3,10 @@
 import logging
 import signal
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import click
 from sqlalchemy.exc import DBAPIError
@@ -15,9 +16,15 @@ from service.mail.mailroom import Mailroom
 from service.mail.relay import Relay
 from service.mail.sending import Courier
 from service.mail.ways_in import listener_for, mailbox_for
-from service.play.site import Site
+from service.play.site import Job, Site, Wake
 from service.store import Store
 from service.store.schema import WrongVersion, migrate, require_current
+
+if TYPE_CHECKING:
+    from service.web.app import WebConfig
+
+# A request holds its thread while it waits for the ruling.
+WEB_THREADS = 16
 
 
 def settings_or_stop() -> Settings:
@@ -41,6 +48,40 @@ def open_store(settings: Settings, *, upgrade: bool = False) -> Store:
         cause = str(getattr(error, "orig", error)).splitlines()[0]
         raise click.ClickException(f"Cannot open the store ({setting}): {cause}") from None
     return store
+
+
+def open_site(settings: Settings) -> Site:
+    """For a process with no workers of its own."""
+    return Site(open_store(settings), _wake_for(settings), settings.config)
+
+
+def _wake_for(settings: Settings) -> Wake:
+    if not settings.redis_url:
+        return _LeaveItToTheSweep()
+    # Imported late, as the web is below, to keep `deliver` quick: it starts once for every mail.
+    from worker.redis_broker import RedisBell, redis_app
+    from worker.wake import CeleryWake
+
+    return CeleryWake(redis_app(settings.redis_url), RedisBell(settings.redis_url))
+
+
+class _LeaveItToTheSweep:
+    """The workers of `ghostpost serve` cannot be reached from another process."""
+
+    def __call__(self, job: Job, row_id: int | None = None) -> None:
+        pass
+
+    def ruled(self, inbox_id: int) -> None:
+        pass
+
+    def await_ruled(self, inbox_id: int, seconds: float) -> None:
+        time.sleep(seconds)
+
+
+def web_config(settings: Settings) -> "WebConfig":
+    from service.web.app import WebConfig
+
+    return WebConfig(settings.host_token, settings.inbound_secret, settings.has_mailroom)
 
 
 def courier_for(settings: Settings, site: Site) -> Courier:

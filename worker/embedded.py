@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from celery import Celery
-from celery.beat import EmbeddedService
+from celery.beat import Service
 from celery.concurrency.base import BasePool, apply_target
 
 from service.play.site import Job
@@ -67,10 +67,10 @@ def running(app: Celery) -> Iterator[None]:
     while not is_ready.wait(0.1):
         if not thread.is_alive():
             raise RuntimeError("The embedded worker did not start.")
-    beat = EmbeddedService(app, thread=True)
-    beat.start()
+    beat = Service(app, max_interval=1)
+    threading.Thread(target=beat.start, name="beat", daemon=True).start()
     try:
         yield
     finally:
-        beat.service.stop()
+        beat.stop()
         worker.stop()

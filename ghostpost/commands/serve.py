@@ -5,22 +5,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
-import waitress
-from service.web.app import WebConfig, create_app
+from waitress.server import create_server
 
 from ghostpost import wiring
 from ghostpost.settings import Settings
 from service.jobs import jobs_of
 from service.play.site import Job, Site
 from service.play.sweep import resume
+from service.web.app import create_app
 from service.web.inbound import MAX_HOOK_BYTES
 from worker.app import add_tasks
 from worker.embedded import embedded_app, running
 from worker.memory import LocalBell
 from worker.wake import CeleryWake
-
-# A request holds its thread while it waits for the ruling.
-_WEB_THREADS = 16
 
 
 @click.command()
@@ -46,14 +43,11 @@ def serve() -> None:
 
 @contextmanager
 def _serving_web(settings: Settings, site: Site) -> Iterator[threading.Thread]:
-    web = WebConfig(
-        settings.host_token, settings.inbound_secret, settings.has_mailroom, settings.proxies
-    )
     with wiring.binding("HTTP", settings.http):
-        server = waitress.create_server(
-            create_app(site, web),
+        server = create_server(
+            create_app(site, wiring.web_config(settings)),
             listen=str(settings.http),
-            threads=_WEB_THREADS,
+            threads=wiring.WEB_THREADS,
             max_request_body_size=MAX_HOOK_BYTES,
             # The app decides what to make of a proxy's headers, and the mailroom must see them.
             clear_untrusted_proxy_headers=False,

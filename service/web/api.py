@@ -1,0 +1,136 @@
+"""The JSON API. docs/api.md is its reference."""
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+from sqlmodel import Session
+
+from engine import Json, Refusal
+from service.play import inbox
+from service.play.commands import Command
+from service.play.finding import match_named, seat_with_token
+from service.play.opening import Asker, open_match
+from service.play.positions import position_of, record
+from service.play.sights import NO_LOG, Sight, seats_at, sight_of
+from service.play.tokens import Purpose
+from service.play.verbs.moves import STALE_RULES
+from service.play.work import working
+from service.render.wording import Wording
+from service.store import MatchRow, Seat, Status, Way
+from service.web.api_bodies import NewMatch, NewMove, read_body
+from service.web.bearer import bearer_token, is_host, require_host
+from service.web.context import site
+from service.web.guards import Problem
+
+api = Blueprint("api", __name__, url_prefix="/api/matches")
+
+
+@api.post("")
+def create() -> ResponseReturnValue:
+    require_host()
+    body = read_body(NewMatch)
+    try:
+        with working(site()) as work:
+            table = open_match(
+                work, body.plan(), Asker.HOST if body.invite else Asker.VOUCHING_HOST
+            )
+    except Refusal as refusal:
+        raise Problem(422, _english().refusal(refusal.rule, refusal.details)) from None
+    issue = site().tokens.issue
+    seats = [
+        {"seat": seat.number, "name": seat.name, "token": issue(Purpose.SEAT, seat.nonce)}
+        for seat in table.seats
+    ]
+    return {"id": table.match.id, "seats": seats}, 201
+
+
+@api.get("/<match_id>")
+def show(match_id: str) -> Json:
+    with site().store.read() as session:
+        token = bearer_token()
+        seat = None if token is None or is_host(token) else _seat(session, match_id)
+        match = _match(session, match_id)
+        return _as_json(sight_of(site(), session, match, seat.id if seat else None, NO_LOG))
+
+
+@api.get("/<match_id>/moves")
+def moves(match_id: str) -> list[Json]:
+    with site().store.read() as session:
+        seat, match = _seat(session, match_id), _match(session, match_id)
+        is_open = match.status in (Status.PLAYING, Status.SHELVED) and not seat.resigned
+        if not is_open or seat.number is None:
+            return []
+        choices = position_of(session, match, seats_at(session, match_id)).moves(seat.number)
+    return [
+        {"move": each.move} if each.points is None else {"move": each.move, "points": each.points}
+        for each in choices
+    ]
+
+
+@api.post("/<match_id>/moves")
+def play(match_id: str) -> ResponseReturnValue:
+    with site().store.read() as session:
+        seat_id = _seat(session, match_id).id
+    body = read_body(NewMove)
+    origin, key = inbox.Origin(Way.LINK, match_id, seat_id), request.headers.get("Idempotency-Key")
+    try:
+        row_id = inbox.submit(site(), origin, Command("move", body.move), body.prompt, key or None)
+    except Refusal as refusal:
+        raise Problem(422, _english().refusal(refusal.rule, refusal.details)) from None
+    ruling = inbox.await_ruling(site(), row_id)
+    with site().store.read() as session:
+        sight = sight_of(site(), session, _match(session, match_id), seat_id, NO_LOG)
+    if ruling and (refused := ruling.refusal):
+        sentence = _english().refusal(refused["rule"], refused["details"], sight.game, sight.scene)
+        raise Problem(409 if refused["rule"] in STALE_RULES else 422, sentence)
+    return _as_json(sight), 200 if ruling else 202
+
+
+@api.get("/<match_id>/record")
+def download(match_id: str) -> Json:
+    with site().store.read() as session:
+        match = _match(session, match_id)
+        if match.status != Status.FINISHED:
+            raise Problem(409, f"Only a finished match has a record. This one is {match.status}.")
+        return record(session, match, seats_at(session, match_id))
+
+
+def _as_json(sight: Sight) -> Json:
+    scene = sight.scene
+    deadline = sight.me and sight.me.deadline
+    return {
+        "id": sight.id,
+        "game": sight.game,
+        "status": sight.status,
+        "players": [sitter.name for sitter in sight.sitters],
+        "seat": sight.me.number if sight.me else None,
+        "waiting": scene.waiting if scene else [],
+        "prompt": scene.prompt.key if scene and scene.prompt else None,
+        "deadline": deadline.isoformat(timespec="seconds") if deadline else None,
+        "commitment": sight.commitment,
+        "scores": scene.scores if scene else None,
+        "winners": scene.winners if scene else [],
+        "view": scene.view if scene else {},
+    }
+
+
+def _match(session: Session, match_id: str) -> MatchRow:
+    if match := match_named(session, match_id):
+        return match
+    raise Problem(404, "There is no such match.")
+
+
+def _seat(session: Session, match_id: str) -> Seat:
+    token = bearer_token()
+    seat = seat_with_token(site(), session, token) if token else None
+    if seat and seat.match_id == match_id:
+        return seat
+    _match(session, match_id)
+    if seat or is_host(token):
+        raise Problem(403, "This needs the token of a seat in this match.")
+    raise Problem(
+        401, "That token is unknown or revoked." if token else "This needs a seat's token."
+    )
+
+
+def _english() -> Wording:
+    return Wording("en", None, site().now())

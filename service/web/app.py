@@ -1,0 +1,53 @@
+"""The Flask app. It trusts no proxy's headers: links come from the base URL alone."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from flask import Flask, Response, abort, send_file
+
+from service.mail.envelope import MAX_MESSAGE_BYTES
+from service.mail.intake import receive
+from service.play.site import Site
+from service.web.api import api
+from service.web.context import static_files
+from service.web.guards import add_guards
+from service.web.host import host
+from service.web.inbound import inbound_hooks
+from service.web.mailroom import mailroom
+from service.web.pages import add_pages
+
+_YEAR_SECONDS = 365 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class WebConfig:
+    host_token: str | None = None
+    inbound_secret: str | None = None
+    has_mailroom: bool = False
+
+
+def create_app(site: Site, web: WebConfig) -> Flask:
+    app = Flask(__name__, static_folder=None, template_folder=None)
+    app.extensions["site"] = site
+    app.config.update(
+        SECRET_KEY=site.tokens.cookie_key(),
+        SESSION_COOKIE_SECURE=(site.config.base_url or "").startswith("https:"),
+        SESSION_COOKIE_SAMESITE="Lax",
+        MAX_CONTENT_LENGTH=MAX_MESSAGE_BYTES,
+        HOST_TOKEN=web.host_token,
+        HAS_MAILROOM=web.has_mailroom,
+    )
+    add_guards(app)
+    add_pages(app)
+    app.add_url_rule("/static/<path:name>", view_func=_static_file)
+    app.register_blueprint(api)
+    app.register_blueprint(host)
+    if web.inbound_secret:
+        app.register_blueprint(inbound_hooks(partial(receive, site), web.inbound_secret))
+    if web.has_mailroom:
+        app.register_blueprint(mailroom)
+    return app
+
+
+def _static_file(name: str) -> Response:
+    return send_file(static_files().get(name) or abort(404), max_age=_YEAR_SECONDS)

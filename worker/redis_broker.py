@@ -1,0 +1,62 @@
+"""Celery on Redis, for a site of many processes."""
+
+import time
+from contextlib import suppress
+
+from celery import Celery
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from worker.app import make_app
+
+# A dead broker may cost a request this long, and no longer.
+_TIMEOUT_SECONDS = 2
+_RING_LASTS_SECONDS = 30
+
+
+def redis_app(url: str) -> Celery:
+    """Tasks are acknowledged before they run.
+
+    The sweep brings back whatever a dead worker dropped, and counts the tries. Redelivery by the
+    broker would count none, so a mail that kills its worker would go round for ever.
+    """
+    return make_app(
+        broker_url=url,
+        broker_transport_options={
+            "socket_connect_timeout": _TIMEOUT_SECONDS,
+            "socket_timeout": _TIMEOUT_SECONDS,
+            "max_retries": 0,
+            "global_keyprefix": "ghostpost:",
+        },
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_channel_error_retry=True,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        task_time_limit=300,
+    )
+
+
+class RedisBell:
+    def __init__(self, url: str) -> None:
+        self._redis = Redis.from_url(
+            url,
+            socket_connect_timeout=_TIMEOUT_SECONDS,
+            socket_timeout=_TIMEOUT_SECONDS,
+            retry=Retry(NoBackoff(), 0),
+        )
+
+    def ring(self, inbox_id: int) -> None:
+        key = _key(inbox_id)
+        with suppress(RedisError), self._redis.pipeline(transaction=False) as commands:
+            commands.rpush(key, 1).expire(key, _RING_LASTS_SECONDS).execute()
+
+    def wait(self, inbox_id: int, seconds: float) -> None:
+        try:
+            self._redis.blpop([_key(inbox_id)], timeout=seconds)
+        except RedisError:
+            time.sleep(seconds)
+
+
+def _key(inbox_id: int) -> str:
+    return f"ghostpost:ruled:{inbox_id}"
