@@ -8,7 +8,7 @@ run: $(READY)
 	$(BIN)/ghostpost serve
 
 test: $(READY)
-	$(BIN)/pytest -n 3 --dist worksteal
+	$(BIN)/pytest -n 3 --dist loadgroup
 
 check: $(READY)
 	$(BIN)/ruff check .
