@@ -49,7 +49,9 @@ class RedisBell:
     def ring(self, inbox_id: int) -> None:
         key = _key(inbox_id)
         with suppress(RedisError), self._redis.pipeline(transaction=False) as commands:
-            commands.rpush(key, 1).expire(key, _RING_LASTS_SECONDS).execute()
+            commands.rpush(key, 1)
+            commands.expire(key, _RING_LASTS_SECONDS)
+            commands.execute()
 
     def wait(self, inbox_id: int, seconds: float) -> None:
         try:
