@@ -18,7 +18,7 @@ _PICTURED_COLUMNS = 13
 # Neighbouring panels share enough columns for every line to be whole in one of them.
 _OVERLAP = GHOUL_LENGTH - 1
 
-_FILLS = {"R": "#ff8585", "G": "#7fdc8c", "B": "#86c1ff", "P": "#d0a2ff", "O": "#ffbd59"}
+_FILLS = {"R": "#ff8585", "G": "#7fdc8c", "B": "#86c1ff", "P": "#d0a2ff", "O": "#ffa143"}
 _GLYPHS = {"S": "💀", "M": "🌙", "E": "👁️", "C": "🐈", "W": "🕸️"}
 _EMPTY = "<td>·</td>"
 

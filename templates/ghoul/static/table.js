@@ -57,13 +57,16 @@
     board.scrollBy(middle("x"), middle("y"));
   }
 
-  // The cells to choose from or, failing those, the others' latest tiles.
+  // The cells to choose from, else the tiles being laid, else the others' latest tiles.
   function showNews() {
     const targets = all(".target");
+    const placed = all(".placed");
     const latest = all(".last:not(.mine)");
     const news = latest.map((tile) => tile.textContent).join();
     if (targets.length) {
       if (!targets.some(isInView)) centreOn([targets[0]]);
+    } else if (placed.length) {
+      if (!placed.every(isInView)) centreOn(placed);
     } else if (news !== shown && !latest.every(isInView)) {
       centreOn(latest);
       if (!latest.some(isInView)) centreOn([latest[0]]);
