@@ -2,28 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from hashlib import sha256
 from itertools import combinations
 from typing import Any
 
+from engine import Event
+from engine.candy.pieces import JUNK, JUNK_VALUE, worth
+from templates.candy.costumes import looks as looks
+from templates.candy.example import example as example
+
 Json = Mapping[str, Any]
 
-JUNK_VALUE = -1
 SIGNS = {"blue": "●", "purple": "⇔", "yellow": "▲", "final": "★", None: "○"}
-COSTUMES = (
-    "witch",
-    "cat",
-    "pumpkin",
-    "robot",
-    "crown",
-    "horns",
-    "pirate",
-    "rabbit",
-    "mummy",
-    "bee",
-)
-CLOTHS = 6
-SKINS = 4
 
 
 def number(value: int) -> str:
@@ -46,11 +35,7 @@ def tally(treats: Iterable[str]) -> list[tuple[str, int]]:
 
 def values(craving: Mapping[str, int]) -> dict[str, int]:
     """What each treat is worth, the most craved first."""
-    return dict(sorted(craving.items(), key=lambda item: -item[1])) | {"junk": JUNK_VALUE}
-
-
-def worth(treats: Iterable[str], craving: Mapping[str, int]) -> int:
-    return sum(craving.get(treat, JUNK_VALUE) for treat in treats)
+    return dict(sorted(craving.items(), key=lambda item: -item[1])) | {JUNK: JUNK_VALUE}
 
 
 def keeps(view: Json) -> list[tuple[str, ...]]:
@@ -91,11 +76,41 @@ def ranking(scoring: Sequence[Json], winners: Sequence[int]) -> list[int]:
     return sorted(range(len(scoring)), key=rank, reverse=True)
 
 
-def looks(kid: Json) -> dict[str, object]:
-    """Taken from the name, so that the kids of a host's deck are dressed too."""
-    costume, cloth, skin, *_ = sha256(kid["name"].encode()).digest()
-    return {
-        "costume": COSTUMES[costume % len(COSTUMES)],
-        "cloth": cloth % CLOTHS,
-        "skin": skin % SKINS,
-    }
+def undo(hints: Json) -> str:
+    """The draft without the last step of its plan or, if it has none, an empty one."""
+    if not hints["plan"]:
+        return ""
+    last, taps = hints["plan"][-1], hints["taps"]
+    return str((taps["best"] if last == "best" else taps["places"][last - 1])["draft"])
+
+
+def reveal(view: Json, events: Sequence[Event]) -> list[Json]:
+    """The revealed ghosts, each with its `haunt` and whether it `scared`, if the events tell.
+
+    A reader's events may begin in the middle of a round, so they are matched from the end.
+    """
+    told: list[dict[str, object]] = []
+    for event in events:
+        if event.kind == "revealed":
+            told = []
+        elif event.kind == "haunted":
+            told.append({"haunt": event.data})
+        elif event.kind == "scared" and told:
+            told[-1]["scared"] = True
+    turns = [{**turn, "haunt": None, "scared": False} for turn in view["revealed"]]
+    landed = [turn for turn in turns if turn["place"]]
+    for turn, story in zip(reversed(landed), reversed(told), strict=False):
+        turn.update(story)
+    return [*turns]
+
+
+def reveal_round(view: Json) -> int:
+    """Each reveal takes a ghost from every set, so the hands tell which one was the latest."""
+    return int(view["rounds"]) - len(view["hands"][0][0])
+
+
+def landing(view: Json, place: int, ghost: Json) -> int | None:
+    """The turn of the latest reveal on which a ghost came to this place, if it did."""
+    turns = [(turn["place"], turn["seat"], turn["value"]) for turn in view["revealed"]]
+    sought = (place, ghost["seat"], ghost["value"])
+    return turns.index(sought) if sought in turns else None

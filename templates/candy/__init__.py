@@ -1,0 +1,1 @@
+"""The look and the wording of Ghosts Love Candy Too."""
