@@ -57,6 +57,8 @@ def replay(record: Json) -> Match:
     """The final position."""
     *_, match = positions(record)
     for seat in _field({"resigned": []} | record, "resigned", list, int):
+        if seat not in range(match.game.setup.players):
+            raise BadRecord(f"Seat {seat} is said to have resigned, but there is no such seat.")
         match = match.resign(seat)
     if match.over:
         return match

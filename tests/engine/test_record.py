@@ -65,6 +65,7 @@ BAD = {
     "options as a list": ({"options": []}, r'needs "options" \(object\)'),
     "deck as a number": ({"deck": 1}, r'needs "deck" \(text\)'),
     "resigned as a number": ({"resigned": 0}, r'needs "resigned" \(list\)'),
+    "a stranger resigned": ({"resigned": [7]}, "Seat 7 is said to have resigned"),
     "ending as nothing": ({"moves": [], "ending": None}, r'needs "ending" \(text\)'),
 }
 
