@@ -64,9 +64,10 @@ def tempting(street: Iterable[Json | None]) -> list[int]:
 
 
 def borrowed_traits(kid: Json) -> list[str]:
-    """What the neighbours do to a kid, apart from changing the courage that is shown anyway."""
+    """What the neighbours do to a kid. All that they do to its courage counts as one trait."""
     own = kid["ability"]["effect"] if kid["kind"] == "blue" else None
-    return [trait for trait in kid["traits"] if trait not in (own, "courage", "courage-per")]
+    traits = [trait for trait in kid["traits"] if trait not in (own, "courage", "courage-per")]
+    return traits if kid["courage_now"] == kid["courage"] else ["courage", *traits]
 
 
 def ranking(scoring: Sequence[Json], winners: Sequence[int]) -> list[int]:
