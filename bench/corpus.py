@@ -35,7 +35,7 @@ def score_replies(folder: Path) -> None:
     kept, leaked = {}, {}
     for label in json.loads((folder / "labels.json").read_text(encoding="utf-8")):
         name = label["file"]
-        forms = [" ".join(lines) for lines in fresh_text(load(folder / name))]
+        forms = [" ".join(filter(None, lines)) for lines in fresh_text(load(folder / name))]
         # Fresh text must be in the form that is read first; quoted text may be in neither.
         kept[name] = any(label["fresh"] in form for form in forms[:1])
         if label["quoted"]:

@@ -27,7 +27,10 @@ def is_for_us(site: Site, raw: bytes) -> bool:
     heading = read_heading(raw, Envelope())
     if heading.robot:
         # Our own mail to the mailbox's owner bears a token too, and must stay unread for them.
-        return bool(read_letter(site, raw, null_sender=False).bounced_nonces)
+        letter = read_letter(site, raw, null_sender=False)
+        return bool(
+            letter.bounced_nonces or (letter.unsubscribes and answered_nonce(site, heading))
+        )
     if answered_nonce(site, heading):
         return True
     lines = [heading.subject, *(line for part in fresh_text(raw) for line in part)]

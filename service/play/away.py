@@ -20,6 +20,12 @@ def go_away(table: Table, seat: Seat, until: datetime) -> None:
         table.announce("away", seat, until=(now + granted).isoformat())
 
 
+def carry_absence_over(table: Table, seat: Seat) -> None:
+    """For a match that begins or wakes after its player said `away`."""
+    if seat.player and seat.player.away_until and not away_left(seat, table.work.now):
+        go_away(table, seat, seat.player.away_until)
+
+
 def come_back(table: Table, seat: Seat) -> None:
     if away_left(seat, table.work.now):
         _set_absence(table, seat, timedelta())

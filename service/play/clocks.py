@@ -35,6 +35,10 @@ def plays_itself(seat: Seat) -> bool:
     return seat.bot or seat.resigned or seat.misses >= MISSES_BEFORE_STAND_IN
 
 
+def waits_for_player(seat: Seat) -> bool:
+    return seat.awaited is not None and not plays_itself(seat)
+
+
 def awake(player: Player | None, moment: datetime) -> datetime:
     """The moment itself, or the end of the sleep that it falls in."""
     if player and player.zone and player.sleep and (sleep := parse_sleep(player.sleep)):
@@ -80,7 +84,7 @@ def clear_clock(seat: Seat) -> None:
 def _lobby_clock(seat: Seat, start: datetime) -> Clock:
     if seat.standing != Standing.INVITED:
         return Clock((), None, start + _LOBBY_LASTS)
-    lapse = start + _INVITATION_LASTS
+    lapse = _after_breakfast(seat.player, start + _INVITATION_LASTS, _BREAKFAST)
     return Clock(_when_present(seat, (start + _INVITATION_LASTS / 2,)), lapse, lapse)
 
 

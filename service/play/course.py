@@ -3,7 +3,7 @@
 from engine import Choice, Json, Match
 from engine.record import PLAYED_OUT
 from engine.registry import game_named
-from service.play.away import go_away
+from service.play.away import carry_absence_over
 from service.play.clocks import clear_clock, plays_itself
 from service.play.owed import remark
 from service.play.positions import game_of
@@ -19,8 +19,7 @@ def begin(table: Table) -> None:
     game = game_of(table.work.session, table.match, table.seats)
     table.advance(EntryKind.START, Match.start(game))
     for seat in table.people:
-        if seat.player and seat.player.away_until:
-            go_away(table, seat, seat.player.away_until)
+        carry_absence_over(table, seat)
         table.tell(seat, Kind.NOTICE, remark("begun"))
     follow(table)
 
@@ -100,6 +99,9 @@ def reclaim_seat(table: Table, seat: Seat) -> bool:
         return False
     table.match.status = Status.PLAYING
     table.announce("woken" if was_shelved else "back", seat)
+    if was_shelved:
+        for other in table.people:
+            carry_absence_over(table, other)
     seat.awaited = None
     clear_clock(seat)
     return True

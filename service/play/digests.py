@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel import col, select
 
-from service.play.clocks import awake, away_left, plays_itself
+from service.play.clocks import awake, away_left, waits_for_player
 from service.play.people import seats_of
 from service.play.site import Job, Site
 from service.play.work import working
@@ -29,7 +29,7 @@ def send_digests(site: Site) -> None:
         for player in players:
             player.digest_at = next_digest(player, work.now)
             if any(
-                seat.awaited and not plays_itself(seat) and not away_left(seat, work.now)
+                waits_for_player(seat) and not away_left(seat, work.now)
                 for seat in seats_of(work.session, player, (Status.PLAYING,))
             ):
                 work.owe(player, Kind.DIGEST)

@@ -20,6 +20,7 @@ PATIENCE_SECONDS = 5
 _FIRST_LEASE = timedelta(seconds=2)
 _LOOK_AGAIN_SECONDS = 0.25
 _LONGEST_TEXT = 2000
+_LONGEST_PROMPT = 100
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,10 @@ def submit(
 ) -> int:
     """Store a command and return its row's id. One `key` from one origin is stored once."""
     text = one_line(command.text[:_LONGEST_TEXT])
-    prompt = one_line(prompt[:100]) if prompt else None
+    prompt = one_line((prompt or "")[:_LONGEST_PROMPT]) or None
     row = InboxRow(
         **vars(origin),
-        fingerprint=key and digest(ascii((origin, key))),
+        fingerprint=_fingerprint(origin, key) if key else None,
         received_at=site.now(),
         prompt=prompt,
         verb=command.verb,
@@ -77,6 +78,12 @@ def receive(site: Site, raw: bytes, fingerprint: str, nonce: str | None, null_se
     _store_once(site, row, nonce)
 
 
+def submitted(session: Session, origin: Origin, key: str) -> InboxRow | None:
+    """The command that was stored under this key."""
+    named = select(InboxRow).where(InboxRow.fingerprint == _fingerprint(origin, key))
+    return session.exec(named).first()
+
+
 def ruling_on(site: Site, inbox_id: int) -> Ruling | None:
     with site.store.read() as session:
         remarks = session.exec(select(InboxRow.remarks).where(InboxRow.id == inbox_id)).first()
@@ -95,6 +102,10 @@ def await_ruling(site: Site, inbox_id: int, seconds: float = PATIENCE_SECONDS) -
 
 def mail_named(session: Session, nonce: str) -> OutboxRow | None:
     return session.exec(select(OutboxRow).where(OutboxRow.nonce == nonce)).first()
+
+
+def _fingerprint(origin: Origin, key: str) -> str:
+    return digest(ascii((origin, key)))
 
 
 def _store_once(site: Site, row: InboxRow, nonce: str | None = None) -> InboxRow:

@@ -5,6 +5,7 @@ import unicodedata
 
 _WIDE_OR_NARROW = re.compile("[\uff01-\uff9f]+")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_UNSHOWABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
 def tidy(text: str) -> str:
@@ -18,5 +19,5 @@ def tidy(text: str) -> str:
 
 def clip(text: str, length: int = 80) -> str:
     """As much of the text as is worth showing back to its writer."""
-    text = text.strip()
+    text = _UNSHOWABLE.sub("\ufffd", text.strip())
     return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,20 +1,25 @@
 """Routing a mail that has been read: who wrote it, what it answers, and whether it counts."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
-from engine import Refusal
+from engine import Prompt, Refusal
 from service.play.commands import Command, Reply, read_command, understand
 from service.play.people import LANGUAGES, checked_address, find_player, name_from, player_at
 from service.play.request import Request
 from service.play.verbs import carry_out
 from service.play.verbs.addresses import bounced
+from service.play.verbs.settings import stop
 from service.store import Alias, OutboxRow, Player
 
 _MOST_COPIED = 20
+# A clock that is a little fast still puts its own mails in order. One further off is not believed.
+_FAST_CLOCK = timedelta(minutes=15)
+_TOKEN_IN_SUBJECT = re.compile(r"\[\w+\]$")
 
 
 @dataclass(frozen=True)
@@ -36,17 +41,26 @@ class Letter:
     bounced_nonces: tuple[str, ...] = ()
     bounced_addresses: tuple[str, ...] = ()
 
+    @property
+    def unsubscribes(self) -> bool:
+        """A mail program's unsubscribe button may fill in nothing but the address and subject."""
+        command = read_command(_TOKEN_IN_SUBJECT.sub("", self.subject), None)
+        return command is not None and command.verb == "stop"
+
 
 def route(request: Request, letter: Letter) -> bool:
     """Act on a mail, and say whether it may be answered."""
+    if letter.robot and letter.unsubscribes and request.answers and not _is_revoked(request):
+        stop(request, "")  # the button's mail may well say that a program wrote it
+        return False
     if letter.robot or letter.sender is None:
         # Holiday responders write to the seat's address too.
         # Answering one could start an endless exchange.
         _note_bounce(request, letter)
         request.remark("ignored", why="robot" if letter.robot else "no sender")
         return False
-    # A sender's clock may be wrong, but no mail was written after it arrived.
-    request.sent_at = min(letter.date or request.sent_at, request.sent_at)
+    if letter.date and letter.date <= request.sent_at + _FAST_CLOCK:
+        request.sent_at = letter.date
     request.copied = letter.copied[:_MOST_COPIED]
     try:
         sender = checked_address(letter.sender)
@@ -56,24 +70,32 @@ def route(request: Request, letter: Letter) -> bool:
     if request.answers is None:
         return _without_token(request, letter, sender)
     reply = _read(request, letter)
-    if not _is_theirs(request, request.player, sender):
-        return _from_elsewhere(request, reply, sender)
-    if request.player.has_revoked(request.answers.created_at):
-        request.proven = False
-        request.refuse(Refusal("revoked"))
-    else:
+    is_theirs = _is_theirs(request, request.player, sender)
+    if is_theirs and not _is_revoked(request):
         request.player.has_answered, request.player.bounced = True, False
         _obey(request, reply)
-    return True
+        return True
+    return _unproven(request, reply, sender, is_theirs)
 
 
 def _read(request: Request, letter: Letter) -> Reply:
     table, seat = request.table, request.seat
-    if not (table and seat and table.has_begun and seat.number is not None):
-        return understand(letter.parts(), None, None)
+    is_playing = table and seat and table.has_begun and seat.number is not None
+    game = table.position.game if table and is_playing else None
+    prompt = _prompt_answered(request)
+    reply = understand(letter.parts(), game, prompt.bare if prompt else None)
+    if letter.unsubscribes:
+        return replace(reply, commands=(*reply.commands, Command("stop", line=letter.subject)))
+    return reply
+
+
+def _prompt_answered(request: Request) -> Prompt | None:
+    """The prompt that the answered mail showed, if it is still open."""
+    table, seat = request.table, request.seat
+    if not (table and seat and request.prompt and seat.number is not None):
+        return None
     prompt = table.position.prompts.get(seat.number)
-    bare = prompt.bare if prompt and prompt.key == request.prompt else None
-    return understand(letter.parts(), table.position.game, bare)
+    return prompt if prompt and prompt.key == request.prompt else None
 
 
 def _obey(request: Request, reply: Reply) -> None:
@@ -81,7 +103,11 @@ def _obey(request: Request, reply: Reply) -> None:
     miss = reply.miss
     if miss and miss.refusal:
         request.refuse(miss.refusal, miss.line)
-    elif not reply.commands:
+    elif reply.commands:
+        return
+    elif miss and miss.line.isdecimal() and request.prompt and not _prompt_answered(request):
+        request.refuse(Refusal("stale"), miss.line)  # a bare number, which meant something then
+    else:
         refusal = Refusal("no-command", suggestion=miss and miss.suggestion)
         request.refuse(refusal, miss.line if miss else "")
 
@@ -90,17 +116,25 @@ def _is_theirs(request: Request, player: Player, address: str) -> bool:
     return address == player.address or bool(request.work.session.get(Alias, (player.id, address)))
 
 
-def _from_elsewhere(request: Request, reply: Reply, sender: str) -> bool:
-    request.proven = False
-    if not reply.commands:  # most likely a friend's reply to all
+def _is_revoked(request: Request) -> bool:
+    """Fresh links end the old reply addresses, and so does a seat's move to a new address."""
+    mail, player = request.answers, request.player
+    return mail is None or mail.player_id != player.id or player.has_revoked(mail.created_at)
+
+
+def _unproven(request: Request, reply: Reply, sender: str, is_theirs: bool) -> bool:
+    """The token is genuine, but it comes from another address or has been revoked."""
+    request.proven, is_revoked = False, _is_revoked(request)
+    if not (reply.commands or is_theirs):  # most likely a friend's reply to all
         request.remark("ignored", why="another sender")
         return False
-    if any(command.verb == "stop" for command in reply.commands):
-        # Mail that is forwarded lands in a mailbox whose owner must be able to stop it.
-        request.player.stopped = True
-        request.remark("stopped")
-        return False
-    request.ask_first("alias", sender)
+    # Mail that is forwarded lands in a mailbox whose owner must be able to stop it.
+    if any(command.verb == "stop" for command in reply.commands) and (is_theirs or not is_revoked):
+        stop(request, "")
+    elif is_revoked:
+        request.refuse(Refusal("revoked"))
+    else:
+        request.ask_first("alias", sender)
     return True
 
 
@@ -141,6 +175,7 @@ def _note_bounce(request: Request, letter: Letter) -> None:
     for mail in session.exec(named).all() if letter.bounced_nonces else ():
         if letter.bounced_addresses and mail.address not in letter.bounced_addresses:
             continue
-        mail.error = "Bounced after the relay took it"
         request.sender = session.get_one(Player, mail.player_id)
-        bounced(request, "")
+        if not request.sender.has_revoked(mail.created_at):
+            mail.error = "Bounced after the relay took it"
+            bounced(request, "")

@@ -4,7 +4,7 @@ from engine.registry import game_named
 from service.play import course
 from service.play.clocks import clear_clock
 from service.play.owed import remark
-from service.play.rations import INVITATIONS, approach
+from service.play.rations import CHANGES_OF_MIND, INVITATIONS, approach
 from service.play.table import Table
 from service.store import Kind, Seat, Standing
 
@@ -76,6 +76,7 @@ def leave(table: Table, seat: Seat, standing: Standing) -> None:
 
 
 def _tell_starter(table: Table, answer: str, seat: Seat) -> None:
-    if table.starter.standing == Standing.JOINED:
+    work, is_listening = table.work, table.starter.standing == Standing.JOINED
+    if is_listening and CHANGES_OF_MIND.take(work.session, seat.id, work.now) is not None:
         news = remark("guest-answered", name=seat.name, answer=answer, can_start=could_start(table))
         table.tell(table.starter, Kind.NOTICE, news)

@@ -56,6 +56,8 @@ class Plan:
     turn_limit: str = DEFAULT_LIMIT
     at_deadline: str = AtDeadline.STAND_IN
     seed: str | None = None
+    # Given by a caller who must know a repeated request when it comes. It has to be unguessable.
+    match_id: str | None = None
 
 
 class Asker(Enum):
@@ -139,7 +141,7 @@ def _new_match(work: Work, plan: Plan) -> MatchRow:
     if plan.at_deadline not in list(AtDeadline):
         raise Refusal("bad-at-deadline", text=clip(plan.at_deadline), choices=list(AtDeadline))
     return MatchRow(
-        id=new_nonce(),
+        id=plan.match_id or new_nonce(),
         game=game.id,
         rules=game.rules,
         options=rules.chosen,
@@ -175,6 +177,8 @@ def _check_company(guests: Sequence[Guest], asker: Asker) -> None:
     for address, times in addresses.items():
         if times > 1:
             raise Refusal("address-twice", address=address)
+    if next((guest.open for guest in guests if not guest.bot), False):
+        raise Refusal("name-missing")  # the starter's
     if asker == Asker.ANYONE and addresses and not guests[0].address:
         raise Refusal("starter-needs-address")
 
@@ -201,6 +205,8 @@ def _gather(table: Table, asker: Asker) -> None:
     if asker == Asker.HOST and held:
         for seat in held:
             lobby.invite(table, seat, by=None)
+        if table.starter not in held:  # the starter's clock is what ends a lobby that never fills
+            lobby.restart_clock(table, table.starter)
         return
     if asker == Asker.VOUCHING_HOST:
         for seat in held:

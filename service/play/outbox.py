@@ -4,11 +4,12 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import and_, bindparam, exists, or_
 from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, select, update
 
-from service.play.clocks import awake, start_clock
+from service.play.clocks import awake, start_clock, waits_for_player
 from service.play.leases import lease, next_due
 from service.play.owed import Content
+from service.play.people import one_line
 from service.play.rations import Ration
 from service.play.site import Job, Site
 from service.play.work import Work, working
@@ -32,17 +33,22 @@ _SENDING = timedelta(seconds=90)
 _BACK_OFF = tuple(timedelta(seconds=each) for each in (5, 30, 120, 600, 1800, 3600, *[14400] * 30))
 _SHORTEST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=2), timedelta(minutes=10)
 _CAP_PAUSE = timedelta(minutes=1)
+_CAPPED = "out"
 _PERISHABLE = (Kind.REMINDER, Kind.DIGEST)
 
 _other = aliased(OutboxRow)
 # One mail at a time for each player keeps theirs in order, and a slow mailbox to one sender.
+# Only a reminder or digest that has been put off, perhaps until morning, may be overtaken.
 _NOT_BEHIND = ~exists().where(
     col(_other.player_id) == OutboxRow.player_id,
     col(_other.due_at).is_not(None),
     col(_other.id) != OutboxRow.id,
     or_(
         and_(col(_other.delivery) == Delivery.SENDING, col(_other.due_at) > NOW),
-        and_(col(_other.delivery) == Delivery.WAITING, col(_other.id) < OutboxRow.id),
+        and_(
+            col(_other.id) < OutboxRow.id,
+            or_(col(_other.delivery) != Delivery.DEFERRED, col(_other.kind).not_in(_PERISHABLE)),
+        ),
     ),
 )
 _NOT_PAUSED = ~exists().where(col(Pause.until) > NOW)
@@ -94,19 +100,27 @@ def deferred(site: Site, outbox_id: int, why: str) -> None:
     """This recipient cannot take it now. It is tried for about five days."""
     with working(site) as work:
         row = work.session.get_one(OutboxRow, outbox_id)
-        if row.deferrals == len(_BACK_OFF):
+        if row.deferrals >= len(_BACK_OFF):
             _close(work, row, Delivery.FAILED, why)
-        else:
-            _put_off(work, row, work.now + _BACK_OFF[row.deferrals], why)
-            row.deferrals += 1
+            return
+        _put_off(work, row, work.now + _BACK_OFF[row.deferrals], why)
+        # Those behind it would have fared no better, and must not each wait five days more.
+        in_line = update(OutboxRow).where(
+            col(OutboxRow.player_id) == row.player_id,
+            col(OutboxRow.due_at).is_not(None),
+            col(OutboxRow.id) >= row.id,
+        )
+        work.session.exec(in_line.values(deferrals=OutboxRow.deferrals + 1))
 
 
 def relay_is_down(site: Site, outbox_id: int, why: str) -> None:
     """Nothing can go. The row keeps its place, and the pause grows for as long as that lasts."""
     with working(site) as work:
         row = work.session.get_one(OutboxRow, outbox_id)
-        row.delivery, row.due_at, row.error = Delivery.WAITING, row.created_at, why
+        row.delivery, row.due_at, row.error = Delivery.WAITING, row.created_at, one_line(why)
         row.tries -= 1
+        if cap := _hourly_cap(work):
+            cap.give_back(work.session, _CAPPED)
         pause = _pause(work, why)
         wait = (work.now - pause.since) / 2
         pause.until = work.now + min(max(wait, _SHORTEST_PAUSE), _LONGEST_PAUSE)
@@ -136,28 +150,31 @@ def _is_stale(session: Session, reminder: OutboxRow) -> bool:
     return seat.awaited != reminder.prompt
 
 
-def _is_within_cap(work: Work) -> bool:
+def _hourly_cap(work: Work) -> Ration | None:
     most = work.site.config.mails_per_hour
-    if most is None:
+    return None if most is None else Ration("mail", most, timedelta(hours=1))
+
+
+def _is_within_cap(work: Work) -> bool:
+    cap = _hourly_cap(work)
+    if cap is None or cap.take(work.session, _CAPPED, work.now) is not None:
         return True
-    if Ration("mail", most, timedelta(hours=1)).take(work.session, "out", work.now) is not None:
-        return True
-    _pause(work, f"The cap of {most} mails an hour is reached").until = work.now + _CAP_PAUSE
+    _pause(work, f"The cap of {cap.most} mails an hour is reached").until = work.now + _CAP_PAUSE
     return False
 
 
 def _pause(work: Work, why: str) -> Pause:
     lock(work.session, "pause")
-    pause = work.session.get(Pause, 1) or Pause(since=work.now, until=work.now, reason=why)
+    pause = work.session.get(Pause, 1) or Pause(since=work.now, until=work.now, reason="")
     if work.now - pause.until > _SENDING:  # that was another outage
         pause.since = work.now
-    pause.reason = why
+    pause.reason = one_line(why)
     work.session.add(pause)
     return pause
 
 
 def _put_off(work: Work, row: OutboxRow, until: datetime, why: str) -> None:
-    row.delivery, row.due_at, row.error, row.tries = Delivery.DEFERRED, until, why, 0
+    row.delivery, row.due_at, row.error, row.tries = Delivery.DEFERRED, until, one_line(why), 0
     _wake_next(work, row)
 
 
@@ -166,10 +183,10 @@ def _close(work: Work, row: OutboxRow, delivery: Delivery, why: str | None = Non
         seat = work.session.get_one(
             Seat, row.seat_id, with_for_update={"of": Seat, "key_share": True}
         )
-        if seat.awaited == row.prompt and seat.clock_from is None:
+        if waits_for_player(seat) and seat.awaited == row.prompt and seat.clock_from is None:
             match = work.session.get_one(MatchRow, seat.match_id)
             start_clock(match, seat, work.uptime.downtime, work.now)
-    row.delivery, row.due_at, row.error = delivery, None, why
+    row.delivery, row.due_at, row.error = delivery, None, why and one_line(why)
     _wake_next(work, row)
 
 

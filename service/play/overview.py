@@ -7,7 +7,7 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
-from service.play.clocks import plays_itself
+from service.play.clocks import waits_for_player
 from service.play.people import UNDER_WAY
 from service.play.sights import deadline_of
 from service.play.site import Site
@@ -82,4 +82,4 @@ def overview(
 def _is_awaited(match: MatchRow, seat: Seat) -> bool:
     if match.status == Status.INVITING:
         return seat.standing == Standing.INVITED
-    return seat.awaited is not None and not plays_itself(seat)
+    return waits_for_player(seat)

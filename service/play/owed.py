@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from engine import Json
+from service.play.clocks import waits_for_player
 from service.store import Kind, Player, Seat
 
 if TYPE_CHECKING:
@@ -41,12 +42,19 @@ class Content:
 @dataclass
 class Owed:
     player: Player
-    kind: Kind
+    kinds: set[Kind] = field(default_factory=set)
     content: Content = field(default_factory=Content)
     about: "tuple[Table, Seat] | None" = None
+
+    @property
+    def kind(self) -> Kind:
+        # A later command of the same mail may have answered the prompt that an earlier one opened.
+        asks = self.about and waits_for_player(self.about[1])
+        kinds = self.kinds if asks else self.kinds - {Kind.TURN}
+        return max(kinds, key=_WEIGHT.__getitem__, default=Kind.NOTICE)
 
     def add(self, kind: Kind, about: "tuple[Table, Seat] | None") -> None:
         """Fold in another reason to write. The weightiest decides which match the mail shows."""
         if about and (self.about is None or _WEIGHT[kind] > _WEIGHT[self.kind]):
             self.about = about
-        self.kind = weightier(self.kind, kind)
+        self.kinds.add(kind)

@@ -6,7 +6,7 @@ from email_validator import EmailNotValidError, validate_email
 from sqlmodel import Session, col, select
 
 from engine import Refusal
-from service.play.keyboard import clip
+from service.play.keyboard import clip, tidy
 from service.store import MatchRow, Player, Seat, Status, lock
 
 LONGEST_NAME = 40
@@ -33,7 +33,7 @@ def one_line(text: str) -> str:
 
 def checked_name(text: str) -> str:
     name = one_line(text[:1000])
-    if not name:
+    if not tidy(name):
         raise Refusal("name-missing")
     if len(name) > LONGEST_NAME:
         raise Refusal("name-too-long", most=LONGEST_NAME)
@@ -43,7 +43,7 @@ def checked_name(text: str) -> str:
 def name_from(display_name: str, address: str) -> str:
     """A name for someone who was given none. It must not show their address to the table."""
     name = one_line(display_name)
-    if not name or "@" in name:
+    if not tidy(name) or "@" in name:
         name = address.partition("@")[0].partition("+")[0].replace(".", " ").title()
     return name[:LONGEST_NAME].strip() or "?"
 

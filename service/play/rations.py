@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, delete, func, select
 
 from service.store import Player, Tally, lock
 
@@ -20,12 +20,19 @@ class Ration:
         """Use one and say how many are left, or `None` if there was none."""
         key = f"{self.name}:{whose}"
         lock(session, key)
-        live = select(func.count()).where(Tally.key == key, col(Tally.expires_at) > now)
-        used = session.exec(live).one()
-        if used >= self.most:
+        left = self.left(session, whose, now)
+        if left <= 0:
             return None
         session.add(Tally(key=key, expires_at=now + self.per))
-        return self.most - used - 1
+        return left - 1
+
+    def give_back(self, session: Session, whose: object) -> None:
+        latest = select(func.max(Tally.id)).where(Tally.key == f"{self.name}:{whose}")
+        session.exec(delete(Tally).where(col(Tally.id) == latest.scalar_subquery()))
+
+    def left(self, session: Session, whose: object, now: datetime) -> int:
+        live = Tally.key == f"{self.name}:{whose}", col(Tally.expires_at) > now
+        return self.most - session.exec(select(func.count()).where(*live)).one()
 
 
 SEAT_ANSWERS = Ration("answers", 50, _DAY)
@@ -33,6 +40,8 @@ UNPROVEN_ANSWERS = Ration("unproven", 5, _DAY)
 STRANGER_MAILS = Ration("stranger", 3, timedelta(days=31))
 INVITATIONS = Ration("invitations", 20, _DAY)
 NUDGES = Ration("nudges", 1, _DAY)
+# What one seat can have the others told by changing its mind again and again.
+CHANGES_OF_MIND = Ration("changes", 5, _DAY)
 TALK = Ration("talk", 200, _DAY)
 
 

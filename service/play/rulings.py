@@ -110,4 +110,5 @@ def _set_aside(work: Work, row: InboxRow) -> None:
     if approach(work.session, seat.player, UNPROVEN_ANSWERS, work.now) is not None:
         work.owe(seat.player, Kind.NOTICE, remark("set-aside"))
         if seat.clock_from:
-            seat.extra_seconds += (work.now - seat.clock_from).total_seconds()
+            spent = (work.now - seat.clock_from).total_seconds()
+            seat.extra_seconds = max(seat.extra_seconds, spent)

@@ -42,6 +42,10 @@ class Tokens:
         genuine = TOKEN.fullmatch(token) and hmac.compare_digest(token, self.issue(purpose, nonce))
         return nonce if genuine else None
 
+    def derive(self, text: str) -> str:
+        """A nonce that is the same for the same text, and that nobody else can work out."""
+        return _spell(self._sign(f"derived:{text}"))
+
     def cookie_key(self) -> bytes:
         return self._sign("cookies")
 

@@ -34,7 +34,7 @@ class Work:
         self, player: Player, kind: Kind, *remarks: Json, about: "tuple[Table, Seat] | None" = None
     ) -> Content:
         """However often this is called, a player gets one mail."""
-        owed = self._owed.setdefault(player.id, Owed(player, kind))
+        owed = self._owed.setdefault(player.id, Owed(player))
         owed.add(kind, about)
         owed.content.remarks += remarks
         return owed.content
@@ -62,6 +62,9 @@ class Work:
     def _post(self, owed: Owed) -> None:
         player = owed.player
         if player.address is None or not (player.takes_mail or owed.content.insists):
+            if owed.about and owed.kind == Kind.TURN:  # `stop` came in the same mail as a move
+                table, seat = owed.about
+                table.ask(seat)
             return
         row = OutboxRow(
             nonce=new_nonce(),

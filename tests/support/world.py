@@ -4,12 +4,15 @@ Only Celery and the sockets are left out: wake-up calls queue here, and `run` wo
 """
 
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
 from functools import cached_property
+from threading import Barrier
 
 from sqlmodel import func, select, update
 
@@ -20,11 +23,24 @@ from service.mail.envelope import Envelope
 from service.play import inbox, positions
 from service.play.commands import Command
 from service.play.opening import Asker, Guest, Plan, open_match
+from service.play.owed import Content
+from service.play.post import gather
 from service.play.sights import seats_at, sight_of
 from service.play.site import Config, Job, Site
 from service.play.tokens import Purpose
 from service.play.work import working
-from service.store import InboxRow, MatchRow, OutboxRow, Pause, Player, Pulse, Seat, Way
+from service.store import (
+    Entry,
+    EntryKind,
+    InboxRow,
+    MatchRow,
+    OutboxRow,
+    Pause,
+    Player,
+    Pulse,
+    Seat,
+    Way,
+)
 
 MONDAY_NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
 
@@ -38,6 +54,7 @@ class Mail:
     to: str
     raw: bytes = field(repr=False)
     at: datetime
+    world: "World | None" = field(default=None, repr=False, compare=False)
 
     @cached_property
     def message(self):
@@ -61,6 +78,40 @@ class Mail:
     def says(self, words):
         """Whether the plain part holds these words, however it is wrapped."""
         return " ".join(words.split()) in " ".join(self.text.split())
+
+    # What the mail was made from, whatever its wording.
+
+    @property
+    def row(self):
+        token = self["Message-ID"].strip("< ").partition("@")[0]
+        with self.world.site.store.read() as session:
+            return inbox.mail_named(session, self.world.site.tokens.nonce(Purpose.REPLY, token))
+
+    @property
+    def post(self):
+        return gather(self.world.site, self.row)
+
+    @property
+    def ruling(self):
+        return inbox.Ruling(Content(**self.row.content).remarks)
+
+    @property
+    def remarks(self):
+        return [remark["kind"] for remark in self.ruling.remarks]
+
+    @property
+    def rule(self):
+        """The rule behind the first refusal in this mail."""
+        return self.ruling.refusal and self.ruling.refusal["rule"]
+
+    @property
+    def events(self):
+        return [line.event.kind for line in self.post.sight.log]
+
+
+def who_got_what(mails):
+    """Such as `["ada receipt", "bo turn"]`, sorted."""
+    return sorted(f"{mail.to.partition('@')[0]} {mail.kind}" for mail in mails)
 
 
 class World:
@@ -87,24 +138,55 @@ class World:
     def send(self, sender, recipient, message):
         if fault := self.relay_fault(recipient):
             raise fault
-        self.mails.append(Mail(recipient, message, self.now))
+        self.mails.append(Mail(recipient, message, self.now, self))
 
     # Workers and time.
 
     def run(self):
+        """Like the other methods that do work, this returns the mail that was sent."""
+        sent_before = len(self.mails)
         while self.wakes:
             job, args = self.wakes.popleft()
             self.jobs[job](*args)
+        return self.mails[sent_before:]
+
+    def at_once(self, *jobs):
+        """Run each in a thread of its own, all starting together, and then whatever they woke."""
+        sent_before, gun = len(self.mails), Barrier(len(jobs))
+
+        def race(job):
+            gun.wait()
+            job()
+
+        with ThreadPoolExecutor(len(jobs)) as pool:
+            list(pool.map(race, jobs))
+        self.run()
+        return self.mails[sent_before:]
+
+    def work(self):
+        """Like `run`, for one of several threads."""
+        with suppress(IndexError):
+            while True:
+                job, args = self.wakes.popleft()
+                self.jobs[job](*args)
 
     def sweep(self):
         self(Job.SWEEP)
-        self.run()
+        return self.run()
 
     def wait(self, **duration):
         """Let time pass with the service up, stopping wherever something falls due."""
-        end = self.now + timedelta(**duration)
+        sent_before, end = len(self.mails), self.now + timedelta(**duration)
         while self.now < end:
             self.skip_to(min(self._next_due() or end, end))
+            self.sweep()
+        return self.mails[sent_before:]
+
+    def tick(self, seconds, each=lambda: None):
+        """Let time pass a sweep at a time. Unlike `wait`, this notices what is down."""
+        for _ in range(seconds):
+            self.now += timedelta(seconds=1)
+            each()
             self.sweep()
 
     def skip_to(self, moment):
@@ -160,10 +242,12 @@ class World:
 
     def deliver(self, raw, envelope=None):
         """Take a mail in, do all the work that follows, and return the mail that this sent."""
-        sent_before = len(self.mails)
+        self.receive(raw, envelope)
+        return self.run()
+
+    def receive(self, raw, envelope=None):
+        """Store a mail and leave it for the workers."""
         intake.receive(self.site, raw, envelope or Envelope())
-        self.run()
-        return self.mails[sent_before:]
 
     def reply(self, mail, text, **how):
         return self.deliver(self.draft(mail, text, **how))
@@ -202,6 +286,17 @@ class World:
 
     def seat(self, match_id, name):
         return next(seat for seat in self.seats(match_id) if seat.name == name)
+
+    def player(self, name):
+        return self.rows(select(Player).where(Player.address == address_of(name)))[0]
+
+    def deadline(self, match_id, name):
+        return self.sight(match_id, name).me.deadline
+
+    def moves(self, match_id):
+        """The log's entries for moves."""
+        made = select(Entry).where(Entry.match_id == match_id, Entry.kind == EntryKind.MOVE)
+        return self.rows(made.order_by(Entry.number))
 
     def token(self, match_id, name):
         return self.site.tokens.issue(Purpose.SEAT, self.seat(match_id, name).nonce)

@@ -1,7 +1,8 @@
 """Finds the newly written lines of a reply. Each of its two forms is a check on the other."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import groupby
 
 from service.mail.reading.content import Content
 from service.mail.reading.history import sort_out
@@ -18,7 +19,10 @@ _TELLING_WORDS = 5
 
 
 def fresh_text(raw: bytes) -> Iterator[list[str]]:
-    """The newly written lines of the plain part, then those of the HTML part."""
+    """The newly written lines of the plain part, then those of the HTML part.
+
+    One empty line stands between two that were apart, so that nobody joins them.
+    """
     reply = _Reply(Content(scan(raw)))
     if reply.content.plain:
         # Where the plain part shows no history, the HTML part may still mark some.
@@ -45,7 +49,7 @@ class _Reply:
 
     @cached_property
     def html_beginnings(self) -> set[str]:
-        return {_beginning(text) for text in _fresh(self.html)}
+        return {_beginning(text) for text in _fresh(self.html) if text}
 
     def begins_html_line(self, text: str) -> bool:
         return _beginning(text) in self.html_beginnings
@@ -57,7 +61,7 @@ def _checked(lines: list[Line], other: list[Line]) -> list[str]:
     if not left_out:
         return _fresh(lines)
     left_out = f" {left_out} "
-    agreed = {words(text) for text in _fresh(other)}
+    agreed = {words(text) for text in _fresh(other) if text}
     # If only the other form found the history, it is hiding somewhere among these lines.
     trusted = _has_history(lines) or not _has_history(other)
     # A client may run the last typed line into its attribution.
@@ -65,17 +69,23 @@ def _checked(lines: list[Line], other: list[Line]) -> list[str]:
     kept = []
     for text in _fresh(lines)[:_MAX_CHECKED_LINES]:
         key = words(text)
-        if key in agreed or (trusted and introduction.startswith(f"{key} ")):
+        if not text or key in agreed or (trusted and introduction.startswith(f"{key} ")):
             kept.append(text)
         elif f" {key} " in left_out:
             trusted = trusted and len(key.split()) < _TELLING_WORDS
-        elif trusted:
-            kept.append(text)
-    return kept
+            kept.append("")
+        else:
+            kept.append(text if trusted else "")
+    return _paragraphs(kept)
 
 
 def _fresh(lines: list[Line]) -> list[str]:
-    return [text for text, role in lines if text and role is Role.FRESH]
+    return _paragraphs(text if role is Role.FRESH else "" for text, role in lines)
+
+
+def _paragraphs(texts: Iterable[str]) -> list[str]:
+    runs = (run for is_written, run in groupby(texts, key=bool) if is_written)
+    return [text for run in runs for text in ("", *run)][1:]
 
 
 def _has_history(lines: list[Line]) -> bool:

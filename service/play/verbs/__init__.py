@@ -26,16 +26,26 @@ QUESTION_LASTS = timedelta(days=7)
 
 def carry_out(request: Request, commands: Sequence[Command]) -> None:
     """A command that is refused changes nothing, and the others still count."""
-    tried = [command.line for command in commands if command.verb == "move"]
-    if len(tried) > 1:
-        request.refuse(Refusal("two-moves", lines=tried))
-        commands = [command for command in commands if command.verb != "move"]
+    commands = _without_clashes(request, commands)
     # Talk comes first, so that it rides in the mail that the move sets off.
     for command in sorted(commands, key=lambda command: command.verb not in ("say", "note")):
         try:
             _verb_for(request, command.verb)(request, command.text)
         except Refusal as refusal:
             request.refuse(refusal, command.line)
+
+
+def _without_clashes(request: Request, commands: Sequence[Command]) -> Sequence[Command]:
+    tried = [command.line for command in commands if command.verb == "move"]
+    if len(tried) > 1:
+        request.refuse(Refusal("two-moves", lines=tried))
+        commands = [command for command in commands if command.verb != "move"]
+    # There is one answer, and it can show only one match.
+    opening = [command for command in commands if command.verb == "new"]
+    if opening and len(commands if request.table else opening) > 1:
+        request.refuse(Refusal("new-alone"), opening[0].line)
+        commands = [command for command in commands if command.verb != "new"]
+    return commands
 
 
 def _verb_for(request: Request, verb: str) -> Verb:
@@ -47,6 +57,8 @@ def _verb_for(request: Request, verb: str) -> Verb:
         if request.proven:
             return _FOR_THE_PLAYER[verb]
         return lambda request, text: request.ask_first(verb, text)
+    if verb not in _FOR_THE_SEAT:
+        raise Refusal("no-command", suggestion=None)
     return _FOR_THE_SEAT[verb]
 
 
@@ -60,7 +72,10 @@ def _yes(request: Request, _: str) -> None:
         raise Refusal("already-confirmed" if mail.confirmed_at else "question-expired")
     mail.confirmed_at = request.work.now
     for verb, text in questions_asked:
-        _ONCE_CONFIRMED[verb](request, text)
+        try:
+            _ONCE_CONFIRMED[verb](request, text)
+        except Refusal as refusal:
+            request.refuse(refusal, f"{verb} {text}".strip())
 
 
 # These change nothing, and are answered only at the player's own address.

@@ -20,7 +20,7 @@ from service.play.opening import (
 from service.play.people import checked_address, checked_name, name_from, player_at
 from service.play.request import Request
 from service.play.table import SEATS, Table
-from service.store import AtDeadline, Seat, Standing, Status
+from service.store import AtDeadline, MatchRow, Seat, Standing, Status
 
 _NAMED_ADDRESS = re.compile(r"(?P<name>[^<>]*)<(?P<address>[^<>]*)>")
 
@@ -28,7 +28,7 @@ _NAMED_ADDRESS = re.compile(r"(?P<name>[^<>]*)<(?P<address>[^<>]*)>")
 def new(request: Request, text: str) -> None:
     player = request.player
     check_starter(request.work, player.address)
-    game, *words = text.split()
+    game, *words = text.split(" ")
     options = {key.lower(): value for key, _, value in (word.partition("=") for word in words)}
     bots = options.pop("bots", "0")
     if not re.fullmatch("[0-9]", bots):
@@ -105,7 +105,8 @@ def sit(request: Request, text: str) -> None:
         raise Refusal("already-seated" if seat else "table-full")
     if request.sender is None:
         request.sender = player_at(request.work.session, None, name)
-        request.sender.language, request.sender.zone = wish["language"], wish["zone"]
+        request.sender.language = wish["language"] or request.sender.language
+        request.sender.zone = wish["zone"] or None
     seat.player, seat.name = request.sender, distinct_name(table, name, seat)
     lobby.join(table, seat)
     request.remark("seated", seat_id=seat.id)
@@ -114,7 +115,8 @@ def sit(request: Request, text: str) -> None:
 def rematch(request: Request, _: str) -> None:
     table, seat = request.seated(Status.FINISHED)
     work, match = request.work, table.match
-    if match.rematch_id:
+    earlier = match.rematch_id and work.session.get_one(MatchRow, match.rematch_id)
+    if earlier and earlier.status != Status.CANCELLED:
         seats = work.session.exec(SEATS, params={"match": match.rematch_id})
         mine = next((each for each in seats if each.player_id == seat.player_id), None)
         if mine is None:

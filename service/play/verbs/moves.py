@@ -2,12 +2,14 @@
 
 from dataclasses import asdict
 
+from sqlmodel import col, select
+
 from engine import Refusal
 from service.play import course
 from service.play.owed import weightier
 from service.play.request import Request
 from service.play.table import Table
-from service.store import Kind, Seat
+from service.store import Entry, Kind, Seat
 
 STALE_RULES = ("stale", "not-your-turn", "wrong-status", "left-out", "superseded", "has-resigned")
 """Refusals that are about when a move came, not about what it was."""
@@ -29,7 +31,8 @@ def move(request: Request, text: str) -> None:
     if table.position.prompts[seat.number].required:
         _play_on(table, seat)
     choice = course.make_move(table, seat, text)
-    seat.moved_at, seat.moved_for = request.sent_at, request.prompt
+    if seat.moved_for != request.prompt or not seat.moved_at or seat.moved_at < request.sent_at:
+        seat.moved_at, seat.moved_for = request.sent_at, request.prompt
     request.moved = True
     request.kind = weightier(request.kind, Kind.RECEIPT)
     request.remark("moved", move=choice.move)
@@ -51,10 +54,21 @@ def _check_timing(request: Request, table: Table, seat: Seat) -> None:
         raise Refusal("not-your-turn", waiting=table.position.waiting)
     if prompt is None or prompt.key != request.prompt:
         raise Refusal("stale")
-    # A mail's Date has whole seconds.
-    last = seat.moved_at if seat.moved_for == prompt.key else None
-    if last and request.sent_at < last.replace(microsecond=0):
+    if seat.moved_for == prompt.key and _was_overtaken(request, seat):
         raise Refusal("superseded")
+
+
+def _was_overtaken(request: Request, seat: Seat) -> bool:
+    """Whether this is a mail that was written before the seat's standing move, and came after."""
+    mail, last = request.answers, seat.moved_at
+    # A mail's Date has whole seconds.
+    if mail is None or last is None or request.sent_at >= last.replace(microsecond=0):
+        return False
+    # Whatever the sender's clock says, a reply is later than all that the mail it answers knew.
+    moves_since = select(Entry.number).where(
+        Entry.match_id == seat.match_id, Entry.seat == seat.number, col(Entry.number) > mail.entry
+    )
+    return request.work.session.exec(moves_since).first() is not None
 
 
 def _play_on(table: Table, seat: Seat) -> None:

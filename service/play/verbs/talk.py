@@ -11,20 +11,22 @@ LONGEST_TALK = 1000
 
 
 def say(request: Request, text: str) -> None:
+    text = one_line(text)
     table, seat = _talker(request, text)
-    table.announce("say", seat, text=one_line(text))
+    table.announce("say", seat, text=text)
     request.remark("said")
 
 
 def note(request: Request, text: str) -> None:
+    text = one_line(text)
     table, seat = _talker(request, text)
-    table.confide("note", seat, text=one_line(text))
+    table.confide("note", seat, text=text)
     request.remark("noted")
 
 
 def _talker(request: Request, text: str) -> tuple[Table, Seat]:
     table, seat = request.seated(Status.PLAYING, Status.SHELVED, Status.FINISHED)
-    if not 0 < len(text.strip()) <= LONGEST_TALK:
+    if not 0 < len(text) <= LONGEST_TALK:
         raise Refusal("talk-length", most=LONGEST_TALK)
     if TALK.take(request.work.session, seat.id, request.work.now) is None:
         raise Refusal("too-much-talk", most=TALK.most)

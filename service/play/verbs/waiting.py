@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from engine import Refusal
 from service.play import course
 from service.play.away import allowance_left, come_back, extend_clock, go_away
-from service.play.clocks import AWAY_ALLOWANCE, away_left, plays_itself
+from service.play.clocks import AWAY_ALLOWANCE, away_left, plays_itself, waits_for_player
 from service.play.owed import remark
 from service.play.people import seats_of
-from service.play.rations import NUDGES
+from service.play.rations import CHANGES_OF_MIND, NUDGES
 from service.play.request import Request
 from service.play.table import Table
 from service.play.times import parse_duration, parse_return
@@ -20,7 +20,11 @@ _LONGEST_GIFT = timedelta(days=30)
 def away(request: Request, text: str) -> None:
     work, player = request.work, request.player
     until = parse_return(text, work.now, player.zone or "UTC")
-    seats = [s for s in seats_of(work.session, player, (Status.PLAYING,)) if not s.resigned]
+    seats = [
+        seat
+        for seat in seats_of(work.session, player, (Status.PLAYING,))
+        if seat.number is not None and not seat.resigned
+    ]
     allowances = [allowance_left(seat, work.now) for seat in seats]
     most = max(allowances, default=AWAY_ALLOWANCE)
     if until - work.now > most:
@@ -96,19 +100,21 @@ def give(request: Request, text: str) -> None:
 
 
 def _leave_table(table: Table, seat: Seat, until: datetime) -> None:
-    before = seat.away_until
+    work = table.work
+    was_away = away_left(seat, work.now)
     go_away(table, seat, until)
     # The others read of it in their next mail. If the match waits for this seat, none will come.
-    is_new = seat.away_until and (before is None or before <= table.work.now)
-    if seat.awaited and seat.away_until and is_new:
-        news = remark("player-away", name=seat.name, until=seat.away_until.isoformat())
+    left = away_left(seat, work.now)
+    is_news = seat.awaited and left and not was_away
+    if is_news and CHANGES_OF_MIND.take(work.session, seat.id, work.now) is not None:
+        news = remark("player-away", name=seat.name, until=(work.now + left).isoformat())
         for other in table.people:
             if other is not seat and not plays_itself(other):
                 table.tell(other, Kind.NOTICE, news)
 
 
 def _awaited_by(table: Table, seat: Seat) -> list[Seat]:
-    others = [s for s in table.people if s.awaited and s is not seat and not plays_itself(s)]
+    others = [other for other in table.people if other is not seat and waits_for_player(other)]
     if not others:
         raise Refusal("nobody-awaited")
     return others

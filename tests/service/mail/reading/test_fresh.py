@@ -100,7 +100,18 @@ def test_a_move_between_two_quotes(mark):
 )
 def test_chat_is_not_taken_for_history(chat):
     assert fresh(f"{chat}\n{MOVE}\n{ON}\n{QUOTE}") == [*chat.split("\n"), MOVE]
-    assert fresh(f"{MOVE}\n\n{chat}\n\n{BLOCK}\n\n{OLD}")[:2] == [MOVE, chat.split("\n")[0]]
+    assert fresh(f"{MOVE}\n\n{chat}\n\n{BLOCK}\n\n{OLD}")[:3] == [MOVE, "", chat.split("\n")[0]]
+
+
+def test_one_empty_line_stands_between_lines_that_were_apart():
+    assert fresh("\nOne\nTwo\n\n\nThree\n> Old\nFour\n\n") == [
+        "One",
+        "Two",
+        "",
+        "Three",
+        "",
+        "Four",
+    ]
 
 
 def test_a_postscript_is_no_part_of_the_header_block_below_it():

@@ -35,7 +35,7 @@ def original():
 def test_every_form_of_a_reply_holds_what_was_typed_and_no_more(original, style, typed):
     forms = list(fresh_text(slim(STYLES[style](original, typed))))
     assert forms
-    assert all(form == [line for line in typed.split("\n") if line] for form in forms)
+    assert all([*filter(None, form)] == [*filter(None, typed.split("\n"))] for form in forms)
 
 
 @pytest.mark.parametrize("style", PASTED)
