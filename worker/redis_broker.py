@@ -1,5 +1,6 @@
 """Celery on Redis, for a site of many processes."""
 
+import ssl
 import time
 from contextlib import suppress
 
@@ -23,9 +24,12 @@ def redis_app(url: str) -> Celery:
     """
     return make_app(
         broker_url=url,
+        # Left to itself, Kombu verifies no certificate.
+        broker_use_ssl=url.startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
         broker_transport_options={
             "socket_connect_timeout": _TIMEOUT_SECONDS,
             "socket_timeout": _TIMEOUT_SECONDS,
+            "socket_keepalive": True,
             "max_retries": 0,
             "global_keyprefix": "ghostpost:",
         },

@@ -1,6 +1,7 @@
 """The service's wake-up call, made through Celery."""
 
 import logging
+import time
 from typing import Protocol
 
 from celery import Celery
@@ -8,6 +9,9 @@ from celery import Celery
 from service.play.site import Job
 
 log = logging.getLogger(__name__)
+
+# A broker that hangs would otherwise cost its whole timeout to every call.
+_REST_SECONDS = 2
 
 
 class Bell(Protocol):
@@ -21,11 +25,15 @@ class Bell(Protocol):
 class CeleryWake:
     def __init__(self, app: Celery, bell: Bell) -> None:
         self._app = app
+        self._rests_until = 0.0
         self.ruled = bell.ring
         self.await_ruled = bell.wait
 
     def __call__(self, job: Job, row_id: int | None = None) -> None:
+        if time.monotonic() < self._rests_until:
+            return
         try:
             self._app.send_task(job.value, () if row_id is None else (row_id,), retry=False)
         except Exception as error:
+            self._rests_until = time.monotonic() + _REST_SECONDS
             log.warning("Cannot wake a worker (%s). The sweep will.", type(error).__name__)

@@ -1,13 +1,11 @@
 """`web`, `worker`, `beat` and `listen`: one part each, for a site on PostgreSQL and Redis."""
 
-import subprocess
-import sys
+import logging
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 import click
-from celery.beat import Service
-from celery.signals import setup_logging, worker_process_init
 
 from ghostpost import wiring
 from ghostpost.settings import Settings
@@ -16,10 +14,19 @@ from service.play import uptime
 from service.play.site import Site
 from service.store import OUTAGES
 from worker.app import Queue, add_tasks
+from worker.prefork import SignOfLife, run_beat, run_workers
 from worker.redis_broker import redis_app
+
+log = logging.getLogger(__name__)
 
 # Sending mostly waits on the relay. Rulings and bots want a core each.
 _PROCESSES = {Queue.RULINGS: 2, Queue.MAIL: 4, Queue.BOTS: 1}
+
+_alive_file = click.option(
+    "--alive-file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Touch this file every few seconds while in touch with Redis, for a health check.",
+)
 
 
 @click.command()
@@ -30,64 +37,64 @@ def web(processes: int) -> None:
     from service.web.app import create_app
 
     settings = _settings()
-    wiring.open_store(settings).close()
+    site = wiring.open_site(settings)
+    # Made before the fork, so that a process which dies is replaced even while the store is down.
+    app = create_app(site, wiring.web_config(settings))
+    site.store.close()
 
-    def load() -> object:
-        site = wiring.open_site(settings)
-        pulse = threading.Thread(target=_keep_pulse, args=(site, "web", threading.Event()))
-        pulse.daemon = True
-        pulse.start()
-        return create_app(site, wiring.web_config(settings))
+    def start_pulse() -> None:
+        never = threading.Event()
+        threading.Thread(target=_keep_pulse, args=(site, "web", never), daemon=True).start()
 
-    Gunicorn(settings.http, processes, load).run()
+    Gunicorn(app, settings.http, processes, in_each_process=start_pulse).run()
 
 
 @click.command()
-@click.option("--queue", type=click.Choice([*map(str, Queue)]), help="Serve this queue alone.")
-@click.option("--processes", type=click.IntRange(1), help="For each queue. [default: 2, 4 and 1]")
-def worker(queue: str | None, processes: int | None) -> None:
+@click.option(
+    "--queue",
+    "queues",
+    type=click.Choice([*map(str, Queue)]),
+    multiple=True,
+    help="Serve only the queues named.",
+)
+@click.option(
+    "--processes",
+    type=click.IntRange(1),
+    help="For each queue.  [default: 2 for rulings, 4 for mail, 1 for bots]",
+)
+@_alive_file
+def worker(queues: tuple[str, ...], processes: int | None, alive_file: Path | None) -> None:
     """Rule on moves, send mail and play the bots. Run as many as you like."""
     settings = _settings()
+    alive, stopping = _sign_of_life(alive_file), wiring.stop_signal()
     site = wiring.open_site(settings)
-    if queue is None:
-        site.store.close()
-        sys.exit(_one_worker_for_each_queue(processes))
+    site.store.close()
+    if not (settings.relay_url or settings.has_mailroom):
+        log.warning("No mail can reach a player until you set GHOSTPOST_RELAY_URL.")
     app = redis_app(str(settings.redis_url))
     add_tasks(app, jobs_of(site, wiring.courier_for(settings, site)))
-    setup_logging.connect(lambda **_: None, weak=False)
-    worker_process_init.connect(lambda **_: site.store.after_fork(), weak=False)
-    celery_worker = app.Worker(
-        hostname=f"{queue}@%h",
-        queues=[queue],
-        pool_cls="prefork",
-        concurrency=processes or _PROCESSES[Queue(queue)],
-        quiet=True,
-        redirect_stdouts=False,
-        without_heartbeat=True,
-        without_mingle=True,
-        without_gossip=True,
-    )
-    celery_worker.start()
-    sys.exit(celery_worker.exitcode)
+    sizes = {queue: processes or _PROCESSES[queue] for queue in map(Queue, queues or Queue)}
+    if not run_workers(app, sizes, alive, stopping):
+        raise click.ClickException("The worker of one queue has died, so all have stopped.")
 
 
 @click.command()
-def beat() -> None:
+@_alive_file
+def beat(alive_file: Path | None) -> None:
     """Start a sweep every second. One is enough, and two do no harm."""
-    service = Service(redis_app(str(_settings().redis_url)), max_interval=1)
-    stopping = wiring.stop_signal()
-    thread = threading.Thread(target=service.start, daemon=True)
-    thread.start()
-    while not stopping.wait(1):
-        if not thread.is_alive():
-            raise click.ClickException("The scheduler has died.")
-    service.stop()
+    app = redis_app(str(_settings().redis_url))
+    run_beat(app, _sign_of_life(alive_file), wiring.stop_signal())
 
 
 @click.command()
 def listen() -> None:
     """Take mail in by SMTP, LMTP and IMAP."""
     settings = _settings()
+    if not (settings.smtp_in or settings.lmtp_in or settings.imap_url):
+        raise click.ClickException(
+            "There is nothing to listen to. "
+            "Set GHOSTPOST_SMTP_IN, GHOSTPOST_LMTP_IN or GHOSTPOST_IMAP_URL."
+        )
     stopping = wiring.stop_signal()
     site = wiring.open_site(settings)
     with wiring.taking_mail(settings, site):
@@ -104,6 +111,22 @@ def _settings() -> Settings:
     return settings
 
 
+def _sign_of_life(file: Path | None) -> SignOfLife:
+    if file is None:
+        return lambda: None
+    try:
+        file.touch()
+        file.unlink()
+    except OSError as error:
+        raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from None
+
+    def touch() -> None:
+        with suppress(OSError):  # a full disk should fail the health check, not the work
+            file.touch()
+
+    return touch
+
+
 def _keep_pulse(site: Site, part: str, stopping: threading.Event) -> None:
     """Clocks stand still while a way in is silent."""
     while True:
@@ -111,18 +134,3 @@ def _keep_pulse(site: Site, part: str, stopping: threading.Event) -> None:
             uptime.beat(site, part)
         if stopping.wait(uptime.PULSE_EVERY.total_seconds() / 2):
             return
-
-
-def _one_worker_for_each_queue(processes: int | None) -> int:
-    """If one dies all stop, so that whatever supervises this process starts them afresh."""
-    stopping = wiring.stop_signal()
-    command = [sys.executable, "-m", "ghostpost", "worker"]
-    command += ["--processes", str(processes)] if processes else []
-    workers = [subprocess.Popen([*command, "--queue", queue]) for queue in Queue]
-    while not stopping.wait(0.5) and all(each.poll() is None for each in workers):
-        pass
-    for each in workers:
-        each.terminate()
-    for each in workers:
-        each.wait()
-    return 0 if stopping.is_set() else 1

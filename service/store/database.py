@@ -7,13 +7,19 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, text
+from sqlalchemy.engine import ExceptionContext
 from sqlmodel import Session
 
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 """The database is down, full, busy or deadlocked. The same work will succeed later."""
 
 _PATIENCE_SECONDS = 20
+_ABANDONED_SECONDS = 120
 _ADVISORY_LOCK = text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
+
+# PostgreSQL's error codes. A server is read-only after a failover, or where a provider has found
+# its disk full. A value that is past a limit, such as an index's, will be so at every try.
+_READ_ONLY, _ABANDONED, _PAST_A_LIMIT = "25006", "25P03", "54"
 
 
 class Store:
@@ -46,10 +52,8 @@ class Store:
             yield session
             session.commit()
 
-    def after_fork(self) -> None:
-        self.engine.dispose(close=False)
-
     def close(self) -> None:
+        """Also the thing to do before a fork: the store connects again when it is next used."""
         self.engine.dispose()
 
 
@@ -77,10 +81,35 @@ def _sqlite(url: URL) -> Engine:
 
 
 def _postgresql(url: URL) -> Engine:
-    return create_engine(
+    engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
         connect_args={"connect_timeout": 5, "tcp_user_timeout": _PATIENCE_SECONDS * 1000},
         pool_timeout=_PATIENCE_SECONDS,
         pool_pre_ping=True,
         hide_parameters=True,
     )
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: Any, _: object) -> None:
+        # A machine that vanishes in mid-transaction would hold its match for hours, and every
+        # worker that came to wait for it.
+        connection.execute(
+            f"SET lock_timeout = '{_PATIENCE_SECONDS}s';"
+            f"SET idle_in_transaction_session_timeout = '{_ABANDONED_SECONDS}s'"
+        )
+        connection.commit()
+
+    event.listen(engine, "handle_error", _reclassify)
+    return engine
+
+
+def _reclassify(context: ExceptionContext) -> Exception | None:
+    """Make `OUTAGES` mean what it says, where the driver's classes do not."""
+    error = context.original_exception
+    state = getattr(error, "sqlstate", None) or ""
+    if state in (_READ_ONLY, _ABANDONED):
+        context.is_disconnect = True  # a new connection may find the new primary
+        return exc.OperationalError(context.statement, None, error)
+    if state.startswith(_PAST_A_LIMIT):
+        return exc.DataError(context.statement, None, error)
+    return None

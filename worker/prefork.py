@@ -1,0 +1,101 @@
+"""The workers and the beat of a site on Redis, each as a program's main loop."""
+
+import logging
+import multiprocessing
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from celery import Celery, bootsteps, platforms, signals
+from celery.beat import ScheduleEntry, Scheduler
+
+from worker.app import Queue
+
+log = logging.getLogger(__name__)
+
+SignOfLife = Callable[[], None]
+"""Called every few seconds for as long as a part is in touch with Redis."""
+
+_SIGN_EVERY_SECONDS = 5
+
+
+def run_workers(
+    app: Celery, processes: Mapping[Queue, int], alive: SignOfLife, stopping: threading.Event
+) -> bool:
+    """One worker for each queue. If one dies all stop, for whatever supervises us to start afresh.
+
+    Says whether the stop was asked for. The caller must hold no connection, since this forks.
+    """
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # or Celery replaces our logging
+    app.steps["consumer"].add(_showing_life(alive))
+    fork = multiprocessing.get_context("fork").Process
+    workers = [fork(target=_work, args=(app, *each, stopping)) for each in processes.items()]
+    for worker in workers:
+        worker.start()
+    while not stopping.wait(0.5) and all(worker.is_alive() for worker in workers):
+        pass
+    for worker in workers:
+        worker.terminate()
+    for worker in workers:
+        worker.join()
+    return stopping.is_set()
+
+
+def _work(app: Celery, queue: Queue, processes: int, stopping: threading.Event) -> None:
+    platforms.set_pdeathsig("SIGTERM")
+    # Until Celery has put in its own handler, a stop must not be swallowed by our parent's.
+    platforms.signals.reset("SIGTERM")
+    if stopping.is_set():
+        return
+    app.Worker(
+        hostname=f"{queue}@%h",
+        queues=[queue.value],
+        pool_cls="prefork",
+        concurrency=processes,
+        quiet=True,
+        redirect_stdouts=False,
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+    ).start()
+
+
+def _showing_life(alive: SignOfLife) -> type[bootsteps.StartStopStep]:
+    class ShowLife(bootsteps.StartStopStep):
+        """Celery starts this with each connection, and cancels the timer when that is lost."""
+
+        requires = ("celery.worker.consumer.tasks:Tasks",)
+
+        def start(self, parent: Any) -> None:
+            alive()
+            parent.timer.call_repeatedly(_SIGN_EVERY_SECONDS, alive)
+
+    return ShowLife
+
+
+def run_beat(app: Celery, alive: SignOfLife, stopping: threading.Event) -> None:
+    scheduler = _PatientScheduler(app, alive)
+    while not stopping.wait(scheduler.tick()):
+        pass
+
+
+class _PatientScheduler(Scheduler):
+    """Celery's own would block while Redis is away, or log a page of trace every second."""
+
+    producer = None
+
+    def __init__(self, app: Celery, alive: SignOfLife) -> None:
+        super().__init__(app)
+        self._alive = alive
+        self._is_cut_off = False
+
+    def apply_entry(self, entry: ScheduleEntry, producer: object = None) -> None:
+        try:
+            self.app.send_task(entry.task, retry=False, **entry.options)
+        except Exception as error:
+            if not self._is_cut_off:
+                log.warning("Cannot reach Redis (%s). Sweeps wait for it.", type(error).__name__)
+            self._is_cut_off = True
+        else:
+            self._is_cut_off = False
+            self._alive()
