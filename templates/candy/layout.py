@@ -7,6 +7,7 @@ from typing import Any
 
 from engine import Event
 from engine.candy.pieces import JUNK, JUNK_VALUE, worth
+from engine.candy.pieces import TREATS as TREATS
 from templates.candy.costumes import looks as looks
 from templates.candy.example import example as example
 
