@@ -65,19 +65,25 @@ class Wording:
         )
         terms = (
             self._words.limit(sight, self),
-            self._words.at_deadline(sight),
+            self.at_deadline(sight),
             *options,
             self._words.deck(sight),
             self._words.deal(sight),
         )
         return [self._joined(term) for term in terms if term]
 
+    def at_deadline(self, sight: Sight) -> str:
+        return self._words.at_deadline(sight)
+
     def outcome(self, sight: Sight) -> str:
         """Who won and how it ended, or that it was shelved or called off. Otherwise empty."""
-        return self._joined(f"{self.winners(sight)} {self._words.ending(sight)}".strip())
+        return self._joined(f"{self.winners(sight)} {self.ending(sight)}".strip())
 
     def winners(self, sight: Sight) -> str:
         return self._words.winners(sight)
+
+    def ending(self, sight: Sight) -> str:
+        return self._words.ending(sight)
 
     def sitter(self, sitter: Sitter, *, begun: bool = False) -> str:
         """A few words to stand beside the name. Once a match has `begun`, "joined" is left out."""

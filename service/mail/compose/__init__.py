@@ -1,19 +1,28 @@
-"""Building a mail from a `Post`."""
+"""Building a mail from a `Post`: what it says, in two forms, made safe to quote, as MIME."""
 
-from email.message import EmailMessage
+import json
 
-from service.mail.addressing import message_id, reply_address
+from service.mail.compose.guard import guard_html, guard_line, guard_text
+from service.mail.compose.headers import headers
+from service.mail.compose.links import Links
+from service.mail.compose.mime import Attachment, assemble
 from service.play.post import Post
 from service.play.site import Config
+from service.render.mail import render_mail
 
 
 def compose(post: Post, config: Config) -> bytes:
-    message = EmailMessage()
-    message["From"], message["To"], message["Subject"] = config.address, post.address, post.kind
-    message["Reply-To"] = reply_address(config, post.reply_token)
-    message["Message-ID"] = message_id(config, post.reply_token)
-    message["X-Ghostpost-Kind"] = post.kind
-    if post.sight:
-        message["X-Ghostpost-Match"] = post.sight.id
-    message.set_content(repr(post.remarks))
-    return message.as_bytes()
+    mail = render_mail(post, Links(post, config))
+    return assemble(
+        headers(post, config, guard_line(mail.subject)),
+        guard_text(mail.text),
+        guard_html(mail.html),
+        None if config.base_url else _record(post),
+    )
+
+
+def _record(post: Post) -> Attachment | None:
+    if not (post.sight and post.record):
+        return None
+    record = json.dumps(post.record, ensure_ascii=False, indent=1)
+    return Attachment(f"{post.sight.game}-{post.sight.id}.json", record)

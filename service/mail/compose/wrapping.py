@@ -1,0 +1,45 @@
+"""Breaking plain text into lines, in English or Japanese."""
+
+import re
+from unicodedata import east_asian_width
+
+WIDTH = 66
+"""Leaves room for a guard's dots and a quote's mark within the 72 columns that clients allow."""
+
+_WIDE = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+_CLOSING = "、。，．）」』！？ー々ゃゅょっャュョッ：,.;:!?)"
+# What is never broken: a link, a short quotation (which may be a command to copy), a word.
+_UNIT = re.compile(
+    rf"""
+    [ ]*
+    (?: (?:https?://|mailto:)\S+
+      | 「[^」]{{1,30}}」
+      | [（「『]?[{_WIDE}]
+      | (?: “[^”]{{1,56}}” | [^ {_WIDE}] ){{1,{WIDTH}}}
+    )
+    [{_CLOSING}]{{0,3}}
+    """,
+    re.VERBOSE,
+)
+
+
+def wrap(line: str) -> list[str]:
+    """A line that begins with two spaces is aligned with others, and is left as it is."""
+    if line.startswith("  ") or _columns(line) <= WIDTH:
+        return [line]
+    indent = "  " if line.startswith("- ") else ""
+    lines, room = [""], WIDTH
+    for unit in _UNIT.findall(line):
+        if _columns(unit) > room and lines[-1].strip("- "):
+            unit = indent + unit.lstrip(" \u00a0")
+            lines.append("")
+            room = WIDTH
+        lines[-1] += unit
+        room -= _columns(unit)
+    return lines
+
+
+def _columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return len(text) + sum(east_asian_width(each) in "WF" for each in text)

@@ -1,0 +1,89 @@
+"""Which sections a mail has, and how much of the log and the talk fits in it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine import Json
+from service.play.commands import read_command
+from service.play.post import Post
+from service.play.sights import Line
+from service.render.wording import Wording
+from service.store import Kind, Status
+
+# These keep the longest mail under the size at which Gmail clips it.
+_MOST_NEWS = 50
+_MOST_TALK = 20
+_MOST_TALK_CHARACTERS = 3000
+_MOST_MATCHES = 60
+_MOST_MATCHES_BESIDE_A_POSITION = 12
+
+_ABOUT_THE_POSITION = (Kind.TURN, Kind.REVEAL, Kind.REMINDER, Kind.RECEIPT, Kind.RESULT)
+_ABOUT_THE_LOBBY = {"joined", "guest-added", "guest-answered", "not-invited", "status", "help"}
+
+
+class Excerpt(NamedTuple):
+    """The latest lines, and whether earlier ones were left out."""
+
+    lines: Sequence[str]
+    is_cut: bool
+
+
+class Outline:
+    def __init__(self, post: Post, say: Wording) -> None:
+        self.post, self.sight, self._say = post, post.sight, say
+        self.me = post.sight.me if post.sight else None
+        self.scene = post.sight.scene if post.sight else None
+        self.prompt = self.scene.prompt if self.scene else None
+        self.kinds = {remark["kind"] for remark in post.remarks}
+        self.remarks = [remark for remark in post.remarks if not self._is_overtaken(remark)]
+        self.refusal = self.first("refused")
+        self.refuses_move = bool(self.refusal and not read_command(self.refusal["line"], None))
+        self.shows_position = bool(self.scene) and self._shows_position()
+        self.shows_lobby = bool(self.sight and self.sight.status == Status.INVITING) and (
+            post.kind != Kind.NOTICE or bool(self.kinds & _ABOUT_THE_LOBBY)
+        )
+
+    def first(self, kind: str) -> Json | None:
+        return next((remark for remark in self.remarks if remark["kind"] == kind), None)
+
+    def others(self) -> list[str]:
+        sitters = self.sight.sitters if self.sight else ()
+        mine = self.me and self.me.number
+        return [sitter.name for sitter in sitters if sitter.name and sitter.number != mine]
+
+    def news(self) -> Excerpt:
+        lines = [line for line in self._log() if not _is(line, "say", "note")]
+        return Excerpt(self._worded(lines[-_MOST_NEWS:]), len(lines) > _MOST_NEWS)
+
+    def talk(self, kind: str) -> Excerpt:
+        lines = [line for line in self._log() if _is(line, kind)]
+        kept = lines[-_MOST_TALK:]
+        while sum(len(line.event.data["text"]) for line in kept) > _MOST_TALK_CHARACTERS:
+            del kept[0]
+        return Excerpt(self._worded(kept), len(kept) < len(lines))
+
+    @property
+    def most_matches(self) -> int:
+        return _MOST_MATCHES_BESIDE_A_POSITION if self.shows_position else _MOST_MATCHES
+
+    def _shows_position(self) -> bool:
+        if self.post.kind in _ABOUT_THE_POSITION or self.kinds & {"begun", "status"}:
+            return True
+        wants_another_go = self.refuses_move or bool(self.kinds & {"tried", "tried-in-vain"})
+        return wants_another_go and self.prompt is not None
+
+    def _is_overtaken(self, remark: Json) -> bool:
+        """Whether a later step of the same transaction has made it untrue."""
+        overtaken_by = {"tried": "moved", "rematch": "begun", "guest-added": "not-invited"}
+        return overtaken_by.get(remark["kind"]) in self.kinds
+
+    def _log(self) -> Sequence[Line]:
+        return self.sight.log if self.sight else ()
+
+    def _worded(self, lines: Sequence[Line]) -> list[str]:
+        sight = self.sight
+        return [words for line in lines if sight and (words := self._say.line(line, sight))]
+
+
+def _is(line: Line, *kinds: str) -> bool:
+    return not line.of_game and line.event.kind in kinds
