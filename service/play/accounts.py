@@ -1,0 +1,116 @@
+"""A player's own settings, signing in, and results against friends."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy.orm import aliased
+from sqlmodel import Session, col, select
+
+from service.play.owed import remark
+from service.play.people import checked_address, find_player
+from service.play.rations import UNPROVEN_ANSWERS, Ration, approach
+from service.play.site import Site
+from service.play.work import working
+from service.store import Kind, MatchRow, OutboxRow, Player, Seat, Status
+
+SIGN_IN_LASTS = timedelta(days=1)
+
+_ONE_SIGN_IN = Ration("sign-in", 1, SIGN_IN_LASTS)
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """What a page may show of a player. A seat's link must never give away the address."""
+
+    name: str
+    language: str
+    zone: str | None
+    sleep: str | None
+    receipts: bool
+    digest: bool
+    away_until: datetime | None
+    has_address: bool
+    stopped: bool
+    bounced: bool
+
+    @classmethod
+    def of(cls, player: Player, now: datetime, name: str | None = None) -> "Preferences":
+        is_away = player.away_until is not None and player.away_until > now
+        return cls(
+            name=name or player.name,
+            language=player.language,
+            zone=player.zone,
+            sleep=player.sleep,
+            receipts=player.receipts,
+            digest=player.digest_at is not None,
+            away_until=player.away_until if is_away else None,
+            has_address=player.address is not None,
+            stopped=player.stopped,
+            bounced=player.bounced,
+        )
+
+
+@dataclass(frozen=True)
+class Rivalry:
+    """`other` counts the matches that both won, or neither."""
+
+    name: str
+    won: int
+    lost: int
+    other: int
+
+
+def mail_sign_in_link(site: Site, address: str) -> None:
+    """Gives no sign of whether the address is known, or whether a mail went."""
+    address = checked_address(address)
+    with working(site) as work:
+        player = find_player(work.session, address)
+        if player and approach(work.session, player, UNPROVEN_ANSWERS, work.now) is not None:
+            content = work.owe(player, Kind.NOTICE, remark("sign-in"), remark("status"))
+            # Signing in is the way back after `stop` or a bounce, and the ration bounds the tries.
+            content.insists = True
+
+
+def can_sign_in(session: Session, mail: OutboxRow, now: datetime) -> bool:
+    player = session.get_one(Player, mail.player_id)
+    is_fresh = now - mail.created_at < SIGN_IN_LASTS and not player.has_revoked(mail.created_at)
+    return is_fresh and _ONE_SIGN_IN.left(session, mail.id, now) > 0
+
+
+def sign_in(site: Site, mail: OutboxRow) -> Player | None:
+    """Use up a mail's sign-in link. `None` if it is spent, old or revoked."""
+    with working(site) as work:
+        if not can_sign_in(work.session, mail, work.now):
+            return None
+        if _ONE_SIGN_IN.take(work.session, mail.id, work.now) is None:
+            return None  # another request was quicker
+        player = work.session.get_one(Player, mail.player_id)
+        player.has_answered = True
+    return player
+
+
+def rivalries(session: Session, player: Player) -> list[Rivalry]:
+    """Against each person, under the name they last played by. The most played come first."""
+    mine, theirs = aliased(Seat), aliased(Seat)
+    meetings = session.exec(
+        select(theirs.player_id, theirs.name, mine.won, theirs.won)
+        .select_from(mine)
+        .join(MatchRow, col(MatchRow.id) == mine.match_id)
+        .join(theirs, col(theirs.match_id) == mine.match_id)
+        .where(
+            MatchRow.status == Status.FINISHED,
+            mine.player_id == player.id,
+            theirs.player_id != player.id,
+            col(mine.number).is_not(None),
+            col(theirs.number).is_not(None),
+        )
+        .order_by(col(MatchRow.changed_at))
+    ).all()
+    names = {friend: name for friend, name, _, _ in meetings}
+    counts = Counter((friend, i_won - they_won) for friend, _, i_won, they_won in meetings)
+    found = [
+        Rivalry(name, won=counts[friend, 1], lost=counts[friend, -1], other=counts[friend, 0])
+        for friend, name in names.items()
+    ]
+    return sorted(found, key=lambda each: (-(each.won + each.lost + each.other), each.name))

@@ -1,0 +1,14 @@
+"""The pages. A GET changes nothing, and a POST leaves every change of a match to the workers."""
+
+from flask import Flask
+
+from service.web.pages import account, mail_links, open_seat, replay, seat, spectators, start
+from service.web.pages.frame import error_page, remember_language, render
+
+__all__ = ["add_pages", "error_page", "render"]
+
+
+def add_pages(app: Flask) -> None:
+    for module in (start, seat, spectators, replay, open_seat, mail_links, account):
+        app.register_blueprint(module.pages)
+    app.after_request(remember_language)

@@ -1,0 +1,113 @@
+"""Signing in by a mailed link, and the page of a player's own matches and settings."""
+
+from flask import Blueprint, abort, redirect, request, session
+from flask.typing import ResponseReturnValue
+
+from engine import Refusal
+from service.play import accounts
+from service.play.accounts import Preferences
+from service.play.inbox import Origin
+from service.play.overview import overview
+from service.play.tokens import Purpose, new_nonce
+from service.store import Player, Status, Way
+from service.web.context import site
+from service.web.pages.finding import mail_for
+from service.web.pages.frame import dead_link, render
+from service.web.pages.orders import PLAYER_VERBS, Answer, answer_to, carry, commands_in_form
+from service.web.pages.visitor import begin_session, csrf_token, is_own_form, signed_in
+
+pages = Blueprint("account", __name__)
+
+_FINISHED_SHOWN = 20
+
+
+@pages.get("/me")
+def show() -> ResponseReturnValue:
+    player = _player()
+    if player is None:
+        return render("web/sign_in.html", sent="sent" in request.args, refusal=None, address="")
+    return _page(player, answer_to(_origin(player)))
+
+
+@pages.post("/me")
+def act() -> ResponseReturnValue:
+    player = _player()
+    if player is None or not is_own_form():
+        abort(403)
+    now_set = Preferences.of(player, site().now())
+    commands = commands_in_form(request.form.get("verb", ""), PLAYER_VERBS, now_set)
+    answer = carry(_origin(player), commands, request.form.get("once") or new_nonce())
+    player = _player() or abort(403)
+    session["language"] = player.language
+    return _page(player, answer) if answer.typed else answer.see_at("/me")
+
+
+@pages.get("/me/next")
+def next_match() -> ResponseReturnValue:
+    """The most pressing match that waits for me, other than the one named by `after`."""
+    with site().store.read() as store:
+        player = signed_in(store)
+        for match in overview(site(), store, player) if player else ():
+            if match.waits_for_me and match.id != request.args.get("after"):
+                return redirect(f"/s/{match.seat_token}")
+    return redirect("/me")
+
+
+@pages.post("/me/link")
+def ask_for_link() -> ResponseReturnValue:
+    address = request.form.get("address", "")
+    try:
+        accounts.mail_sign_in_link(site(), address)
+    except Refusal as refusal:
+        return render("web/sign_in.html", sent=False, refusal=refusal, address=address), 422
+    return redirect("/me?sent", 303)
+
+
+@pages.post("/me/out")
+def sign_out() -> ResponseReturnValue:
+    if session and not is_own_form():
+        abort(403)
+    session.clear()
+    return redirect("/me", 303)
+
+
+@pages.route("/in/<token>", methods=["GET", "POST"])
+def sign_in(token: str) -> ResponseReturnValue:
+    with site().store.read() as store:
+        mail = mail_for(store, Purpose.SIGN_IN, token)
+        player, visitor = store.get_one(Player, mail.player_id), signed_in(store)
+        is_live = accounts.can_sign_in(store, mail, site().now())
+    if not is_live:
+        return redirect("/me", 303) if visitor is player else dead_link(Purpose.SIGN_IN)
+    if request.method != "POST":
+        return render("web/welcome.html", reader=Preferences.of(player, site().now()))
+    # Or another site could sign its visitors in to an account of its own choosing.
+    if request.headers.get("Sec-Fetch-Site") == "cross-site":
+        abort(403)
+    begin_session(accounts.sign_in(site(), mail) or dead_link(Purpose.SIGN_IN))
+    return redirect("/me", 303)
+
+
+def _player() -> Player | None:
+    with site().store.read() as store:
+        return signed_in(store)
+
+
+def _origin(player: Player) -> Origin:
+    return Origin(Way.ACCOUNT, player_id=player.id)
+
+
+def _page(player: Player, answer: Answer) -> ResponseReturnValue:
+    with site().store.read() as store:
+        page = render(
+            "web/me.html",
+            reader=Preferences.of(player, site().now()),
+            address=player.address,
+            matches=overview(site(), store, player),
+            finished=overview(site(), store, player, [Status.FINISHED], _FINISHED_SHOWN),
+            rivalries=accounts.rivalries(store, player),
+            answer=answer,
+            csrf=csrf_token(),
+            once=new_nonce(),
+        )
+    return page, answer.status

@@ -1,0 +1,144 @@
+"""A seat's page, and all that can be done from it."""
+
+from typing import Any
+
+from flask import Blueprint, redirect, request
+from flask.typing import ResponseReturnValue
+from sqlmodel import Session, select
+
+from service.play.accounts import Preferences
+from service.play.commands import Command
+from service.play.commands.line import essence
+from service.play.inbox import Origin
+from service.play.overview import overview
+from service.play.positions import position_of
+from service.play.sights import Sight, seats_at, sight_of
+from service.play.tokens import Purpose
+from service.store import MatchRow, Seat, Standing, Status, Way
+from service.web.context import site
+from service.web.pages.controls import Controls
+from service.web.pages.finding import nonce_in, seat_for, seat_path
+from service.web.pages.frame import browser_zone, dead_link, render
+from service.web.pages.orders import PLAYER_VERBS, Answer, answer_to, carry, commands_in_form
+from service.web.pages.spectators import PLAIN_TEXT, match_values
+from service.web.pages.visitor import signed_in
+
+pages = Blueprint("seat", __name__)
+
+_MOVE_VERBS = ("move", "try")
+_VERBS = PLAYER_VERBS | {
+    *("join", "decline", "invite", "start", "rematch"),
+    *("say", "note", "nudge", "give", "end", "resign", "signin"),
+}
+
+
+@pages.get("/s/<token>")
+def show(token: str) -> ResponseReturnValue:
+    with site().store.read() as session:
+        seat = seat_for(session, token)
+    return _page(token, answer_to(origin_of(seat)))
+
+
+@pages.post("/s/<token>")
+def act(token: str) -> ResponseReturnValue:
+    verb = request.form.get("verb", "move")
+    with site().store.read() as session:
+        seat = seat_for(session, token)
+        reader = reader_at(seat)
+        if verb in _MOVE_VERBS:
+            commands = [Command(verb, _move_in_form(session, seat))]
+        else:
+            commands = commands_in_form(verb, _VERBS, reader)
+    # A ruling raises the revision, so a form posted twice has one key and the next form another.
+    form_key = request.form.get("revision", str(seat.revision))
+    # Not on a GET, nor by the script unasked: mail scanners open links, and some run scripts.
+    if reader.zone is None and not request.form.get("zone") and (zone := browser_zone()):
+        commands.insert(0, Command("set", f"zone {zone}"))
+    answer = carry(origin_of(seat), commands, form_key, request.form.get("prompt"))
+    if answer.typed:
+        return _page(token, answer)
+    # Talk and settings leave a half-made move as it is.
+    kept = () if verb == "move" else ("prompt", "draft")
+    draft = {name: value for name, value in request.args.items() if name in kept}
+    return answer.see_at(seat_path(seat), **draft)
+
+
+@pages.get("/s/<token>/pulse")
+def pulse(token: str) -> ResponseReturnValue:
+    revisions = select(MatchRow.revision, Seat.revision).join(Seat)
+    named = revisions.where(Seat.nonce == nonce_in(Purpose.SEAT, token))
+    with site().store.read() as session:
+        of_match, of_seat = session.exec(named).first() or dead_link(Purpose.SEAT)
+    return f"{of_match}.{of_seat}", PLAIN_TEXT
+
+
+def origin_of(seat: Seat) -> Origin:
+    return Origin(Way.LINK, seat.match_id, seat.id)
+
+
+def reader_at(seat: Seat) -> Preferences:
+    """A bot's seat, or an open one, has no player and so no page."""
+    return Preferences.of(seat.player or dead_link(Purpose.SEAT), site().now(), seat.name)
+
+
+def _move_in_form(session: Session, seat: Seat) -> str:
+    typed = request.form.get("move", "")[:1000]
+    move = essence(typed) or typed
+    match = session.get_one(MatchRow, seat.match_id)
+    if move.isdecimal() and match.last_step and seat.number is not None:
+        prompt = position_of(session, match, seats_at(session, match.id)).prompts.get(seat.number)
+        if prompt and prompt.bare:
+            return f"{prompt.bare} {move}"
+    return move
+
+
+def _page(token: str, answer: Answer) -> ResponseReturnValue:
+    with site().store.read() as session:
+        seat = seat_for(session, token)
+        if rematch := answer.find("rematch"):
+            return redirect(seat_path(session.get_one(Seat, rematch["seat_id"])), 303)
+        match = session.get_one(MatchRow, seat.match_id)
+        sight = sight_of(site(), session, match, seat.id)
+        values = match_values(match, sight) | _drafting(session, match, seat, sight)
+        values |= {
+            "here": seat_path(seat),
+            "pulse": f"{match.revision}.{seat.revision}",
+            "revision": seat.revision,
+            "open_seat_link": _open_seat_link(match, sight),
+            "others_waiting": _others_waiting(session, seat),
+        }
+        reader = reader_at(seat)
+    return render("web/match.html", reader=reader, answer=answer, **values), answer.status
+
+
+def _drafting(session: Session, match: MatchRow, seat: Seat, sight: Sight) -> dict[str, Any]:
+    prompt = sight.scene.prompt if sight.scene else None
+    draft, drafted_for = request.args.get("draft", "")[:400], request.args.get("prompt")
+    is_stale = drafted_for is not None and drafted_for != (prompt and prompt.key)
+    if prompt is None:
+        return {"stale_draft": is_stale}
+    draft = "" if is_stale else draft
+    position = position_of(session, match, seats_at(session, match.id))
+    return {
+        "stale_draft": is_stale,
+        "draft": draft,
+        "hints": position.hints(prompt.seat, draft),
+        "controls": Controls(seat_path(seat), prompt.key, seat.revision),
+    }
+
+
+def _open_seat_link(match: MatchRow, sight: Sight) -> str | None:
+    has_open_seat = any(sitter.standing == Standing.OPEN for sitter in sight.sitters)
+    has_joined = sight.me and sight.me.standing == Standing.JOINED
+    if not (match.open_nonce and match.status == Status.INVITING and has_open_seat and has_joined):
+        return None
+    return f"/j/{site().tokens.issue(Purpose.OPEN_SEAT, match.open_nonce)}"
+
+
+def _others_waiting(session: Session, seat: Seat) -> int:
+    """Told only to the seat's own player, signed in. The link alone opens just this seat."""
+    player = signed_in(session)
+    if player is None or player.id != seat.player_id:
+        return 0
+    matches = overview(site(), session, player)
+    return sum(each.waits_for_me and each.id != seat.match_id for each in matches)

@@ -1,0 +1,51 @@
+"""The spectators' page. A seat's page is the same with more in it."""
+
+from typing import Any
+
+from flask import Blueprint, abort, request
+from flask.typing import ResponseReturnValue
+from sqlmodel import select
+
+from engine.registry import game_named
+from service.play.sights import Sight, sight_of
+from service.store import MatchRow
+from service.web.context import site
+from service.web.pages.finding import checked_match_id, match_for
+from service.web.pages.frame import render
+from service.web.pages.orders import Answer
+
+pages = Blueprint("spectators", __name__)
+
+PLAIN_TEXT = {"Content-Type": "text/plain"}
+
+
+@pages.get("/m/<match_id>")
+def show(match_id: str) -> str:
+    with site().store.read() as session:
+        match = match_for(session, match_id)
+        values = match_values(match, sight_of(site(), session, match, None))
+    return render("web/match.html", answer=Answer(), **values)
+
+
+@pages.get("/m/<match_id>/pulse")
+def pulse(match_id: str) -> ResponseReturnValue:
+    named = select(MatchRow.revision).where(MatchRow.id == checked_match_id(match_id))
+    with site().store.read() as session:
+        revision = session.exec(named).first()
+    return abort(404) if revision is None else (str(revision), PLAIN_TEXT)
+
+
+def match_values(match: MatchRow, sight: Sight) -> dict[str, Any]:
+    return {
+        "sight": sight,
+        "here": f"/m/{match.id}",
+        "pulse": str(match.revision),
+        "base_url": (site().config.base_url or request.url_root).rstrip("/"),
+        "seats": game_named(match.game).players,
+        "rematch_on_offer": match.rematch_id is not None,
+        "whole_log": request.args.get("log") == "all",
+        "stale_draft": False,
+        "draft": "",
+        "hints": {},
+        "controls": None,
+    }
