@@ -1,5 +1,7 @@
 """The host's settings, from `GHOSTPOST_` variables or a `.env` file."""
 
+import codecs
+import re
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -20,9 +22,11 @@ from service.play.times import read_duration
 from service.web.loopback import is_loopback
 
 _PREFIX = "GHOSTPOST_"
+_ENV_FILE = Path(".env")
 _NONE = "none"
 # Of the 64 characters before the @, a plus sign and a token take 33.
 _LONGEST_LOCAL_PART = 31
+_REDIS_URL = re.compile(r"rediss?://([^/?#]*@)?([\w.-]+|\[[\w:]+\])(:\d{1,5})?(/\d*)?(\?.*)?")
 
 
 class BadSetting(Exception):
@@ -64,8 +68,6 @@ OptionalEndpoint = Annotated[Endpoint | None, NoDecode, BeforeValidator(_endpoin
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix=_PREFIX,
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
         extra="ignore",
         validate_default=False,
@@ -172,17 +174,23 @@ class Settings(BaseSettings):
     @field_validator("redis_url")
     @classmethod
     def _check_redis_url(cls, url: str | None) -> str | None:
-        if url and not url.startswith(("redis://", "rediss://")):
+        if url and not _REDIS_URL.fullmatch(url):
             raise ValueError("Write a URL such as redis://127.0.0.1:6379/0.")
         return url
 
 
 def load_settings() -> Settings:
     try:
-        return Settings()
+        return Settings(_env_file=_ENV_FILE, _env_file_encoding=_env_file_encoding())  # type: ignore[call-arg]
     except ValidationError as invalid:
         first = invalid.errors()[0]
         why = first["msg"].removeprefix("Value error, ")
         raise BadSetting(f"{_PREFIX}{str(first['loc'][0]).upper()} is wrong. {why}") from None
     except (OSError, UnicodeError) as error:
         raise BadSetting(f"The .env file cannot be read as UTF-8 text: {error}") from None
+
+
+def _env_file_encoding() -> str:
+    """Windows PowerShell's `>` writes UTF-16."""
+    is_wide = _ENV_FILE.is_file() and _ENV_FILE.read_bytes().startswith(codecs.BOM_UTF16_LE)
+    return "utf-16" if is_wide else "utf-8-sig"

@@ -13,7 +13,7 @@ from service.play.opening import Asker, Guest, Plan, open_match
 from service.play.work import working
 from service.web.context import site
 from service.web.loopback import is_loopback
-from service.web.pages import render
+from service.web.pages.frame import render, visitor_language
 
 mailroom = Blueprint("mailroom", __name__, url_prefix="/mailroom")
 
@@ -75,7 +75,7 @@ def reply(mail_id: int) -> ResponseReturnValue:
 @mailroom.post("/demo")
 def demo() -> ResponseReturnValue:
     game = GAMES.get(request.form.get("game") or next(iter(GAMES))) or abort(400)
-    me = Guest("Casey", _DEMO_ADDRESS, language=request.accept_languages.best_match(("en", "ja")))
+    me = Guest("Casey", _DEMO_ADDRESS, language=visitor_language())
     plan = Plan(game.id, [me, *[Guest(bot=True)] * (game.players[0] - 1)], turn_limit="none")
     with working(site()) as work:
         open_match(work, plan, Asker.VOUCHING_HOST)
