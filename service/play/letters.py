@@ -14,7 +14,6 @@ from service.play.request import Request
 from service.play.verbs import carry_out
 from service.play.verbs.addresses import bounced
 from service.play.verbs.settings import stop
-from service.play.verbs.settings import stop
 from service.store import Alias, OutboxRow, Player
 
 _MOST_COPIED = 20
@@ -51,10 +50,6 @@ class Letter:
 
 def route(request: Request, letter: Letter) -> bool:
     """Act on a mail, and say whether it may be answered."""
-    if request.answers and letter.subject.partition(" [")[0].strip().lower() == "stop":
-        # A mail program's unsubscribe button: it may write no body, and sign as a robot.
-        stop(request, "")
-        return False
     if letter.robot and letter.unsubscribes and request.answers and not _is_revoked(request):
         stop(request, "")  # the button's mail may well say that a program wrote it
         return False
