@@ -1,0 +1,31 @@
+"""The mail that the site sends itself, to learn whether the way out and the way in both work.
+
+It is a robot's mail, so it is stored and ruled on like any other, and never answered.
+"""
+
+from email.message import EmailMessage
+from email.utils import format_datetime, make_msgid
+
+from service.mail.addressing import answered_nonce, message_id, reply_address
+from service.mail.reading import Heading
+from service.play.site import Site
+from service.play.tokens import Purpose, new_nonce
+
+_MARK = "roundtrip"
+
+
+def new_probe(site: Site) -> tuple[str, bytes]:
+    """Its token, which it carries as a player's reply would, and the mail."""
+    token = site.tokens.issue(Purpose.REPLY, _MARK + new_nonce()[len(_MARK) :])
+    mail = EmailMessage()
+    mail["From"], mail["To"] = site.config.address, reply_address(site.config, token)
+    mail["Subject"], mail["Date"] = "Ghostpost's round trip", format_datetime(site.now())
+    mail["Message-ID"] = make_msgid(domain=site.config.domain)
+    mail["In-Reply-To"] = message_id(site.config, token)
+    mail["Auto-Submitted"] = "auto-generated"
+    mail.set_content("This mail was sent by `ghostpost doctor --round-trip`. You can delete it.")
+    return token, mail.as_bytes()
+
+
+def is_probe(site: Site, heading: Heading) -> bool:
+    return (answered_nonce(site, heading) or "").startswith(_MARK)

@@ -1,0 +1,153 @@
+"""Erasing a player.
+
+Workers take them out of each match first. Only then does the address go, so an erasure that is
+cut short can be run again. Their rows are blanked, not deleted: records need the seats, a worker
+may be holding a mail's id, and a reply that is delivered again must still be known for a repeat.
+"""
+
+from collections.abc import Sequence
+
+from sqlalchemy import String, cast, or_
+from sqlmodel import Session, col, delete, func, select, update
+
+from service.play.hosting.orders import CannotDo, order
+from service.play.hosting.person import Person, mails_to, person_at, requests_of
+from service.play.hosting.traces import ERASED, Traces
+from service.play.inbox import PATIENCE_SECONDS, await_ruling, ruling_on
+from service.play.rulings import Reader
+from service.play.site import Job, Site
+from service.play.tokens import new_nonce
+from service.play.work import Work, working
+from service.store import (
+    Alias,
+    Delivery,
+    Entry,
+    EntryKind,
+    InboxRow,
+    Kind,
+    OutboxRow,
+    Pigeonhole,
+    Player,
+    Seat,
+    Standing,
+    Tally,
+    lock,
+)
+
+
+def erase_player(site: Site, address: str, read: Reader, seconds: float = PATIENCE_SECONDS) -> int:
+    """Says how many mails of other people await a ruling. Those are kept, and may quote them."""
+    done: set[int] = set()
+    while True:  # until nobody has seated them in the meantime
+        with working(site) as work:
+            lock(work.session, f"player:{address}")
+            person = person_at(work.session, address)
+            seats = [seat for seat in person.seats if seat.id not in done]
+            if not seats:
+                unruled = _forget(work, person, read)
+                break
+            for player in person.players:
+                player.stopped, player.revoked_at = True, work.now
+            orders = [order(work, "erase", seat.match_id, seat.id) for seat in seats]
+        if not all(
+            ruling_on(site, row.id) or await_ruling(site, row.id, seconds) for row in orders
+        ):
+            raise CannotDo(
+                "The erasure is not finished: no worker has taken the player out of their matches."
+                " Start Ghostpost, or see `ghostpost stuck`, and then run this again."
+            )
+        done |= {seat.id for seat in seats}
+    _reclaim_space(site)
+    return unruled
+
+
+def _forget(work: Work, person: Person, read: Reader) -> int:
+    session = work.session
+    players = [*person.players, *person.unconfirmed]
+    everywhere = [*person.addresses, *(each.address for each in person.unconfirmed if each.address)]
+    # A second address that is also a player's own stays that player's.
+    taken = select(Player.address).where(col(Player.address).in_(person.aliases))
+    addresses = {*everywhere} - {*session.exec(taken)} | {each.address or "" for each in players}
+    names = [each.name for each in players] + [person.address.partition("@")[0]]
+    _blank_queues(session, person, read)
+    readers = _clear_mentions(session, Traces(addresses, names))
+    _clear_mailroom(work, addresses, [*readers, *_table_mates(session, person)])
+    ids = [player.id for player in players]
+    session.exec(
+        delete(Alias).where(or_(col(Alias.player_id).in_(ids), col(Alias.address).in_(addresses)))
+    )
+    for address in addresses - {""}:
+        session.exec(delete(Tally).where(col(Tally.key).endswith(f":{address}", autoescape=True)))
+    for player in players:
+        nobody = Player(id=player.id, name=ERASED, stopped=True, revoked_at=work.now)
+        player.sqlmodel_update(nobody.model_dump())
+    # Any mail can quote them, in any encoding. Once it is ruled on, it is only kept for reference.
+    is_kept = col(InboxRow.raw).is_not(None)
+    session.exec(
+        update(InboxRow).where(is_kept, col(InboxRow.remarks).is_not(None)).values(raw=None)
+    )
+    return session.exec(select(func.count()).where(is_kept)).one()
+
+
+def _blank_queues(session: Session, person: Person, read: Reader) -> None:
+    for row in requests_of(session, person, read):
+        row.raw = row.due_at = row.set_aside_at = row.error = None
+        row.text, row.remarks = "", []
+    selves = Person(person.address, person.player, [*person.former, *person.unconfirmed])
+    for mail in mails_to(session, selves):
+        if mail.delivery != Delivery.SENT:
+            mail.delivery = Delivery.DROPPED
+        mail.address, mail.content, mail.nonce = "", {}, new_nonce()
+        mail.due_at = mail.set_aside_at = mail.error = None
+
+
+def _clear_mentions(session: Session, traces: Traces) -> list[int]:
+    """Wherever an address of theirs was typed. Says who was mailed about it."""
+    talk = Entry.kind == EntryKind.TABLE, cast(Entry.events, String).contains("@")
+    for entry in session.exec(select(Entry).where(*talk)).all():
+        if traces.has_address(entry.events):
+            entry.events = traces.without(entry.events)
+    typed = or_(col(InboxRow.text).contains("@"), cast(InboxRow.remarks, String).contains("@"))
+    ruled = select(InboxRow).where(typed, col(InboxRow.remarks).is_not(None))
+    for row in session.exec(ruled.execution_options(yield_per=100)):
+        if traces.has_address([row.text, row.remarks]):
+            traces.clear_request(row)
+    mails = select(OutboxRow).where(cast(OutboxRow.content, String).contains("@"))
+    found = session.exec(mails.execution_options(yield_per=100))
+    telling = [mail for mail in found if traces.has_address(mail.content)]
+    for mail in telling:
+        traces.clear_mail(mail)
+    return [mail.player_id for mail in telling]
+
+
+def _table_mates(session: Session, person: Person) -> list[int]:
+    tables = col(Seat.match_id).in_([seat.match_id for seat in person.seats])
+    return list(filter(None, session.exec(select(Seat.player_id).where(tables))))
+
+
+def _clear_mailroom(work: Work, addresses: set[str], readers: Sequence[int]) -> None:
+    """Its mails are rendered, so those that may name them go, and open questions come again."""
+    session = work.session
+    session.exec(delete(Pigeonhole).where(col(Pigeonhole.address).in_(addresses)))
+    sent_to = select(OutboxRow.address).where(col(OutboxRow.player_id).in_(readers))
+    is_theirs = col(Pigeonhole.address).in_(sent_to)
+    emptied = session.exec(select(Pigeonhole.address).where(is_theirs).distinct()).all()
+    session.exec(delete(Pigeonhole).where(is_theirs))
+    is_open = or_(
+        col(Seat.awaited).is_not(None) & (col(Seat.asked_in) == OutboxRow.nonce),
+        (col(Seat.standing) == Standing.INVITED)
+        & col(Seat.clock_from).is_not(None)
+        & (col(OutboxRow.kind) == Kind.INVITATION),
+    )
+    lost = col(OutboxRow.address).in_(emptied), OutboxRow.delivery == Delivery.SENT
+    for mail in session.exec(select(OutboxRow).join(Seat).where(is_open, *lost)).all():
+        mail.delivery, mail.due_at, mail.tries = Delivery.WAITING, work.now, 0
+        work.wake(Job.DELIVER, mail)
+
+
+def _reclaim_space(site: Site) -> None:
+    """SQLite leaves old text in its free pages and its log. PostgreSQL vacuums by itself."""
+    if site.store.embedded:
+        with site.store.engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,0 +1,87 @@
+"""All that is held about one person, as JSON, with nobody else's secret or address."""
+
+import re
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from engine import Json
+from service.play.hosting.orders import CannotDo
+from service.play.hosting.person import Person, mails_to, person_at, requests_of, sender_of
+from service.play.owed import Content
+from service.play.rulings import Reader
+from service.play.site import Site
+from service.store import Entry, EntryKind, InboxRow, MatchRow, OutboxRow, Seat, Way
+
+_ADDRESS = re.compile(r"(?<![\w.!#$%&'*+/=?^`{|}~-])[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]*\w")
+_OF_A_SEAT = {"number", "name", "standing", "resigned", "won", "wants_end", "misses", "away_until"}
+
+
+def export_player(site: Site, address: str, read: Reader) -> Json:
+    with site.store.read() as session:
+        person = person_at(session, address)
+        requests = [row for row in requests_of(session, person, read) if row.way != Way.SERVICE]
+        if not (person.player or requests):
+            raise CannotDo(f"Nothing is held about {address}.")
+        held = {
+            "exported_at": site.now(),
+            "player": person.player and person.player.model_dump(exclude={"id"}),
+            "former": [player.model_dump(exclude={"id"}) for player in person.former],
+            "unconfirmed_addresses": [player.address for player in person.unconfirmed],
+            "aliases": person.aliases,
+            "matches": [_match(session, seat) for seat in person.seats],
+            "mails_to_them": [_mail(row) for row in mails_to(session, person)],
+            "requests": [_request(row, person, read) for row in requests],
+        }
+    own = {*person.addresses, *(player.address for player in person.unconfirmed)}
+    export: Json = _fit_to_hand_over(held, own)
+    return export
+
+
+def _match(session: Session, seat: Seat) -> Json:
+    match = session.get_one(MatchRow, seat.match_id)
+    log = select(Entry).where(Entry.match_id == match.id).order_by(col(Entry.number))
+    entries = [] if seat.number is None else session.exec(log).all()
+    return match.model_dump(include={"id", "game", "status", "options", "created_at"}) | {
+        "seat": seat.model_dump(include=_OF_A_SEAT),
+        "moves": [
+            entry.model_dump(include={"at", "move", "made_by"})
+            for entry in entries
+            if entry.seat == seat.number
+        ],
+        # Their talk, notes, absences and the like.
+        "events": [
+            {"at": entry.at, "kind": event["kind"], **event["data"]}
+            for entry in entries
+            for event in entry.events
+            if entry.kind == EntryKind.TABLE
+            and seat.number in (event["only"], event["data"].get("seat"))
+        ],
+    }
+
+
+def _mail(row: OutboxRow) -> Json:
+    shown = {"address", "kind", "match_id", "created_at", "tried_at", "delivery", "error"}
+    return row.model_dump(include=shown) | {"remarks": Content(**row.content).remarks}
+
+
+def _request(row: InboxRow, person: Person, read: Reader) -> Json:
+    """A mail is given as its newly written lines. The rest is quotes and other people."""
+    request = row.model_dump(include={"way", "received_at", "match_id", "verb", "text", "remarks"})
+    # One that is not ruled on may be the very mail that the reader fails on.
+    if row.raw and row.remarks is not None and sender_of(row, read) in person.addresses:
+        letter = read(row.raw, row.null_sender)
+        lines = next(iter(letter.parts()), ())
+        request |= {"from": letter.sender, "subject": letter.subject, "text": "\n".join(lines)}
+    return request
+
+
+def _fit_to_hand_over(value: Any, own: set[str | None]) -> Any:
+    if isinstance(value, dict):
+        return {key: _fit_to_hand_over(each, own) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_fit_to_hand_over(each, own) for each in value]
+    if isinstance(value, str):
+        return _ADDRESS.sub(lambda it: it[0] if it[0].lower() in own else "[address]", value)
+    return value.isoformat() if isinstance(value, datetime) else value

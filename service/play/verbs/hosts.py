@@ -1,0 +1,74 @@
+"""What a worker does to one seat when the host has erased its player, or restored a backup."""
+
+from collections.abc import Sequence
+
+from sqlmodel import col, select
+
+from engine import Json
+from service.play import course, lobby
+from service.play.hosting.traces import ERASED, Traces
+from service.play.opening import distinct_name
+from service.play.people import UNDER_WAY
+from service.play.request import Request
+from service.play.table import Table
+from service.play.tokens import new_nonce
+from service.store import Entry, EntryKind, InboxRow, OutboxRow, Seat, Standing, Status
+
+_OWN_WORDS = ("say", "renamed")
+
+
+def erase_here(request: Request, _: str) -> None:
+    """The name goes first, so that what the table is told of the leaving never holds it."""
+    table, seat = request.table, request.seat
+    assert table
+    assert seat
+    _take_out_of_the_story(table, seat)
+    seat.name, seat.nonce = distinct_name(table, ERASED, seat), new_nonce()
+    table.changed()
+    if table.match.status == Status.INVITING:
+        if seat.standing not in (Standing.DECLINED, Standing.LAPSED) or seat is table.starter:
+            lobby.leave(table, seat, Standing.DECLINED)
+    elif table.match.status in UNDER_WAY and seat.number is not None and not seat.resigned:
+        course.resign(table, seat, "resigned")
+
+
+def restart_here(request: Request, _: str) -> None:
+    """The restore has stopped this seat's clock. A reply that was waiting may have moved on."""
+    table, seat = request.seated(Status.INVITING, Status.PLAYING)
+    if seat.clock_from or seat.awaited != request.prompt:
+        return
+    if table.match.status == Status.PLAYING:
+        if seat.awaited:
+            table.ask(seat)
+    elif seat.standing == Standing.INVITED or seat is table.starter:
+        table.start_clock(seat)
+
+
+def _take_out_of_the_story(table: Table, seat: Seat) -> None:
+    session, match_id = table.work.session, table.match.id
+    own_events = select(Entry).where(Entry.match_id == match_id, Entry.kind == EntryKind.TABLE)
+    entries = session.exec(own_events).all()
+    others = {name for s in table.seats if s is not seat for name in _names_of(s, entries)}
+    traces = Traces(
+        (), [*_names_of(seat, entries), seat.player.name if seat.player else ""], others
+    )
+    for entry in entries:
+        entry.events = traces.without([each for each in entry.events if not _is_by(seat, each)])
+    for mail in session.exec(select(OutboxRow).where(OutboxRow.match_id == match_id)).all():
+        traces.clear_mail(mail)
+    is_ruled_on = col(InboxRow.remarks).is_not(None)
+    for row in session.exec(
+        select(InboxRow).where(InboxRow.match_id == match_id, is_ruled_on)
+    ).all():
+        traces.clear_request(row)
+
+
+def _names_of(seat: Seat, entries: Sequence[Entry]) -> list[str]:
+    renamings = (e["data"] for entry in entries for e in entry.events if e["kind"] == "renamed")
+    return [seat.name, *(each["name"] for each in renamings if each["seat"] == seat.number)]
+
+
+def _is_by(seat: Seat, event: Json) -> bool:
+    """Talk, a change of name, or a private note."""
+    author = event["data"]["seat"] if event["kind"] in _OWN_WORDS else event["only"]
+    return author is not None and bool(author == seat.number)
