@@ -11,7 +11,7 @@ SKINS = 4
 # Each costume is a symbol in art.html, with the words of a name that call for it.
 COSTUMES = {
     "sheet": "bedsheet impostor phantom snowman",
-    "vampire": "vampire dracula bat shadow",
+    "vampire": "vampire dracula bat",
     "witch": "witch wizard fortune storyteller scarecrow",
     "pumpkin": "pumpkin potato apple grapes bean banana ball",
     "mummy": "mummy zombie",

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -14,6 +15,9 @@ from templates.candy.example import example as example
 Json = Mapping[str, Any]
 
 SIGNS = {"blue": "●", "purple": "⇔", "yellow": "▲", "final": "★", None: "○"}
+
+# For the macros that a position calls dozens of times with the same few values.
+remembered = lru_cache(maxsize=1024)
 
 
 def number(value: int) -> str:
@@ -56,6 +60,11 @@ def seals(hands: Sequence[Sequence[int]]) -> list[tuple[int, ...]]:
     first, second = map(sorted, hands)
     pairs = {*zip(first, second, strict=True), *zip(first, reversed(second), strict=True)}
     return sorted(pairs, reverse=True)
+
+
+def sample_seal(hands: Sequence[Sequence[int]]) -> list[int]:
+    """For examples: a high ghost and, from a second set, a low one."""
+    return [max(hands[0]), *map(min, hands[1:])]
 
 
 def tempting(street: Iterable[Json | None]) -> list[int]:

@@ -1,0 +1,60 @@
+"""What only a browser can tell: widths and animation."""
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from service.play.scene import Scene
+from service.render.languages import LANGUAGES, ROOT
+from tests.support.needs import program
+from tests.templates.candy.scenes import asked, history, page, scene_of
+
+STYLES = (ROOT / "static/theme.css").read_text() + (ROOT / "candy/static/table.css").read_text()
+SCRIPT = ROOT / "candy/static/table.js"
+REDRAW = """table => {
+    document.querySelector("main").innerHTML = table;
+    document.dispatchEvent(new Event("ghostpost:table"));
+    return document.getAnimations().length;
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"))
+
+
+def phone(browser, **options):
+    tab = browser.new_page(viewport={"width": 360, "height": 640}, **options)
+    tab.set_content(f'<!doctype html><style>{STYLES}</style><main style="padding:16px"></main>')
+    tab.add_script_tag(path=SCRIPT)
+    return tab
+
+
+def after_a_reveal():
+    return next((match, events) for match, events in history(6) if match.view(0)["mover"] == 0)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_longest_names_never_make_a_phone_scroll_sideways(browser, language):
+    tab = phone(browser)
+    for match, events in [(asked("ghost", 2)[0], ()), *history(6)[-1::-30]]:
+        scene = Scene.of(match, ["W" * 40] * match.game.setup.players, 0, events)
+        tab.evaluate(REDRAW, page(match, scene, language=language))
+        assert tab.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_reveal_plays_once_and_then_only_what_is_new(browser):
+    tab = phone(browser)
+    match, events = after_a_reveal()
+    table = page(match, scene_of(match, 0, events))
+    assert tab.evaluate(REDRAW, table) == table.count("data-beat") >= 6
+    assert tab.evaluate(REDRAW, table) == 0
+    later, _ = match.play(0, match.moves(0)[0].move)
+    next_table = page(later, scene_of(later, 0, events + later.events))
+    assert 0 < tab.evaluate(REDRAW, next_table) <= next_table.count("data-beat") - 6
+
+
+def test_nothing_moves_under_reduced_motion(browser):
+    match, events = after_a_reveal()
+    tab = phone(browser, reduced_motion="reduce")
+    assert tab.evaluate(REDRAW, page(match, scene_of(match, 0, events))) == 0
