@@ -63,6 +63,13 @@ class Outline:
         return Excerpt(self._worded(kept), len(kept) < len(lines))
 
     @property
+    def shows_news(self) -> bool:
+        """Another go at the same turn needs the position again, but not how it came about."""
+        is_late = bool(self.refusal and self.refusal["rule"] == "stale")
+        asks = self.kinds & {"begun", "status", "moved"}
+        return self.post.kind in _ABOUT_THE_POSITION or is_late or bool(asks)
+
+    @property
     def most_matches(self) -> int:
         return _MOST_MATCHES_BESIDE_A_POSITION if self.shows_position else _MOST_MATCHES
 

@@ -66,7 +66,8 @@ def every_mail(world, game, language="en", names=("Ada", "Bo", "Cy"), talk="Boo!
         move(world, match_id)
     name, turn = awaited(world, match_id)
     mails["turn"], mails["receipt"] = turn, [m for m in world.mails if m.kind == "receipt"][-1]
-    mails |= {"reveal": mail for mail in world.mails if mail.kind == "reveal"}
+    if reveals := [mail for mail in world.mails if mail.kind == "reveal"]:
+        mails["reveal"] = reveals[-1]
     ask("tried", turn, f"try {world.legal_move(match_id, name)}")
     ask("unread", turn, f"“{talk}”")
     ask("stale", first_turn, "discard RS" if game == "ghoul" else "ghost 1")
