@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -67,7 +68,7 @@ def _page(refusal: Refusal | None = None) -> str:
     )
 
 
-def _bot_form_values() -> dict[str, object]:
+def _bot_form_values() -> dict[str, Any]:
     return {"once": new_nonce(), "anyone_may_start": site().config.lets_start(None)}
 
 
