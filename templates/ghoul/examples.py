@@ -1,6 +1,8 @@
 """Moves to show as examples. The engine finds and scores them, so none can be wrong."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engine import Choice, Json
 from engine.ghoul.grid import DOWN, Board, cell_named
@@ -25,15 +27,23 @@ class Example:
         return cell_named(self.cells[-1]) - cell_named(self.cells[0]) >= DOWN
 
 
-def examples(view: Json, seat: int) -> dict[int, Example]:
+def examples(view: Json, seat: int) -> Mapping[int, Example]:
     """By number of tiles, a legal play: an opening, or plays of one and two where there are any.
 
     Each is the lowest-scoring of its length, so that it gives nothing away.
     """
-    hand = view["hands"][seat]
-    if view["opening"]:
-        return {view["opening"]: Example.of(min(openings(hand), key=_points).move)}
-    choices = plays(_board(view["board"]), hand, Reading(view["scoring"]))
+    board, hand = tuple(view["board"].items()), tuple(view["hands"][seat])
+    return _examples(board, hand, Reading(view["scoring"]))
+
+
+@lru_cache(maxsize=16)  # Both parts of a mail ask, and the search is most of their cost.
+def _examples(
+    board: tuple[tuple[str, str], ...], hand: tuple[str, ...], reading: Reading
+) -> Mapping[int, Example]:
+    if not board:
+        opening = Example.of(min(openings(hand), key=_points).move)
+        return {len(opening.tiles): opening}
+    choices = plays(_board(dict(board)), hand, reading)
     found = {}
     for length in (1, 2):
         if fitting := [choice for choice in choices if choice.move.count(" ") == 2 * length]:

@@ -59,7 +59,8 @@
 
   // The cells to choose from, else the tiles being laid, else the others' latest tiles.
   function showNews() {
-    const targets = all(".target");
+    const focused = all(".target:focus-visible");
+    const targets = focused.length ? focused : all(".target");
     const placed = all(".placed");
     const latest = all(".last:not(.mine)");
     const news = latest.map((tile) => tile.textContent).join();
