@@ -16,6 +16,10 @@ check: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# All of them, or some: make bench ONLY=short, or make bench ONLY="mail api --quick"
+bench: $(READY)
+	$(BIN)/python -m bench.speed $(ONLY)
+
 # Brings each folder's catalogue in line with its templates: make messages [FOLDERS=ghoul]
 FOLDERS ?= $(notdir $(patsubst %/,%,$(dir $(wildcard templates/*/ja.po))))
 messages: $(READY)

@@ -1,0 +1,1 @@
+"""How fast the service is, beside its peers and as it grows: python -m bench.speed --help"""

@@ -1,0 +1,38 @@
+"""Whether a late turn of a six-player Candy match costs more than an early one."""
+
+from collections.abc import Iterator
+from time import process_time
+
+from bench.speed.figures import Figure, Target
+from bench.speed.local import LocalMatch, sqlite_world
+from bench.speed.scripts import whole_match
+from tests.support.world import World
+
+_PLAYERS = 6
+
+
+def late_turns(quick: bool) -> Iterator[Figure]:
+    """CPU time in one thread on SQLite, from the reply to the last mail. A round is one match.
+
+    Seals are like for like: the sixth of a round reveals and mails everyone, and the third gets a
+    receipt. The very first move gets one receipt, and the very last sends six results.
+    """
+    with sqlite_world() as world:
+        _, *matches = (_time_match(world, seed) for seed in range(3 if quick else 6))  # one to warm
+    for what, place in (("the sixth seal", _PLAYERS - 1), ("the third seal", 2)):
+        first, last = ([seals[n][place] for _, seals in matches] for n in (0, -1))
+        yield Figure(f"Candy: {what}, last round", last, "ms", Target(1.5), "first", first)
+    first, last = ([moves[n] for moves, _ in matches] for n in (0, -1))
+    yield Figure("Candy: the very last move", last, "ms", Target(1.5), "very first", first)
+
+
+def _time_match(world: World, seed: int) -> tuple[list[float], list[list[float]]]:
+    """The times of all the moves, and of the seals alone, round by round."""
+    script = whole_match("candy", _PLAYERS, f"speed:{seed}")
+    match = LocalMatch(world, script)
+    times = [match.play(turn, process_time) for turn in script.turns]
+    seals: dict[str, list[float]] = {}
+    for turn, spent in zip(script.turns, times, strict=True):
+        if turn.move.startswith("ghost"):
+            seals.setdefault(turn.prompt, []).append(spent)
+    return times, list(seals.values())

@@ -1,0 +1,50 @@
+"""What `ghostpost serve` takes while nothing happens, when new and after long use."""
+
+from collections.abc import Iterator
+from math import ceil
+from time import sleep
+
+import psutil
+
+from bench.speed.drivers import turns_per_second
+from bench.speed.figures import Figure, Target
+from bench.speed.mail import AT_ONCE
+from bench.speed.scripts import TURNS, duels
+from bench.speed.sites import Ghostpost, embedded, resident_mb
+
+_SPELLS = 3
+
+
+def at_rest(quick: bool) -> Iterator[Figure]:
+    """The turns are by mail, 16 matches at once.
+
+    Growth is measured from a fifth of the way, when caches and threads are full, and counts as
+    none within a twentieth.
+    """
+    wanted, turns, seconds = (320, 4, 1) if quick else (10_000, TURNS, 8)
+    scripts, batch = duels(AT_ONCE, turns), AT_ONCE * turns
+    with embedded() as site:
+        yield from _resting(site, "when new", seconds)
+        memory = []
+        for _ in range(ceil(wanted / batch)):
+            turns_per_second(site, scripts)
+            memory.append(resident_mb(site.client))
+        after = f"after {len(memory) * batch:,} turns"
+        yield from _resting(site, after, seconds)
+    warm = len(memory) // 5
+    earlier = f"after {warm * batch:,}"
+    yield Figure(f"Growth {after}", memory[-1:], "MB", Target(1.05), earlier, [memory[warm - 1]])
+
+
+def _resting(site: Ghostpost, when: str, seconds: float) -> Iterator[Figure]:
+    process = psutil.Process(site.client.process.pid)
+    sleep(2)  # the first sweep, or the last mail's bookkeeping
+    shares = [_percent_of_a_core(process, seconds) for _ in range(_SPELLS)]
+    yield Figure(f"Idle `serve` {when}: memory", [resident_mb(site.client)], "MB", Target(150))
+    yield Figure(f"Idle `serve` {when}: CPU", shares, "% of a core", Target(1))
+
+
+def _percent_of_a_core(process: psutil.Process, seconds: float) -> float:
+    process.cpu_percent()
+    sleep(seconds)
+    return process.cpu_percent()

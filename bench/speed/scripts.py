@@ -1,0 +1,56 @@
+"""Matches worked out beforehand from their seeds, so that no driver thinks while it is timed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import count, islice
+
+from engine import GAMES, Match, Setup
+
+TURNS = 20
+"""Of a GHOUL! match. Between bots one lasts little longer, so the board is nearly full by then."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    seat: int
+    prompt: str
+    move: str
+
+
+@dataclass(frozen=True)
+class Script:
+    game: str
+    players: int
+    seed: str
+    turns: tuple[Turn, ...]
+
+
+def whole_match(game: str, players: int, seed: str) -> Script:
+    return Script(game, players, seed, tuple(_played_by_bots(game, players, seed)))
+
+
+def duels(how_many: int, turns: int = TURNS) -> list[Script]:
+    """The openings of two-player GHOUL! matches, begun by seat 0 and played strictly by turns."""
+    return [*islice(filter(None, (_duel(f"speed:{n}", turns) for n in count())), how_many)]
+
+
+@cache
+def _duel(seed: str, turns: int) -> Script | None:
+    played: list[Turn] = []
+    for turn in _played_by_bots("ghoul", 2, seed):
+        if turn.seat != len(played) % 2:
+            break
+        if len(played) == turns:
+            return Script("ghoul", 2, seed, tuple(played))
+        played.append(turn)
+    return None
+
+
+def _played_by_bots(game: str, players: int, seed: str) -> Iterator[Turn]:
+    match = Match.start(GAMES[game](Setup(players, seed)))
+    while not match.over:
+        seat = match.waiting[0]
+        turn = Turn(seat, match.prompts[seat].key, match.bot_move(seat))
+        yield turn
+        match, _ = match.play(seat, turn.move)

@@ -1,0 +1,134 @@
+"""Where the time of one turn goes: CPU, SQL statements and commits, stage by stage."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from time import thread_time
+from typing import Any
+from unittest.mock import patch
+
+from sqlalchemy import event
+
+from bench.speed.figures import Failed, row
+from bench.speed.lineup import Lineup
+from bench.speed.local import DATABASES, LocalMatch
+from bench.speed.overheads import celery_ms, smtp_in_ms, smtp_out_ms
+from bench.speed.scripts import Script, duels
+from service.mail import intake, sending
+from service.play import inbox, outbox
+from service.play.opening import Asker, Guest, Plan, open_match
+from service.play.site import Job
+from service.play.tokens import Purpose
+from service.play.work import working
+from service.web.app import WebConfig, create_app
+from tests.support.world import World
+
+_STAGES = {
+    "intake": (intake, "receive"),
+    "submit": (inbox, "submit"),
+    "claim": (outbox, "claim"),
+    "gather": (sending, "gather"),
+    "compose": (sending, "compose"),
+    "sent": (outbox, "sent"),
+}
+
+
+class Ledger:
+    """Charges each cost to the innermost stage that is running. Outside a stage nothing counts."""
+
+    def __init__(self) -> None:
+        self.calls: Counter[str] = Counter()
+        self.seconds: Counter[str] = Counter()
+        self.statements: Counter[str] = Counter()
+        self.commits: Counter[str] = Counter()
+        self._stack = [""]
+        self._since = thread_time()
+
+    def staged(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def run(*args: Any, **kwargs: Any) -> Any:
+            self._settle()
+            self._stack.append(name)
+            self.calls[name] += 1
+            try:
+                return function(*args, **kwargs)
+            finally:
+                self._settle()
+                self._stack.pop()
+
+        return run
+
+    @contextmanager
+    def watching(self, world: World) -> Iterator[None]:
+        jobs = {Job.RULE: self.staged("ruling", world.jobs[Job.RULE])}
+        jobs[Job.DELIVER] = self.staged("rest of delivery", world.jobs[Job.DELIVER])
+        tallies = {"before_cursor_execute": self.statements, "commit": self.commits}
+        with ExitStack() as undo:
+            undo.enter_context(patch.dict(world.jobs, jobs))
+            for name, (module, function) in _STAGES.items():
+                staged = self.staged(name, getattr(module, function))
+                undo.enter_context(patch.object(module, function, staged))
+            for moment, tally in tallies.items():
+                hook = world.site.store.engine, moment, self._counting(tally)
+                event.listen(*hook)
+                undo.callback(event.remove, *hook)
+            yield
+
+    def table(self, turns: int) -> Iterator[str]:
+        yield "| Stage | Calls | CPU, ms | Statements | Commits |\n|---|---|---|---|---|"
+        columns = (self.calls, 1), (self.seconds, 1000), (self.statements, 1), (self.commits, 1)
+        for name, stages in [*((name, [name]) for name in self.calls), ("**all**", self.calls)]:
+            sums = (sum(tally[stage] for stage in stages) * scale for tally, scale in columns)
+            yield row(name, *(f"{total / turns:.2f}" for total in sums))
+
+    def _counting(self, tally: Counter[str]) -> Callable[..., None]:
+        return lambda *_: tally.update(self._stack[-1:])
+
+    def _settle(self) -> None:
+        now = thread_time()
+        self.seconds[self._stack[-1]] += now - self._since  # type: ignore[assignment]
+        self._since = now
+
+
+def report(quick: bool) -> Iterator[str]:
+    scripts = duels(2 if quick else 8)
+    turns = sum(len(script.turns) for script in scripts)
+    with Lineup() as lineup:
+        for database, new_world in lineup.start(DATABASES).items():
+            for way, play in (("mail", _by_mail), ("API", _by_api)):
+                with new_world() as world:
+                    play(world, scripts[:1], Ledger())  # warms up
+                    play(world, scripts, ledger := Ledger())
+                yield f"A GHOUL! turn by {way} on {database}, in one thread:\n"
+                yield from ledger.table(turns)
+                yield ""
+    yield "SQLite's statements include each BEGIN. PostgreSQL's own CPU time is not counted.\n"
+    yield "Around those stages:\n\n| What | CPU, ms |\n|---|---|"
+    yield row("Embedded Celery, for each ruling and each delivery", f"{celery_ms():.2f}")
+    yield row("SMTP in, for each reply", f"{smtp_in_ms():.2f}")
+    yield row("SMTP out, for each mail", f"{smtp_out_ms():.2f}")
+
+
+def _by_mail(world: World, scripts: Sequence[Script], ledger: Ledger) -> None:
+    for script in scripts:
+        match = LocalMatch(world, script)
+        with ledger.watching(world):
+            for turn in script.turns:
+                match.play(turn)
+
+
+def _by_api(world: World, scripts: Sequence[Script], ledger: Ledger) -> None:
+    post = ledger.staged("rest of request", create_app(world.site, WebConfig()).test_client().post)
+    for script in scripts:
+        plan = Plan(script.game, [Guest("Ada"), Guest("Bo")], seed=script.seed)
+        with working(world.site) as work:
+            table = open_match(work, plan, Asker.VOUCHING_HOST)
+        tokens = [world.site.tokens.issue(Purpose.SEAT, seat.nonce) for seat in table.seats]
+        with ledger.watching(world):
+            for turn in script.turns:
+                answer = post(
+                    f"/api/matches/{table.match.id}/moves",
+                    json={"prompt": turn.prompt, "move": turn.move},
+                    headers={"Authorization": f"Bearer {tokens[turn.seat]}"},
+                )
+                if answer.status_code != 200:
+                    raise Failed(f"The API said {answer.status}.")
