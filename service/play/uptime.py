@@ -52,14 +52,17 @@ def take_pulse(site: Site, *, restarted: bool = False) -> None:
         pulses = _expected(session.exec(select(Pulse)), site.config, now)
         sweep = pulses.get(SWEEP) or Pulse(part=SWEEP, at=now)
         pause = session.get(Pause, 1)
+        silent = [pulse.at for pulse in pulses.values() if now - pulse.at > SILENT_AFTER]
         if (
             restarted
-            or any(now - pulse.at > SILENT_AFTER for pulse in pulses.values())
+            or silent
             or (site.config.has_mailbox and MAILBOX not in pulses)
             # While no mail goes out, a player cannot learn that their move was refused.
             or (pause and now - pause.until < PULSE_EVERY)
         ):
-            sweep.downtime += max((now - sweep.at).total_seconds(), 0)
+            # A silence that the last sweep could not yet notice counts from its beginning.
+            since = min([sweep.at, *(at for at in silent if sweep.at - at <= SILENT_AFTER)])
+            sweep.downtime += max((now - since).total_seconds(), 0)
         sweep.at = now
         session.add(sweep)
 

@@ -178,7 +178,7 @@ class World:
         """Let time pass with the service up, stopping wherever something falls due."""
         sent_before, end = len(self.mails), self.now + timedelta(**duration)
         while self.now < end:
-            self.skip_to(min(self._next_due() or end, end))
+            self.skip_to(min(self.next_due() or end, end))
             self.sweep()
         return self.mails[sent_before:]
 
@@ -195,7 +195,7 @@ class World:
         with self.site.store.write() as session:
             session.exec(update(Pulse).values(at=moment))
 
-    def _next_due(self):
+    def next_due(self):
         columns = (Seat.due_at, InboxRow.due_at, OutboxRow.due_at, Player.digest_at, Pause.until)
         soonest = (select(func.min(c)).where(c > self.now).scalar_subquery() for c in columns)
         return min(filter(None, self.rows(select(*soonest))[0]), default=None)
@@ -211,6 +211,10 @@ class World:
             table = open_match(work, Plan(game, guests, **{"seed": "fixed"} | plan), asker)
         self.run()
         return table.match.id
+
+    def ghoul(self, *names, **plan):
+        """A match of GHOUL! in which the first player has the first move."""
+        return self.start("ghoul", names or ("Ada", "Bo"), seed="pumpkin 1", **plan)
 
     def inbox(self, name, kind=None):
         mine = [mail for mail in self.mails if mail.to == address_of(name)]
