@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from service.play.owed import remark
 from service.play.people import checked_address, find_player
@@ -66,9 +66,11 @@ def mail_sign_in_link(site: Site, address: str) -> None:
     address = checked_address(address)
     with working(site) as work:
         player = find_player(work.session, address)
-        if player and approach(work.session, player, UNPROVEN_ANSWERS, work.now) is not None:
+        if player is None or player.stopped:
+            return
+        if approach(work.session, player, UNPROVEN_ANSWERS, work.now) is not None:
             content = work.owe(player, Kind.NOTICE, remark("sign-in"), remark("status"))
-            # Signing in is the way back after `stop` or a bounce, and the ration bounds the tries.
+            # A mailbox that bounced may work again, and the ration bounds the tries.
             content.insists = True
 
 
@@ -88,6 +90,13 @@ def sign_in(site: Site, mail: OutboxRow) -> Player | None:
         player = work.session.get_one(Player, mail.player_id)
         player.has_answered = True
     return player
+
+
+def pulse_of(session: Session, player: Player) -> str:
+    """Changes whenever any of the player's matches does."""
+    mine = select(func.count(), func.sum(MatchRow.revision)).select_from(Seat).join(MatchRow)
+    seats, revisions = session.exec(mine.where(Seat.player_id == player.id)).one()
+    return f"{seats}.{revisions or 0}"
 
 
 def rivalries(session: Session, player: Player) -> list[Rivalry]:

@@ -1,4 +1,4 @@
-// Keeps a match's page current without reloading it: taps, forms, and other players' moves.
+// Keeps a page current without reloading it: taps, forms, and other players' moves.
 // Each of these fetches the page that a browser with no script would load, and patches it in.
 
 const FLEETING_MS = 3000;
@@ -12,6 +12,7 @@ let drawnTable = byId("table")?.innerHTML; // As the server sent it, or nearly.
 let newest = 0; // Counts requests, so that a slow answer never overwrites a later one.
 let inFlight = 0;
 let isPosting = false;
+let unanswered = null; // The last form that was sent, until an answer to it comes.
 let changedAt = Date.now();
 let fetchedAt = Date.now();
 let pollTimer;
@@ -108,9 +109,10 @@ async function load(url, { body, quietly = false, onAccepted } = {}) {
     const response = await fetch(url, { method, body, signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (response.status >= 500) throw new Error(response.statusText);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (body) unanswered = null;
     if (mine !== newest) return;
     if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
-    if (!byId("match", page)) return location.reload();
+    if (!byId("live", page)) return location.reload();
     if (response.redirected) onAccepted?.();
     show(page, response.url, { keepAnswer: quietly });
   } catch {
@@ -118,6 +120,10 @@ async function load(url, { body, quietly = false, onAccepted } = {}) {
   } finally {
     inFlight -= 1;
   }
+}
+
+function withoutKey(body) {
+  return JSON.stringify([...body].filter(([name]) => name !== "revision" && name !== "once"));
 }
 
 document.addEventListener("click", (event) => {
@@ -136,7 +142,9 @@ document.addEventListener("submit", async (event) => {
   isPosting = true;
   form.ariaBusy = "true";
   const body = new URLSearchParams(new FormData(form, event.submitter));
-  await load(form.action + location.search, { body, onAccepted: () => form.reset() });
+  // The first try may have arrived, and the page been given a new key since. A retry keeps the old.
+  if (!unanswered || withoutKey(unanswered) !== withoutKey(body)) unanswered = body;
+  await load(form.action + location.search, { body: unanswered, onAccepted: () => form.reset() });
   form.ariaBusy = null;
   isPosting = false;
   changedAt = Date.now();
@@ -160,7 +168,7 @@ document.addEventListener("keydown", (event) => {
 
 function schedule() {
   clearTimeout(pollTimer);
-  const { live, myTurn } = byId("match").dataset;
+  const { live, myTurn } = byId("live").dataset;
   const quietFor = Date.now() - changedAt;
   if (!live || (document.hidden && (myTurn !== undefined || quietFor > HIDDEN_PAUSE_MS))) return;
   const wait = document.hidden ? 60000 : Math.min(Math.max(quietFor / 8, 300), 15000);
@@ -170,8 +178,8 @@ function schedule() {
 async function poll() {
   try {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await fetch(`${byId("match").dataset.live}/pulse`, { signal });
-    const hasChanged = response.ok && (await response.text()) !== byId("match").dataset.pulse;
+    const response = await fetch(`${byId("live").dataset.live}/pulse`, { signal });
+    const hasChanged = response.ok && (await response.text()) !== byId("live").dataset.pulse;
     if (hasChanged) changedAt = Date.now();
     const isDue = hasChanged || response.status === 404 || Date.now() - fetchedAt > CLOCKS_AGE_MS;
     if (isDue && !inFlight) await load(location.href, { quietly: true });

@@ -1,5 +1,7 @@
 """The pages. A GET changes nothing, and a POST leaves every change of a match to the workers."""
 
+from datetime import timedelta
+
 from flask import Flask
 
 from service.web.pages import account, mail_links, open_seat, replay, seat, spectators, start
@@ -9,6 +11,10 @@ __all__ = ["add_pages", "error_page", "render"]
 
 
 def add_pages(app: Flask) -> None:
+    # Were the cookie renewed by every request, another tab's poll could undo a signing out.
+    app.config.update(
+        PERMANENT_SESSION_LIFETIME=timedelta(days=180), SESSION_REFRESH_EACH_REQUEST=False
+    )
     for module in (start, seat, spectators, replay, open_seat, mail_links, account):
         app.register_blueprint(module.pages)
     app.after_request(remember_language)

@@ -12,7 +12,7 @@ from service.play.tokens import Purpose, new_nonce
 from service.store import Player, Status, Way
 from service.web.context import site
 from service.web.pages.finding import mail_for
-from service.web.pages.frame import dead_link, render
+from service.web.pages.frame import PLAIN_TEXT, dead_link, render
 from service.web.pages.orders import PLAYER_VERBS, Answer, answer_to, carry, commands_in_form
 from service.web.pages.visitor import begin_session, csrf_token, is_own_form, signed_in
 
@@ -40,6 +40,12 @@ def act() -> ResponseReturnValue:
     player = _player() or abort(403)
     session["language"] = player.language
     return _page(player, answer) if answer.typed else answer.see_at("/me")
+
+
+@pages.get("/me/pulse")
+def pulse() -> ResponseReturnValue:
+    with site().store.read() as store:
+        return accounts.pulse_of(store, signed_in(store) or abort(404)), PLAIN_TEXT
 
 
 @pages.get("/me/next")
@@ -106,6 +112,7 @@ def _page(player: Player, answer: Answer) -> ResponseReturnValue:
             matches=overview(site(), store, player),
             finished=overview(site(), store, player, [Status.FINISHED], _FINISHED_SHOWN),
             rivalries=accounts.rivalries(store, player),
+            pulse=accounts.pulse_of(store, player),
             answer=answer,
             csrf=csrf_token(),
             once=new_nonce(),

@@ -16,6 +16,8 @@ from service.render.languages import LANGUAGES
 from service.render.wording import Wording
 from service.web.context import site, static_url
 
+PLAIN_TEXT = {"Content-Type": "text/plain"}
+
 _LANGUAGE_LASTS = timedelta(days=365)
 
 
@@ -60,9 +62,11 @@ def browser_zone() -> str | None:
 
 
 def remember_language(response: Response) -> Response:
-    if (language := request.args.get("lang")) in LANGUAGES:
-        assert language
-        response.set_cookie("lang", language, _LANGUAGE_LASTS, httponly=True, samesite="Lax")
+    if (language := request.args.get("lang", "")) in LANGUAGES:
+        secure = current_app.config["SESSION_COOKIE_SECURE"]
+        response.set_cookie(
+            "lang", language, _LANGUAGE_LASTS, secure=secure, httponly=True, samesite="Lax"
+        )
     return response
 
 

@@ -18,9 +18,9 @@ from service.store import MatchRow, Seat, Standing, Status, Way
 from service.web.context import site
 from service.web.pages.controls import Controls
 from service.web.pages.finding import nonce_in, seat_for, seat_path
-from service.web.pages.frame import browser_zone, dead_link, render
+from service.web.pages.frame import PLAIN_TEXT, browser_zone, dead_link, render
 from service.web.pages.orders import PLAYER_VERBS, Answer, answer_to, carry, commands_in_form
-from service.web.pages.spectators import PLAIN_TEXT, match_values
+from service.web.pages.spectators import match_values
 from service.web.pages.visitor import signed_in
 
 pages = Blueprint("seat", __name__)

@@ -11,12 +11,10 @@ from service.play.sights import Sight, sight_of
 from service.store import MatchRow
 from service.web.context import site
 from service.web.pages.finding import checked_match_id, match_for
-from service.web.pages.frame import render
+from service.web.pages.frame import PLAIN_TEXT, render
 from service.web.pages.orders import Answer
 
 pages = Blueprint("spectators", __name__)
-
-PLAIN_TEXT = {"Content-Type": "text/plain"}
 
 
 @pages.get("/m/<match_id>")
