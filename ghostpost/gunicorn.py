@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
+from gunicorn.http.errors import ParseException
+from werkzeug.exceptions import BadRequest
 
 from ghostpost.settings import Endpoint
 from ghostpost.wiring import WEB_THREADS, binding
@@ -20,6 +22,10 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
             family = socket.AF_INET6 if ":" in endpoint.host else socket.AF_INET
             socket.create_server(endpoint, family=family).close()
         logging.getLogger("gunicorn.error").addFilter(_without_request)
+        # A body is parsed only as the app reads it, so that is where a malformed one fails.
+        app.register_error_handler(
+            ParseException, lambda _: app.handle_user_exception(BadRequest())
+        )
         self._app = app
         self._options = {
             "bind": str(endpoint),

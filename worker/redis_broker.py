@@ -36,7 +36,8 @@ def redis_app(url: str) -> Celery:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_channel_error_retry=True,
-        worker_cancel_long_running_tasks_on_connection_loss=False,
+        # It cancels nothing that is acknowledged, but Celery warns of any other value.
+        worker_cancel_long_running_tasks_on_connection_loss=True,
         task_time_limit=300,
     )
 

@@ -43,6 +43,12 @@ class Part:
     def descendants(self):
         return psutil.Process(self.process.pid).children(recursive=True)
 
+    def leaves(self):
+        """The processes that do the work: gunicorn's, or those of the workers' pools."""
+        family = self.descendants()
+        parents = {process.ppid() for process in family}
+        return [process for process in family if process.pid not in parents]
+
     def start(self):
         (self.folder / "alive").unlink(missing_ok=True)
         with (self.folder / "log").open("a") as log:
@@ -68,12 +74,14 @@ class Cluster(Client):
     """Use it in a `with`. It has `postgres`, `redis`, `relay`, `store` and `parts` by name.
 
     `parts` gives each part's arguments. With `relay`, mail goes to that running `SmtpSink`.
+    A `password` is put in the URL of each server, for tests that look for it in the logs.
     """
 
-    def __init__(self, folder, *, parts=PARTS, relay=None, fsync=False, **settings):
+    def __init__(self, folder, *, parts=PARTS, relay=None, fsync=False, password=None, **settings):
         super().__init__()
         self.folder, self.relay, self.parts = folder, relay, {}
-        self._arguments, self._fsync, self._settings = parts, fsync, settings
+        self._arguments, self._settings = parts, settings
+        self._fsync, self._password = fsync, password
 
     def __enter__(self):
         with ExitStack() as self._running:
@@ -119,13 +127,16 @@ class Cluster(Client):
     def _start_servers(self):
         enter = self._running.enter_context
         self.postgres, self.redis = enter(Postgres(fsync=self._fsync)), enter(RedisServer())
-        self.relay = self.relay or enter(SmtpSink())
+        self.relay = self.relay or enter(SmtpSink(login=self._password and ("me", self._password)))
         self.database_url = self.postgres.new_database()
         self.store = Store(self.database_url)
         self._running.callback(self.store.close)
+        password = f":{self._password}" if self._password else ""
         self.settings = {
-            "database_url": self.database_url,
-            "redis_url": self.redis.url,
+            "database_url": self.database_url.replace("@", f"{password}@"),
+            "redis_url": self.redis.url.replace(
+                "//", f"//default{password}@" if password else "//"
+            ),
             "relay_url": self.relay.url,
             "http": f"127.0.0.1:{self.http_port}",
             "smtp_in": f"127.0.0.1:{self.smtp_port}",

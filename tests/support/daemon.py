@@ -46,6 +46,10 @@ class Daemon:
         self.close()
 
     @property
+    def pid(self):
+        return self._process.pid
+
+    @property
     def log(self):
         return self._log.read_text(errors="replace")
 

@@ -1,0 +1,309 @@
+"""One site of separate parts, started as compose.yaml starts it, through good times and bad."""
+
+import http.client
+import os
+import re
+import signal
+import smtplib
+import socket
+import subprocess
+from contextlib import contextmanager
+from itertools import count
+from urllib.parse import urlencode
+
+import psutil
+import psycopg
+import pytest
+from sqlmodel import select
+
+from service.play.tokens import TOKEN
+from service.store import OutboxRow
+from tests.support.deployed import PART_NAMES, Composed
+from tests.support.needs import eventually
+from tests.support.scripted import Script
+from tests.support.served import GHOSTPOST, HOST_TOKEN, reply_to
+
+pytestmark = pytest.mark.xdist_group("production")
+
+BASE_URL = "https://games.example.org"
+PASSWORD = "a-password-for-tests"
+PRIVATE = "words-that-only-players-may-read"
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+PROXIED = {
+    "Host": "web:8000",
+    "X-Forwarded-Host": "elsewhere.example",
+    "X-Forwarded-Proto": "http",
+    "Forwarded": "host=elsewhere.example;proto=http",
+    "SCRIPT_NAME": "/elsewhere",
+}
+
+_numbers = count()
+
+
+@pytest.fixture(scope="module")
+def _running(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cluster")
+    with Composed(folder, password=PASSWORD, base_url=BASE_URL, inbound_secret=PASSWORD) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def cluster(_running):
+    """Whatever a test puts it through, no log may give anything away."""
+    yield _running
+    for name, part in _running.parts.items():
+        assert not TOKEN.search(part.log), name
+        assert not [each for each in (HOST_TOKEN, PASSWORD, PRIVATE) if each in part.log], name
+
+
+class Duel:
+    """A match of GHOUL! whose two seats take turns."""
+
+    def __init__(self, cluster):
+        self.cluster, self.script, self.made = cluster, Script("ghoul", f"duel{next(_numbers)}"), 0
+        self.script.start(cluster)
+        self.turn_mail()
+
+    @property
+    def seat(self):
+        return self.script.record["moves"][self.made]["seat"]
+
+    @property
+    def turn(self):
+        return self.script.turns[self.seat][self.made // 2]
+
+    def turn_mail(self):
+        def turns():
+            mails = (mail.message for mail in self.cluster.relay.mails_to(address))
+            return {m["Message-ID"]: m for m in mails if m["X-Ghostpost-Kind"] == "turn"}
+
+        address = self.script.address(self.seat)
+        eventually(lambda: len(turns()) > self.made // 2, "a turn mail", seconds=150)
+        return list(turns().values())[-1]
+
+    def by_api(self):
+        body = dict(zip(("prompt", "move"), self.turn, strict=True))
+        token = self.script.tokens[self.seat]
+        status, _ = self.cluster.api(f"/matches/{self.script.id}/moves", body, token=token)
+        self.made += status < 300
+        return status
+
+    def by_mail(self):
+        reply = reply_to(self.turn_mail(), f"{self.turn[1]}\nsay {PRIVATE}")
+        with smtplib.SMTP("127.0.0.1", self.cluster.smtp_port, "localhost", timeout=60) as smtp:
+            try:
+                smtp.send_message(reply)
+            except smtplib.SMTPDataError as refusal:
+                return refusal.smtp_code
+        self.made += 1
+        return 250
+
+    def await_ruling(self):
+        def prompt():
+            token = self.script.tokens[self.seat]
+            return self.cluster.api(f"/matches/{self.script.id}", token=token)[1].get("prompt")
+
+        eventually(lambda: prompt() == self.turn[0], "the ruling")
+
+    def goes_on(self):
+        assert self.by_mail() == 250
+        self.await_ruling()
+        assert self.by_api() in (200, 202)
+        self.turn_mail()
+
+
+def await_quiet(cluster):
+    """A store that fails in mid-send leaves that mail under a lease of minutes."""
+
+    def is_quiet():
+        with cluster.store.read() as session:
+            return not any(session.exec(select(OutboxRow.due_at)))
+
+    eventually(is_quiet, "an empty outbox")
+
+
+@contextmanager
+def stopped(server):
+    server.stop()
+    try:
+        yield
+    finally:
+        server.start()
+
+
+@contextmanager
+def frozen(server):
+    os.kill(server.pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(server.pid, signal.SIGCONT)
+
+
+@contextmanager
+def failing_writes(cluster, condition):
+    """PostgreSQL itself raises the error, with the code that the real trouble has."""
+    with psycopg.connect(cluster.database_url, autocommit=True) as connection:
+        connection.execute(
+            "CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql "
+            f"AS 'BEGIN RAISE {condition}; END';"
+            "CREATE TRIGGER fail BEFORE INSERT ON inbox EXECUTE FUNCTION fail()"
+        )
+        try:
+            yield
+        finally:
+            connection.execute("DROP FUNCTION fail CASCADE")
+
+
+def test_a_second_beat_does_no_harm(cluster):
+    second = cluster.add("second beat", ["beat", "--alive-file", "alive"])
+    cluster.await_ready()
+    # Only sweeps move this match: nobody answers, so reminders go out and stand-ins step in.
+    players = [{"email": "absent0@example.org"}, {"email": "absent1@example.org"}]
+    body = {"game": "ghoul", "players": players, "invite": False, "turn_limit": "1s"}
+    _, made = cluster.api("/matches", body, token=HOST_TOKEN)
+
+    def mails():
+        with cluster.store.read() as session:
+            query = select(OutboxRow.kind, OutboxRow.prompt).order_by(OutboxRow.id)
+            return session.exec(query.where(OutboxRow.match_id == made["id"])).all()
+
+    def turns():
+        return [prompt for kind, prompt in mails() if kind == "turn"]
+
+    eventually(lambda: len(turns()) >= 3, "two deadlines", seconds=120)
+    second.kill()
+    del cluster.parts["second beat"]
+    assert turns()[:3] == ["t1", "t2", "t3"]
+    await_status = lambda: cluster.api(f"/matches/{made['id']}")[1]["status"] == "shelved"
+    eventually(await_status, "the match to be shelved", seconds=120)
+    await_quiet(cluster)
+    sent = [m.message["Message-ID"] for p in players for m in cluster.relay.mails_to(p["email"])]
+    assert len(sent) == len(set(sent))
+
+
+def test_a_hanging_relay_delays_no_move(cluster):
+    duel = Duel(cluster)
+    cluster.relay.hang()
+    try:
+        for number in range(4):
+            Script("ghoul", f"hanging{number}").start(cluster)
+        eventually(lambda: cluster.relay.hanging == 4, "every sender to hang")
+        for _ in range(3):
+            assert duel.by_api() in (200, 202)
+            duel.await_ruling()
+        assert cluster.relay.hanging == 4
+    finally:
+        cluster.relay.behave()
+    duel.turn_mail()
+
+
+@pytest.mark.parametrize("dead", [stopped, frozen])
+def test_a_dead_redis_hangs_no_request_and_loses_no_move(cluster, dead):
+    posted, mailed = Duel(cluster), Duel(cluster)
+    with dead(cluster.redis):
+        assert mailed.by_mail() == 250
+        assert posted.by_api() == 202
+        assert cluster.is_ready()
+    posted.turn_mail()
+    mailed.turn_mail()
+
+
+def test_without_the_database_mail_is_put_off_and_the_web_says_503(cluster):
+    duel, web = Duel(cluster), cluster.parts["web"]
+    await_quiet(cluster)
+    with stopped(cluster.postgres):
+        for process in web.leaves():  # so that their successors must start without it
+            process.kill()
+        assert (duel.by_mail(), duel.by_api()) == (451, 503)
+        for path in ("/healthz", f"/s/{duel.script.tokens[0]}"):
+            assert cluster.request("GET", path).status == 503
+        assert not cluster.is_healthy(web)
+    duel.goes_on()
+
+
+@pytest.mark.parametrize("condition", ["disk_full", "read_only_sql_transaction"])
+def test_a_database_that_cannot_write_is_an_outage_too(cluster, condition):
+    duel = Duel(cluster)
+    with failing_writes(cluster, condition):
+        assert (duel.by_mail(), duel.by_api()) == (451, 503)
+    duel.goes_on()
+
+
+def test_behind_a_proxy_links_come_from_the_base_url_and_cookies_are_secure(cluster):
+    duel = Duel(cluster)
+    address, sent = duel.script.address(duel.seat), 1
+    asked = cluster.request("POST", "/me/link", urlencode({"address": address}), FORM | PROXIED)
+    assert (asked.status, asked.headers["Location"]) == (303, "/me?sent")
+    text = cluster.relay.wait_for(sent + 1, address)[-1].message.get_body(("plain",)).get_content()
+    assert set(re.findall(r"https?://[^/\s]+", text)) == {BASE_URL}
+
+    signed_in = cluster.request("POST", re.search(r"/in/\w+", text)[0], "", FORM | PROXIED)
+    page = cluster.request("GET", f"/s/{duel.script.tokens[0]}?lang=ja", headers=PROXIED)
+    assert (signed_in.status, page.status) == (303, 200)
+    assert "elsewhere" not in page.text
+    for response in (signed_in, page):
+        (cookie,) = response.headers.get_all("Set-Cookie")
+        assert {"Secure", "HttpOnly", "SameSite=Lax"} <= set(cookie.split("; "))
+
+
+def test_a_malformed_request_leaves_no_token_in_the_log(cluster):
+    token = Duel(cluster).script.tokens[0]
+    for request in (
+        f"GET /s/{token} NONSENSE\r\n\r\n",
+        f"GET /s/{token} HTTP/1.1\r\nAuthorization Bearer {HOST_TOKEN}\r\n\r\n",
+        f"POST /s/{token} HTTP/1.1\r\nHost: a\r\nContent-Type: {FORM['Content-Type']}\r\n"
+        f"Transfer-Encoding: chunked\r\n\r\n{PRIVATE}\r\n",
+    ):
+        with socket.create_connection(("127.0.0.1", cluster.http_port), timeout=60) as connection:
+            connection.sendall(request.encode())
+            response = http.client.HTTPResponse(connection)
+            response.begin()
+            assert response.status == 400
+
+
+@pytest.mark.parametrize(("part", "setting"), [("web", "HTTP"), ("listen", "SMTP_IN")])
+def test_a_port_in_use_is_one_line(cluster, part, setting):
+    run = subprocess.run(
+        [*GHOSTPOST, part], env=cluster.environment, cwd=cluster.folder, capture_output=True
+    )
+    (line,) = run.stderr.decode().splitlines()
+    assert run.returncode == 1
+    assert "Address already in use" in line
+    assert f"GHOSTPOST_{setting}" in line
+
+
+def test_each_part_stops_cleanly_and_a_mail_in_hand_is_finished(cluster):
+    duel, parts = Duel(cluster), [cluster.parts[name] for name in PART_NAMES]
+    await_quiet(cluster)
+    cluster.relay.hang(at="DATA")
+    assert duel.by_api() in (200, 202)
+    eventually(lambda: cluster.relay.hanging, "a mail in mid-send")
+    descendants = [process for part in parts for process in part.descendants()]
+    logged = [len(part.log) for part in parts]
+
+    for part in parts:
+        part.process.terminate()
+    eventually(lambda: cluster.parts["worker"].log.count("Warm shutdown") == 3, "the workers")
+    cluster.relay.behave()
+
+    assert [part.process.wait(120) for part in parts] == [0] * 4
+    assert not psutil.wait_procs(descendants, 30)[1]
+    assert not [part for part, n in zip(parts, logged, strict=True) if "Traceback" in part.log[n:]]
+    with cluster.store.read() as session:
+        assert not any(session.exec(select(OutboxRow.due_at)))
+    assert not any(cluster.is_healthy(cluster.parts[name]) for name in ("web", "listen"))
+    for part in parts:
+        part.start()
+    cluster.await_ready()
+    duel.goes_on()
+
+
+def test_when_the_worker_of_one_queue_dies_the_others_stop(cluster):
+    spare = cluster.add("spare", ["worker", "--processes", "1", "--alive-file", "alive"])
+    await_quiet(cluster)
+    cluster.await_ready()
+    del cluster.parts["spare"]
+    psutil.Process(spare.process.pid).children()[0].kill()
+    assert spare.process.wait(120) == 1
+    assert "The worker of one queue has died" in spare.log

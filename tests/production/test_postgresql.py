@@ -1,0 +1,41 @@
+"""What counts as an outage, which is tried for ever, and what does not."""
+
+import secrets
+
+import pytest
+from sqlalchemy import text
+from sqlalchemy.exc import DataError
+
+from service.store import OUTAGES, Fact
+from tests.support.needs import eventually
+
+
+def test_a_value_too_large_for_an_index_is_no_outage(postgresql_store):
+    with pytest.raises(DataError), postgresql_store.write() as session:
+        session.add(Fact(name=secrets.token_hex(8000), value=""))
+
+
+def test_a_server_that_has_become_read_only_is_left_for_a_new_connection(postgresql_store):
+    postgresql_store.close()
+    with postgresql_store.write() as session:
+        session.exec(text("SET default_transaction_read_only = on"))
+    with pytest.raises(OUTAGES), postgresql_store.write() as session:
+        session.add(Fact(name="a", value=""))
+    with postgresql_store.write() as session:
+        session.add(Fact(name="a", value=""))
+
+
+def test_a_transaction_that_is_left_open_is_ended(postgresql_store):
+    def sessions(pid):
+        with postgresql_store.read() as session:
+            return session.scalar(text(f"SELECT count(*) FROM pg_stat_activity WHERE pid = {pid}"))
+
+    with postgresql_store.write() as session:
+        assert session.scalar(text("SHOW idle_in_transaction_session_timeout")) == "2min"
+        assert session.scalar(text("SHOW lock_timeout")) == "20s"
+        shorten = "set_config('idle_in_transaction_session_timeout', '1ms', true)"
+        pid = session.scalar(text(f"SELECT pg_backend_pid(), {shorten}"))
+        eventually(lambda: not sessions(pid))
+        with pytest.raises(OUTAGES):
+            session.scalar(text("SELECT 1"))
+        session.rollback()
