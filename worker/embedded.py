@@ -52,6 +52,7 @@ def embedded_app() -> Celery:
 
 @contextmanager
 def running(app: Celery) -> Iterator[None]:
+    app.set_default()  # a pool's threads look their tasks up in the default app
     is_ready = threading.Event()
     worker = app.WorkController(
         pool_cls=LanePool,
