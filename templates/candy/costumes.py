@@ -10,7 +10,7 @@ SKINS = 4
 
 # Each costume is a symbol in art.html, with the words of a name that call for it.
 COSTUMES = {
-    "sheet": "bedsheet impostor phantom snowman",
+    "sheet": "bedsheet impostor phantom",
     "vampire": "vampire dracula bat",
     "witch": "witch wizard fortune storyteller scarecrow",
     "pumpkin": "pumpkin potato apple grapes bean banana ball",
@@ -27,7 +27,7 @@ COSTUMES = {
     "cap": "postie inspector warden coach monitor collector hunter dealer catapult",
     "topper": "magician ringmaster sweep judge waiter cowboy matador piper",
     "glasses": "scientist teacher grandma dentist archaeologist glass",
-    "nightcap": "santa sleepwalker crybaby elf hood",
+    "nightcap": "santa snowman sleepwalker crybaby elf hood",
     "party": "party clown cheerleader birthday",
     "mask": "hero bandit ninja",
 }
