@@ -24,7 +24,12 @@ class Words:
 
     def __getattr__(self, name: str) -> Callable[..., str]:
         macro = getattr(self._macros, name)
-        return lambda *args, **kwargs: " ".join(macro(*args, **kwargs).split())
+
+        def one_line(*args: Any, **kwargs: Any) -> str:
+            return " ".join(macro(*args, **kwargs).split())
+
+        setattr(self, name, one_line)
+        return one_line
 
 
 class GameTemplates:
@@ -62,6 +67,7 @@ def environment(language: str) -> Environment:
     )
     jinja.policies["ext.i18n.trimmed"] = True
     jinja.install_gettext_translations(translations(language), newstyle=True)  # type: ignore[attr-defined]
+    jinja.globals["_"] = jinja.globals["gettext"]  # Jinja's own alias costs a second call
     jinja.globals["language"] = language
     jinja.filters["listed"] = partial(_listed, language=language)
     return jinja

@@ -65,19 +65,21 @@ class Outline:
     @property
     def shows_news(self) -> bool:
         """Another go at the same turn needs the position again, but not how it came about."""
-        is_late = bool(self.refusal and self.refusal["rule"] == "stale")
-        asks = self.kinds & {"begun", "status", "moved"}
-        return self.post.kind in _ABOUT_THE_POSITION or is_late or bool(asks)
+        return self._is_about_the_position() or bool(
+            self.refusal and self.refusal["rule"] == "stale"
+        )
 
     @property
     def most_matches(self) -> int:
         return _MOST_MATCHES_BESIDE_A_POSITION if self.shows_position else _MOST_MATCHES
 
     def _shows_position(self) -> bool:
-        if self.post.kind in _ABOUT_THE_POSITION or self.kinds & {"begun", "status"}:
-            return True
         wants_another_go = self.refuses_move or bool(self.kinds & {"tried", "tried-in-vain"})
-        return wants_another_go and self.prompt is not None
+        return self._is_about_the_position() or (wants_another_go and self.prompt is not None)
+
+    def _is_about_the_position(self) -> bool:
+        calls_for_it = self.kinds & {"begun", "moved", "status"}
+        return self.post.kind in _ABOUT_THE_POSITION or bool(calls_for_it)
 
     def _is_overtaken(self, remark: Json) -> bool:
         """Whether a later step of the same transaction has made it untrue."""

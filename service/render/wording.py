@@ -15,7 +15,7 @@ from service.render.environment import Words, environment, game_templates
 from service.render.languages import LANGUAGES
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
-_MOST_ROUNDING = timedelta(minutes=1)
+_MOST_ROUNDING = timedelta(seconds=59)
 _YEAR_GOES_WITHOUT_SAYING = timedelta(days=180)
 
 

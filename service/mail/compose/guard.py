@@ -4,6 +4,9 @@ A command opens with a verb or, as a Japanese move may, closes with one. So a li
 closes with a verb gets a dot there, and a verb within a line is tied to its neighbour with a
 no-break space, at which mail programs do not wrap. An example still works when it is copied,
 since such a space is read as any other.
+
+A mail's first line opens with a sign, whatever it says. There a bare number would be a move, and a
+word could run on from a move that is typed above it.
 """
 
 import re
@@ -32,9 +35,9 @@ _OPENING = re.compile(
     ),
     re.IGNORECASE,
 )
-_NUMBERS = re.compile(r"[0-9][0-9, ]*")
 
 _TAG = re.compile(r"<[^>]*>")
+_OPENING_TAGS = re.compile(r"(?:<[^>]*>)*")
 _TEXT_WORD = re.compile(r"(\S+)")
 _HTML_WORD = re.compile(r"((?:<[^>]*>|[^\s<]+)+)")
 # Whatever a mail program might turn into a line break, with all that stands beside it.
@@ -47,11 +50,15 @@ _remembered = lru_cache(maxsize=4096)
 
 
 def guard_text(text: str) -> str:
-    return "\n".join(map(_text_lines, text.split("\n")))
+    lines = text.lstrip().split("\n")
+    lines[0] = _signed(lines[0], _as_read)
+    return "\n".join(map(_text_lines, lines))
 
 
 def guard_html(html: str) -> str:
     pieces = _HTML_BREAK.split(html)
+    first = next((at for at in range(0, len(pieces), 2) if _markup_as_read(pieces[at])), 0)
+    pieces[first] = _signed(pieces[first], _markup_as_read)
     pieces[::2] = map(_html_line, pieces[::2])
     return "".join(pieces)
 
@@ -78,23 +85,24 @@ def _guarded(pieces: list[str], as_read: Callable[[str], str]) -> str:
     ]
     if not words:
         return "".join(pieces)
-    whole = " ".join(word for _, word in words)
     (first, opening), last = words[0], words[-1][0]
-    if _OPENING.match(opening) or (opening[0].isdigit() and _is_bare_number(whole)):
-        pieces[first] = _before_text(pieces[first], _DOT + _TIE)
+    if _OPENING.match(opening):
+        pieces[first] = _signed(pieces[first], as_read)
     previous, may_close = first, _holds_closing_verb(opening)
     for index, word in words[1:]:
         if may_close or _OPENING.match(word):
             _tie(pieces, previous, index)
         previous, may_close = index, may_close or _holds_closing_verb(word)
-    if may_close and essence(whole[-200:]).endswith(_CLOSING_VERBS):
+    if may_close and essence(" ".join(word for _, word in words)).endswith(_CLOSING_VERBS):
         pieces[last] += _TIE + _DOT
     return "".join(pieces)
 
 
-def _is_bare_number(line: str) -> bool:
-    """A row of a board is a number and dots, but it is never the first line of anything."""
-    return not line.endswith(". .") and bool(_NUMBERS.fullmatch(essence(line)))
+def _signed(line: str, as_read: Callable[[str], str]) -> str:
+    """The dot goes inside any opening tags, so that a button keeps it within itself."""
+    if not as_read(line)[:1].isalnum():
+        return line
+    return _OPENING_TAGS.sub(rf"\g<0>{_DOT}{_TIE}", line, count=1)
 
 
 def _holds_closing_verb(word: str) -> bool:
@@ -104,13 +112,6 @@ def _holds_closing_verb(word: str) -> bool:
 def _tie(pieces: list[str], left: int, right: int) -> None:
     for gap in range(left + 1, right, 2):
         pieces[gap] = _TIE * (1 if "\n" in pieces[gap] else len(pieces[gap]))
-
-
-def _before_text(word: str, mark: str) -> str:
-    """Inside any tags that the word opens with, so that a button keeps its mark within it."""
-    tags = re.match(r"(?:<[^>]*>)*", word)
-    assert tags
-    return word[: tags.end()] + mark + word[tags.end() :]
 
 
 @_remembered

@@ -1,8 +1,8 @@
 """A mail's header fields, ready to be written out."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterator
-from email.header import Header
 from email.utils import format_datetime
 
 from service.mail.addressing import mailto, message_id, reply_address
@@ -14,15 +14,17 @@ Field = tuple[str, str]
 
 _SENDER = "Ghostpost"
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9]+(?: [A-Za-z0-9]+)*")
+# As much UTF-8 as an encoded word can hold on a line of 76.
+_WHOLE_CHARACTERS = re.compile(rb".{1,39}(?![\x80-\xbf])", re.DOTALL)
 _MESSAGE_ID = re.compile(r"<(?!.*=\?)[!-;=?-~]{1,900}>")
 
 
 def headers(post: Post, config: Config, subject: str) -> Iterator[Field]:
-    name = post.name if _PLAIN_NAME.fullmatch(post.name) else _encoded("To", post.name)
+    name = post.name if _PLAIN_NAME.fullmatch(post.name) else _encoded(post.name)
     yield "From", f"{_SENDER} <{config.address}>"
     yield "To", f"{name} <{post.address}>"
     yield "Reply-To", reply_address(config, post.reply_token)
-    yield "Subject", _encoded("Subject", subject)
+    yield "Subject", _encoded(subject)
     yield "Date", format_datetime(post.now)
     yield "Message-ID", message_id(config, post.reply_token)
     yield from _thread(post, config)
@@ -35,9 +37,13 @@ def headers(post: Post, config: Config, subject: str) -> Iterator[Field]:
         yield "X-Ghostpost-Match", post.sight.id
 
 
-def _encoded(field: str, text: str) -> str:
-    """Even ASCII is encoded, since a name such as `=?utf-8?q?x?=` must not be decoded."""
-    return Header(text, "utf-8", 76, field).encode(linesep="\r\n")
+def _encoded(text: str) -> str:
+    """Even ASCII is encoded, since a name such as `=?utf-8?q?x?=` must not be decoded.
+
+    `email.header` would take a tenth of the time that a whole mail needs.
+    """
+    pieces = _WHOLE_CHARACTERS.findall(text.encode(errors="replace"))
+    return "\r\n ".join(f"=?utf-8?b?{b64encode(piece).decode()}?=" for piece in pieces)
 
 
 def _thread(post: Post, config: Config) -> Iterator[Field]:

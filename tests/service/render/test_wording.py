@@ -1,0 +1,185 @@
+import ast
+import re
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+from babel.messages.pofile import read_po
+
+import engine
+import service.play
+from engine import Event
+from service.play.commands import SPELLINGS, read_command
+from service.play.sights import Line
+from service.render.languages import LANGUAGES, ROOT
+from service.render.wording import Wording
+from tests.support.every_mail import gather
+
+NOW = datetime(2027, 3, 1, 12, tzinfo=UTC)
+ENGLISH = Wording("en", None, NOW)
+
+SOURCES = [
+    *Path(service.play.__file__).parent.rglob("*.py"),
+    *Path(engine.__file__).parent.glob("*.py"),
+]
+# They ask for a section of the mail, or are for the host's eyes alone.
+WORDLESS_REMARKS = {"help", "rules", "status", "sign-in", "ignored"}
+NAMES, WHEN = ["Ada", "Bo"], NOW.isoformat()
+SAMPLES = {
+    **dict.fromkeys(["most", "fewest", "count", "days", "days_left", "most_hours"], 2),
+    **dict.fromkeys(["seconds", "cut_short", "seat", "seat_id", "newest", "rules"], 1),
+    **dict.fromkeys(["names", "known", "choices", "lines"], NAMES),
+    "until": WHEN,
+    "date": "2027-01-03",
+    "waiting": [1],
+    "rule": "stale",
+    "details": {},
+    "key": "name",
+    "verb": "resign",
+    "choice": {"move": "discard RS", "points": 0, "why": None},
+}
+
+
+def made_by(*callees):
+    """Each literal kind that these are called with, and samples of the details given with it."""
+    calls = (
+        node
+        for source in SOURCES
+        for node in ast.walk(ast.parse(source.read_text()))
+        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(callees)
+    )
+    return {
+        literal.value: {each.arg: SAMPLES.get(each.arg, "Bo") for each in call.keywords}
+        for call in calls
+        for argument in call.args[-1 if callees == ("course.resign",) else 0 :][:1]
+        for literal in _branches(argument)
+    }
+
+
+def _branches(node):
+    if isinstance(node, ast.IfExp):
+        return [*_branches(node.body), *_branches(node.orelse)]
+    return [node] if isinstance(node, ast.Constant) else []
+
+
+@pytest.fixture
+def sight(sqlite_world):
+    return sqlite_world.sight(gather(sqlite_world, "ghoul", NAMES), "Ada")
+
+
+def assert_worded(kinds, word):
+    """In every language, and in each differently."""
+    said = {kind: {word(Wording(each, None, NOW), kind) for each in LANGUAGES} for kind in kinds}
+    assert [k for k, words in said.items() if not all(words) or len(words) < len(LANGUAGES)] == []
+
+
+def test_every_remark_is_worded(sight):
+    remarks = made_by("remark")
+    assert {"moved", "refused", "set-aside", "rules"} <= remarks.keys()
+    assert_worded(
+        remarks.keys() - WORDLESS_REMARKS,
+        lambda say, kind: say.remark({"kind": kind, **remarks[kind]}, sight),
+    )
+    assert [ENGLISH.remark({"kind": kind}, sight) for kind in WORDLESS_REMARKS] == [""] * 5
+
+
+def test_every_refusal_is_worded(sight):
+    rules = made_by("Refusal", "BadSetup", "IllegalMove", "UnreadableMove")
+    assert {"stale", "question-expired", "player-count", "match-over"} <= rules.keys()
+
+    def word(say, rule):
+        reason = say.refusal(rule, rules[rule], None, sight.scene)
+        return "" if reason == say.refusal("?", {}).replace("?", rule) else reason
+
+    assert_worded(rules, word)
+
+
+def test_every_event_of_the_table_is_worded(sight):
+    events = made_by(".announce", ".confide") | made_by("course.resign") | made_by("Event")
+    assert {"say", "note", "woken", "forfeit", "stand-in"} <= events.keys()
+
+    def word(say, kind):
+        event = Event(kind, {"seat": 1, "name": "Bo", **events[kind]})
+        return say.line(Line(event, False, NOW, 1), sight)
+
+    assert_worded(events, word)
+
+
+@pytest.mark.parametrize("folder", ["common", "mail"])
+def test_every_command_that_a_sentence_gives_as_an_example_is_one(folder):
+    with (ROOT / folder / "ja.po").open("rb") as source:
+        sentences = [str(text) for each in read_po(source) for text in (each.id, each.string)]
+    quoted = {found for each in sentences for found in re.findall("[“「]([^%“「]+?)[”」]", each)}
+    verbs = tuple(spelling for spellings in SPELLINGS.values() for spelling in spellings)
+    examples = [each for each in quoted if each.startswith(verbs) and each[-1] not in ":："]
+    assert len(examples) > 10
+    assert [example for example in examples if not read_command(example, None)] == []
+
+
+def test_a_game_words_its_own_refusals():
+    assert "M51" in ENGLISH.refusal("gap", {"cell": "M51"}, "ghoul")
+
+
+def test_a_stale_move_is_too_late_and_was_not_played():
+    assert "too late" in ENGLISH.refusal("stale", {})
+    assert "nothing was played" in ENGLISH.refusal("stale", {})
+
+
+@pytest.mark.parametrize(
+    ("language", "zone", "moment", "said"),
+    [
+        ("en", None, NOW, "Mon 1 Mar, 12:00 (UTC)"),
+        ("en", "America/New_York", NOW, "Mon 1 Mar, 07:00 (New York time)"),
+        ("en", "America/New_York", NOW + timedelta(14), "Mon 15 Mar, 08:00 (New York time)"),
+        ("en", "Etc/GMT-9", NOW, "Mon 1 Mar, 21:00 (UTC+09)"),
+        ("en", None, NOW + timedelta(365), "Tue 29 Feb 2028, 12:00 (UTC)"),
+        ("ja", "Asia/Tokyo", NOW, "3月1日(月) 21:00（東京時間）"),
+    ],
+)
+def test_a_moment_is_given_in_the_reader_s_zone(language, zone, moment, said):
+    assert Wording(language, zone, NOW).when(moment) == said
+
+
+@pytest.mark.parametrize(
+    ("left", "said"),
+    [
+        (timedelta(days=3, seconds=-2), "3 days left"),
+        (timedelta(days=1, hours=1, minutes=30), "1 day 1 hour left"),
+        (timedelta(hours=5, minutes=10), "5 hours 10 minutes left"),
+        (timedelta(seconds=8), "8 seconds left"),
+        (timedelta(seconds=-1), "no time left"),
+    ],
+)
+def test_time_left(left, said):
+    assert ENGLISH.time_left(NOW + left) == said
+
+
+def test_the_terms(sight):
+    assert ENGLISH.terms(replace(sight, turn_limit=timedelta(hours=36), at_deadline="forfeit")) == [
+        "Each turn may take up to 1 day 12 hours.",
+        "Whoever runs out of time forfeits the match.",
+        "How lines score – Whole lines score.",
+        "The deal was set by the host, not drawn at random.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("winners", "me", "said"),
+    [
+        ([0], 0, "You won!"),
+        ([1], 0, "Bo won."),
+        ([0, 1], 0, "You share the win with Bo!"),
+        ([0, 1], None, "Ada and Bo share the win."),
+    ],
+)
+def test_the_outcome(sight, winners, me, said):
+    scene = replace(sight.scene, winners=winners, me=me)
+    over = replace(sight, status="finished", ending="agreed", scene=scene)
+    assert ENGLISH.outcome(over) == f"{said} The players agreed to stop early."
+
+
+def test_a_sitter(sight):
+    assert ENGLISH.sitter(sight.me) == "joined"
+    troubled = replace(sight.me, absent=True, bounced=True)
+    assert ENGLISH.sitter(troubled, begun=True) == "a stand-in plays · mail bounces"
