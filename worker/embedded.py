@@ -43,7 +43,7 @@ class LanePool(BasePool):
 
 def embedded_app() -> Celery:
     return make_app(
-        broker_url="memory://",
+        broker_url="memory://localhost",
         broker_transport="worker.memory:Transport",
         # Acknowledgements reach this broker late, and a limit on prefetch would wait for them.
         worker_prefetch_multiplier=0,
