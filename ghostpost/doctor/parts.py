@@ -46,7 +46,7 @@ def check_broker(settings: Settings) -> Finding:
 def check_work(site: Site) -> Iterator[Finding]:
     stuck = find_stuck(site)
     if SWEEP not in stuck.silent:
-        yield ok("workers", "A beat and a worker are sweeping.")
+        yield ok("workers", "A worker and a beat are alive.")
         if not stuck.backlogs:
             yield ok("queues", "No ruling, mail or bot move is overdue.")
     yield from troubles(stuck)

@@ -22,6 +22,7 @@ from typing import IO, Any
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
+from alembic.util import CommandError
 from sqlalchemy import (
     JSON,
     Column,
@@ -87,7 +88,7 @@ def restore(session: Session, path: Path) -> datetime:
         made = datetime.fromisoformat(head["made"])
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise BackupError(f"The file is cut short, damaged or no backup: {error}.") from None
-    except (ValueError, KeyError, TypeError, DataError, IntegrityError):
+    except (ValueError, KeyError, TypeError, CommandError, DataError, IntegrityError):
         raise BackupError("The file is damaged or no backup: its lines do not fit.") from None
     _upgrade(connection, schema.HEAD)
     return made

@@ -13,7 +13,7 @@ from sqlmodel import Session, col, delete, func, select, update
 from service.play.hosting.orders import CannotDo, order
 from service.play.hosting.person import Person, mails_to, person_at, requests_of
 from service.play.hosting.traces import ERASED, Traces
-from service.play.inbox import PATIENCE_SECONDS, await_ruling, ruling_on
+from service.play.inbox import await_ruling, ruling_on
 from service.play.rulings import Reader
 from service.play.site import Job, Site
 from service.play.tokens import new_nonce
@@ -34,8 +34,10 @@ from service.store import (
     lock,
 )
 
+_PATIENCE_SECONDS = 20
 
-def erase_player(site: Site, address: str, read: Reader, seconds: float = PATIENCE_SECONDS) -> int:
+
+def erase_player(site: Site, address: str, read: Reader, seconds: float = _PATIENCE_SECONDS) -> int:
     """Says how many mails of other people await a ruling. Those are kept, and may quote them."""
     done: set[int] = set()
     while True:  # until nobody has seated them in the meantime

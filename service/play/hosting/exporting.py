@@ -12,10 +12,11 @@ from service.play.hosting.person import Person, mails_to, person_at, requests_of
 from service.play.owed import Content
 from service.play.rulings import Reader
 from service.play.site import Site
-from service.store import Entry, EntryKind, InboxRow, MatchRow, OutboxRow, Seat, Way
+from service.store import Entry, EntryKind, InboxRow, MatchRow, OutboxRow, Player, Seat, Way
 
 _ADDRESS = re.compile(r"(?<![\w.!#$%&'*+/=?^`{|}~-])[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]*\w")
-_OF_A_SEAT = {"number", "name", "standing", "resigned", "won", "wants_end", "misses", "away_until"}
+_OF_A_PLAYER = [name for name in Player.model_fields if name != "id"]
+_OF_A_SEAT = ("number", "name", "standing", "resigned", "won", "wants_end", "misses", "away_until")
 
 
 def export_player(site: Site, address: str, read: Reader) -> Json:
@@ -26,8 +27,8 @@ def export_player(site: Site, address: str, read: Reader) -> Json:
             raise CannotDo(f"Nothing is held about {address}.")
         held = {
             "exported_at": site.now(),
-            "player": person.player and person.player.model_dump(exclude={"id"}),
-            "former": [player.model_dump(exclude={"id"}) for player in person.former],
+            "player": person.player and _fields(person.player, *_OF_A_PLAYER),
+            "former": [_fields(player, *_OF_A_PLAYER) for player in person.former],
             "unconfirmed_addresses": [player.address for player in person.unconfirmed],
             "aliases": person.aliases,
             "matches": [_match(session, seat) for seat in person.seats],
@@ -43,10 +44,10 @@ def _match(session: Session, seat: Seat) -> Json:
     match = session.get_one(MatchRow, seat.match_id)
     log = select(Entry).where(Entry.match_id == match.id).order_by(col(Entry.number))
     entries = [] if seat.number is None else session.exec(log).all()
-    return match.model_dump(include={"id", "game", "status", "options", "created_at"}) | {
-        "seat": seat.model_dump(include=_OF_A_SEAT),
+    return _fields(match, "id", "game", "status", "options", "created_at") | {
+        "seat": _fields(seat, *_OF_A_SEAT),
         "moves": [
-            entry.model_dump(include={"at", "move", "made_by"})
+            _fields(entry, "at", "move", "made_by")
             for entry in entries
             if entry.seat == seat.number
         ],
@@ -62,19 +63,23 @@ def _match(session: Session, seat: Seat) -> Json:
 
 
 def _mail(row: OutboxRow) -> Json:
-    shown = {"address", "kind", "match_id", "created_at", "tried_at", "delivery", "error"}
-    return row.model_dump(include=shown) | {"remarks": Content(**row.content).remarks}
+    shown = ("address", "kind", "match_id", "created_at", "tried_at", "delivery", "error")
+    return _fields(row, *shown) | {"remarks": Content(**row.content).remarks}
 
 
 def _request(row: InboxRow, person: Person, read: Reader) -> Json:
     """A mail is given as its newly written lines. The rest is quotes and other people."""
-    request = row.model_dump(include={"way", "received_at", "match_id", "verb", "text", "remarks"})
+    request = _fields(row, "way", "received_at", "match_id", "verb", "text", "remarks")
     # One that is not ruled on may be the very mail that the reader fails on.
     if row.raw and row.remarks is not None and sender_of(row, read) in person.addresses:
         letter = read(row.raw, row.null_sender)
         lines = next(iter(letter.parts()), ())
         request |= {"from": letter.sender, "subject": letter.subject, "text": "\n".join(lines)}
     return request
+
+
+def _fields(row: object, *names: str) -> Json:
+    return {name: getattr(row, name) for name in names}
 
 
 def _fit_to_hand_over(value: Any, own: set[str | None]) -> Any:

@@ -30,8 +30,8 @@ def _require_stopped(session: Session, now: datetime) -> None:
         last = session.scalar(text("SELECT max(at) AS at FROM pulse").columns(at=Moment))
         if last and abs(now - last) < SILENT_AFTER:
             raise backup.BackupError(
-                "Ghostpost is running on this store. "
-                f"Stop it, wait {SILENT_AFTER.seconds} seconds and try again."
+                "Ghostpost is running on this store. Restore into a new folder or database, "
+                f"or if this one is empty, {SILENT_AFTER.seconds} seconds after stopping the site."
             )
 
 

@@ -158,7 +158,7 @@ def test_an_export_has_all_of_theirs_and_nothing_of_anyone_elses(world, host, pa
     assert set(re.findall(r"[\w.+]+@[\w.]*\w", text)) == own
     three = next(match for match in export["matches"] if match["id"] == past["three"])
     assert three["moves"] == []  # Ada's card is sealed
-    assert [event["kind"] for event in three["events"]] == ["say", "note", "renamed"]
+    assert [event["kind"] for event in three["events"]] == ["say", "note", "renamed", "say"]
     nonces = [seat.nonce for match in past.values() for seat in world.seats(match)]
     assert not [secret for secret in ("Ada's plan", '"fixed"', *nonces) if secret in text]
 

@@ -31,6 +31,7 @@ def broken(*_):
 )
 def test_what_was_set_aside_is_listed_and_retried(world, host, monkeypatch, fault, listed, how):
     match = world.start(names=("Ada",), bots=1)
+    world.command(match, "Ada", "set", "receipts off")
     turns = len(world.inbox("Ada", "turn"))
     with monkeypatch.context() as patch:
         patch.setattr(fault, broken)
