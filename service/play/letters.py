@@ -12,7 +12,7 @@ from service.play.commands import Command, Reply, read_command, understand
 from service.play.people import LANGUAGES, checked_address, find_player, name_from, player_at
 from service.play.request import Request
 from service.play.verbs import carry_out
-from service.play.verbs.addresses import bounced
+from service.play.verbs.addresses import bounced, has_written
 from service.play.verbs.settings import stop
 from service.store import Alias, OutboxRow, Player
 
@@ -72,7 +72,7 @@ def route(request: Request, letter: Letter) -> bool:
     reply = _read(request, letter)
     is_theirs = _is_theirs(request, request.player, sender)
     if is_theirs and not _is_revoked(request):
-        request.player.has_answered, request.player.bounced = True, False
+        has_written(request)
         _obey(request, reply)
         return True
     return _unproven(request, reply, sender, is_theirs)

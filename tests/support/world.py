@@ -14,6 +14,7 @@ from email.utils import format_datetime, make_msgid
 from functools import cached_property
 from threading import Barrier
 
+import pytest
 from sqlmodel import func, select, update
 
 from engine.selfplay import random_move
@@ -43,6 +44,9 @@ from service.store import (
 )
 
 MONDAY_NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
+
+sqlite_only = pytest.mark.parametrize("store", ["sqlite"], indirect=True)
+"""For a test that is not about what is stored, but whose fixtures are built on `world`."""
 
 
 def address_of(name):

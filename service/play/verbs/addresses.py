@@ -95,6 +95,16 @@ def bounced(request: Request, _: str) -> None:
             work.pass_on(seat, "bounced-here")
 
 
+def has_written(request: Request) -> None:
+    """The mailbox works. If it had bounced, the turns that it missed elsewhere are sent now."""
+    work, player = request.work, request.player
+    if player.bounced:
+        for seat in seats_of(work.session, player, (Status.PLAYING,)):
+            if seat.awaited and seat is not request.seat:
+                work.pass_on(seat, "ask-again")
+    player.has_answered, player.bounced = True, False
+
+
 def bounced_here(request: Request, _: str) -> None:
     table, seat = request.seated(Status.INVITING, Status.PLAYING)
     if table.has_begun:

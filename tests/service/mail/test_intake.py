@@ -10,7 +10,7 @@ from service.play.opening import Asker
 from service.play.sweep import tidy
 from service.store import InboxRow
 from tests.support.raw_mail import multipart, part
-from tests.support.world import World, who_got_what
+from tests.support.world import World, sqlite_only, who_got_what
 
 OPENING = "play RS+ M50 RM N50 RC+ O50"
 PLAYED = ["ada receipt", "bo turn"]
@@ -67,6 +67,7 @@ def test_mails_with_no_message_id_are_told_apart_by_their_text(world, turn):
     assert who_got_what(world.reply(turn, OPENING, Message_ID=None)) == PLAYED
 
 
+@sqlite_only
 def test_the_token_in_the_address_decides(world, turn):
     other = world.start("candy")
     sent = world.reply(turn, OPENING, In_Reply_To=world.last("Ada")["Message-ID"])
@@ -74,20 +75,24 @@ def test_the_token_in_the_address_decides(world, turn):
     assert not world.moves(other)
 
 
+@sqlite_only
 def test_the_address_may_be_in_the_envelope_alone_and_in_capitals(world, turn):
     envelope = Envelope("ada@example.org", (turn["Reply-To"].addresses[0].addr_spec.upper(),))
     assert who_got_what(world.deliver(world.write("Ada", OPENING), envelope)) == PLAYED
 
 
+@sqlite_only
 def test_failing_the_address_in_reply_to_decides(world, turn):
     assert who_got_what(world.reply(turn, OPENING, To=SERVICE)) == PLAYED
 
 
+@sqlite_only
 def test_references_never_decide(world, match, turn):
     world.reply(turn, OPENING, To=SERVICE, In_Reply_To=None, References=turn["Message-ID"])
     assert not world.moves(match)
 
 
+@sqlite_only
 def test_only_a_genuine_reply_token_counts(world, match, turn):
     token = turn.post.reply_token
     for wrong in (token[:16] + "a" * 16, turn.post.seat_token, turn.post.unsubscribe_token):
@@ -118,6 +123,7 @@ def test_an_unsubscribe_button_needs_only_the_subject(sqlite_store, plus_address
     assert world.player("Ada").stopped
 
 
+@sqlite_only
 def test_no_other_command_is_taken_from_the_subject_of_a_reply(world, match, turn):
     assert world.reply(turn, "Thinking", Subject=OPENING)[0].rule == "no-command"
     assert world.reply(turn, "Thinking", Subject="Re: stop")[0].rule == "no-command"
@@ -151,6 +157,13 @@ def test_a_hard_bounce_stops_mail_shows_on_the_page_and_tells_the_table(world, m
     assert world.sight(match, "Ada").me.bounced
     assert not world.wait(days=2)
     assert who_got_what(world.reply(turn, OPENING)) == PLAYED  # the mailbox works after all
+
+
+def test_a_mailbox_that_works_again_is_sent_the_turns_that_it_missed(world, turn):
+    world.deliver(bounce(turn["Message-ID"], "ada@example.org"))
+    missed = world.ghoul("Ada", "Cy")
+    world.reply(turn, "help")
+    assert world.last("Ada", "turn")["X-Ghostpost-Match"] == missed
 
 
 def test_a_soft_or_forged_bounce_changes_nothing(world, turn):
@@ -195,6 +208,7 @@ def test_a_command_with_no_token_changes_nothing_until_it_is_confirmed(world, ma
 
 
 @pytest.mark.parametrize("text", [OPENING, "resign", "say Hello"])
+@sqlite_only
 def test_a_mail_with_no_token_is_shown_the_players_matches(world, match, turn, text):
     world.reply(turn, "help")
     (answer,) = world.deliver(world.write("Ada", text))
@@ -202,6 +216,7 @@ def test_a_mail_with_no_token_is_shown_the_players_matches(world, match, turn, t
     assert [summary.id for summary in answer.post.matches] == [match]
 
 
+@sqlite_only
 def test_spam_gets_no_answer(world):
     assert not world.deliver(world.write("Eve", "Cheap pumpkins!"))
 
@@ -232,17 +247,20 @@ def test_the_host_is_never_rationed(sqlite_world):
 
 
 @pytest.mark.parametrize("verb", ["say", "note"])
+@sqlite_only
 def test_talk_is_limited_to_a_thousand_characters(world, turn, verb):
     assert world.reply(turn, f"{verb} {'x' * 1000}")[0].rule is None
     refusal = world.reply(turn, f"{verb} {'x' * 1001}")[0].ruling.refusal
     assert (refusal["rule"], refusal["details"]) == ("talk-length", {"most": 1000})
 
 
+@sqlite_only
 def test_a_name_is_limited_to_forty_characters(world, turn):
     assert world.reply(turn, f"set name {'x' * 40}")[0].rule is None
     assert world.reply(turn, f"set name {'x' * 41}")[0].rule == "name-too-long"
 
 
+@sqlite_only
 def test_only_the_first_64_kb_of_text_are_read(world, turn):
     assert world.reply(turn, "La la la.\n" * 7000 + OPENING)[0].rule == "no-command"
 
@@ -257,6 +275,7 @@ def test_a_mail_past_a_limit_is_refused_at_the_door(sqlite_world):
     assert not sqlite_world.rows(select(InboxRow))
 
 
+@sqlite_only
 def test_a_move_below_a_photo_is_played_and_the_photo_is_not_kept(world, turn):
     head = f"From: ada@example.org\r\nTo: {turn['Reply-To']}\r\n".encode()
     photo = part((b"QUJD" * 19 + b"\r\n") * 300_000, "image/jpeg")

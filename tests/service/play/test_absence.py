@@ -6,7 +6,7 @@ from engine.record import verify
 from service.mail.refusals import TryLater
 from service.play.site import Job
 from service.store import Status
-from tests.support.world import MONDAY_NOON, who_got_what
+from tests.support.world import MONDAY_NOON, sqlite_only, who_got_what
 
 DAY = timedelta(days=1)
 
@@ -85,6 +85,7 @@ def test_at_the_deadline_a_stand_in_makes_that_one_move_and_the_mails_say_so(wor
     assert made_by(world, match) == ["stand-in", None]
 
 
+@sqlite_only
 def test_or_the_match_keeps_waiting(world):
     match = world.ghoul(at_deadline="wait")
     world.wait(days=40)
@@ -108,6 +109,7 @@ def test_after_three_misses_the_stand_in_plays_at_once_until_the_player_is_back(
     assert who_got_what(world.move(match, "Bo")) == ["ada turn", "bo receipt"]
 
 
+@sqlite_only
 def test_even_a_move_that_comes_too_late_takes_the_seat_back(world):
     match = world.ghoul()
     miss_three_turns(world, match)
@@ -117,6 +119,7 @@ def test_even_a_move_that_comes_too_late_takes_the_seat_back(world):
     assert world.awaited(match) == ["Ada"]
 
 
+@sqlite_only
 def test_only_misses_in_a_row_count(world):
     match = world.ghoul()
     for is_there in (False, False, True, False, False):
@@ -163,6 +166,7 @@ def test_resigning_by_mail_asks_first(world):
     assert world.reply(question, "yes")[0].rule == "already-confirmed"
 
 
+@sqlite_only
 def test_a_question_goes_stale(world):
     world.ghoul(turn_limit="none")
     (question,) = says(world, "Ada", "resign")

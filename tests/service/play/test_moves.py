@@ -9,7 +9,7 @@ from service.play import inbox
 from service.play.commands import Command
 from service.play.site import Job
 from service.store import InboxRow, MatchRow, Status, Way
-from tests.support.world import who_got_what
+from tests.support.world import sqlite_only, who_got_what
 
 OPENING = "play RS+ M50 RM N50 RC+ O50"
 ANOTHER_OPENING = "play RM M50 RS+ N50 RC+ O50"
@@ -39,6 +39,7 @@ def test_a_move_gets_a_receipt_and_the_next_player_a_turn(world, match, turn):
     assert world.awaited(match) == ["Bo"]
 
 
+@sqlite_only
 def test_a_whole_match_ends_in_one_result_each_and_a_record_that_replays(world, match):
     while world.awaited(match):
         sent = world.move(match)
@@ -57,6 +58,7 @@ def test_a_move_on_the_web_mails_only_the_next_player(world, match, turn):
     assert who_got_what(world.mails[sent_before:]) == ["bo turn"]
 
 
+@sqlite_only
 def test_receipts_can_be_turned_off_but_refusals_cannot(world, turn):
     world.reply(turn, "set receipts off")
     assert who_got_what(world.reply(turn, OPENING)) == ["bo turn"]
@@ -67,6 +69,7 @@ def test_receipts_can_be_turned_off_but_refusals_cannot(world, turn):
     "text",
     ["play RE M50", "play RS+ nowhere", "Lovely weather", "", f"{OPENING}\n{ANOTHER_OPENING}"],
 )
+@sqlite_only
 def test_a_bad_move_changes_nothing_and_its_refusal_can_be_answered(world, match, turn, text):
     deadline = world.deadline(match, "Ada")
     world.wait(hours=1)
@@ -77,12 +80,14 @@ def test_a_bad_move_changes_nothing_and_its_refusal_can_be_answered(world, match
     assert who_got_what(world.reply(refusal, OPENING)) == ["ada receipt", "bo turn"]
 
 
+@sqlite_only
 def test_a_refusal_shows_the_line_as_read_or_the_nearest_miss(world, turn):
     assert world.reply(turn, "Hi\nPlay RE M50")[0].ruling.refusal["line"] == "Play RE M50"
     assert world.reply(turn, "Hi\nstauts")[0].ruling.refusal["details"] == {"suggestion": "status"}
     assert world.reply(turn, f"{OPENING}\n{ANOTHER_OPENING}")[0].rule == "two-moves"
 
 
+@sqlite_only
 def test_the_same_move_written_twice_is_one_move(world, match, turn):
     world.reply(turn, f"{OPENING}\n{OPENING.lower()}")
     assert len(world.moves(match)) == 1
@@ -194,6 +199,7 @@ def test_a_note_comes_back_with_its_writers_next_turn_alone(world, match, turn):
     assert noted == [world.inbox("Ada", "turn")[1]]
 
 
+@sqlite_only
 def test_paragraphs_are_never_joined(world, match, turn):
     prose = "I have looked at this hand for three days and I think that I might just"
     assert world.reply(turn, f"{prose}\nresign")[0].rule == "no-command"

@@ -6,7 +6,7 @@ import pytest
 from engine.candy import Candy
 from engine.record import verify
 from service.play import decks
-from tests.support.world import who_got_what
+from tests.support.world import sqlite_only, who_got_what
 
 NAMES = ("Ada", "Bo", "Cy")
 
@@ -64,6 +64,7 @@ def test_a_seal_can_be_changed_and_nobody_else_can_tell(world, match):
 
 
 @pytest.mark.parametrize("text", ["ghost 7 3", "ghost 2 haunt 9", "ghost", "ghost 2\nghost 3"])
+@sqlite_only
 def test_an_earlier_seal_stands_after_a_refusal(world, match, text):
     seal(world, "Ada", "ghost 7")
     assert who_got_what(seal(world, "Ada", text)) == ["ada refusal"]
@@ -87,6 +88,7 @@ def test_a_slow_clock_cannot_keep_a_player_from_changing_a_seal(world, match):
     assert seal(world, "Ada", "ghost 3", Date=dated(world, hours=-1))[0].rule == "superseded"
 
 
+@sqlite_only
 def test_a_date_in_the_future_cannot_either(world, match):
     seal(world, "Ada", "ghost 7", Date=dated(world, days=400))
     seal(world, "Ada", "ghost 2", Date=dated(world, minutes=5))
@@ -104,6 +106,7 @@ def test_the_last_seal_reveals_and_tells_everyone_in_one_mail_each(world, match)
 
 
 @pytest.mark.parametrize("change", ["ghost 4", "4"])
+@sqlite_only
 def test_a_change_after_the_reveal_never_lands_in_the_next_round(world, match, change):
     (receipt,) = seal(world, "Ada", "ghost 1 haunt best")
     seal(world, "Bo", "ghost 2 haunt best")
@@ -114,6 +117,7 @@ def test_a_change_after_the_reveal_never_lands_in_the_next_round(world, match, c
     assert sealed(world, match, "Ada") is None
 
 
+@sqlite_only
 def test_a_plan_made_after_the_reveal_is_followed(world, match):
     for name, ghost in zip(NAMES, (1, 9, 5), strict=True):
         seal(world, name, f"ghost {ghost}")
