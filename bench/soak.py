@@ -75,7 +75,7 @@ class Faults:
         worker.kill()
         self._orphaned_at = real_time()
         worker.start()
-        self._cluster.await_ready()
+        self._cluster.await_ready(worker)
 
     def pool_processes_killed(self) -> None:
         pool = self._cluster.parts["worker"].leaves()

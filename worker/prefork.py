@@ -2,12 +2,13 @@
 
 import logging
 import multiprocessing
+import signal
 import threading
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from celery import Celery, bootsteps, platforms, signals
-from celery.beat import ScheduleEntry, Scheduler
+from celery.beat import Scheduler
 
 from worker.app import Queue
 
@@ -42,9 +43,9 @@ def run_workers(
 
 
 def _work(app: Celery, queue: Queue, processes: int, stopping: threading.Event) -> None:
-    platforms.set_pdeathsig("SIGTERM")
+    platforms.set_pdeathsig("SIGTERM")  # type: ignore[attr-defined]
     # Until Celery has put in its own handler, a stop must not be swallowed by our parent's.
-    platforms.signals.reset("SIGTERM")
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if stopping.is_set():
         return
     app.Worker(
@@ -82,14 +83,14 @@ def run_beat(app: Celery, alive: SignOfLife, stopping: threading.Event) -> None:
 class _PatientScheduler(Scheduler):
     """Celery's own would block while Redis is away, or log a page of trace every second."""
 
-    producer = None
+    producer: Any = None
 
     def __init__(self, app: Celery, alive: SignOfLife) -> None:
         super().__init__(app)
         self._alive = alive
         self._is_cut_off = False
 
-    def apply_entry(self, entry: ScheduleEntry, producer: object = None) -> None:
+    def apply_entry(self, entry: Any, producer: object = None) -> None:
         try:
             self.app.send_task(entry.task, retry=False, **entry.options)
         except Exception as error:

@@ -6,9 +6,9 @@ import re
 import signal
 import smtplib
 import socket
-import subprocess
+from collections import Counter
 from contextlib import contextmanager
-from itertools import count
+from itertools import chain, count
 from urllib.parse import urlencode
 
 import psutil
@@ -21,7 +21,7 @@ from service.store import OutboxRow
 from tests.support.deployed import PART_NAMES, Composed
 from tests.support.needs import eventually
 from tests.support.scripted import Script
-from tests.support.served import GHOSTPOST, HOST_TOKEN, reply_to
+from tests.support.served import HOST_TOKEN, reply_to
 
 pytestmark = pytest.mark.xdist_group("production")
 
@@ -50,6 +50,10 @@ def _running(tmp_path_factory):
 @pytest.fixture
 def cluster(_running):
     """Whatever a test puts it through, no log may give anything away."""
+    for part in _running.parts.values():
+        if not part.is_running:
+            part.start()
+            _running.await_ready(part)
     yield _running
     for name, part in _running.parts.items():
         assert not TOKEN.search(part.log), name
@@ -156,30 +160,23 @@ def failing_writes(cluster, condition):
 
 
 def test_a_second_beat_does_no_harm(cluster):
-    second = cluster.add("second beat", ["beat", "--alive-file", "alive"])
-    cluster.await_ready()
-    # Only sweeps move this match: nobody answers, so reminders go out and stand-ins step in.
-    players = [{"email": "absent0@example.org"}, {"email": "absent1@example.org"}]
-    body = {"game": "ghoul", "players": players, "invite": False, "turn_limit": "1s"}
-    _, made = cluster.api("/matches", body, token=HOST_TOKEN)
+    """Only a sweep ends these matches: nobody moves, and so the first player forfeits."""
+    body = {"game": "ghoul", "invite": False, "turn_limit": "2s", "at_deadline": "forfeit"}
+    tables = [[f"absent{match}.{seat}@example.org" for seat in (0, 1)] for match in range(3)]
 
-    def mails():
-        with cluster.store.read() as session:
-            query = select(OutboxRow.kind, OutboxRow.prompt).order_by(OutboxRow.id)
-            return session.exec(query.where(OutboxRow.match_id == made["id"])).all()
+    def kinds(address):
+        return [mail.message["X-Ghostpost-Kind"] for mail in cluster.relay.mails_to(address)]
 
-    def turns():
-        return [prompt for kind, prompt in mails() if kind == "turn"]
-
-    eventually(lambda: len(turns()) >= 3, "two deadlines", seconds=120)
-    second.kill()
-    del cluster.parts["second beat"]
-    assert turns()[:3] == ["t1", "t2", "t3"]
-    await_status = lambda: cluster.api(f"/matches/{made['id']}")[1]["status"] == "shelved"
-    eventually(await_status, "the match to be shelved", seconds=120)
-    await_quiet(cluster)
-    sent = [m.message["Message-ID"] for p in players for m in cluster.relay.mails_to(p["email"])]
-    assert len(sent) == len(set(sent))
+    with cluster.extra("beat", "--alive-file", "alive"):
+        for table in tables:
+            players = [{"email": address} for address in table]
+            assert cluster.api("/matches", body | {"players": players}, token=HOST_TOKEN)[0] == 201
+        eventually(lambda: all("result" in kinds(each) for each in chain(*tables)), "results", 120)
+        await_quiet(cluster)
+    for table in tables:
+        sent = Counter(chain(*map(kinds, table)))
+        assert sent.pop("reminder", 0) <= 2
+        assert sent == {"notice": 1, "turn": 1, "result": 2}
 
 
 def test_a_hanging_relay_delays_no_move(cluster):
@@ -232,10 +229,10 @@ def test_a_database_that_cannot_write_is_an_outage_too(cluster, condition):
 
 def test_behind_a_proxy_links_come_from_the_base_url_and_cookies_are_secure(cluster):
     duel = Duel(cluster)
-    address, sent = duel.script.address(duel.seat), 1
+    address = duel.script.address(duel.seat)
     asked = cluster.request("POST", "/me/link", urlencode({"address": address}), FORM | PROXIED)
     assert (asked.status, asked.headers["Location"]) == (303, "/me?sent")
-    text = cluster.relay.wait_for(sent + 1, address)[-1].message.get_body(("plain",)).get_content()
+    text = cluster.relay.wait_for(2, address)[-1].message.get_body(("plain",)).get_content()
     assert set(re.findall(r"https?://[^/\s]+", text)) == {BASE_URL}
 
     signed_in = cluster.request("POST", re.search(r"/in/\w+", text)[0], "", FORM | PROXIED)
@@ -262,15 +259,12 @@ def test_a_malformed_request_leaves_no_token_in_the_log(cluster):
             assert response.status == 400
 
 
-@pytest.mark.parametrize(("part", "setting"), [("web", "HTTP"), ("listen", "SMTP_IN")])
-def test_a_port_in_use_is_one_line(cluster, part, setting):
-    run = subprocess.run(
-        [*GHOSTPOST, part], env=cluster.environment, cwd=cluster.folder, capture_output=True
-    )
-    (line,) = run.stderr.decode().splitlines()
-    assert run.returncode == 1
-    assert "Address already in use" in line
-    assert f"GHOSTPOST_{setting}" in line
+def test_when_the_worker_of_one_queue_dies_the_others_stop(cluster):
+    await_quiet(cluster)
+    with cluster.extra("worker", "--processes", "1", "--alive-file", "alive") as spare:
+        psutil.Process(spare.process.pid).children()[0].kill()
+        assert spare.process.wait(120) == 1
+        assert "The worker of one queue has died" in spare.log
 
 
 def test_each_part_stops_cleanly_and_a_mail_in_hand_is_finished(cluster):
@@ -280,30 +274,17 @@ def test_each_part_stops_cleanly_and_a_mail_in_hand_is_finished(cluster):
     assert duel.by_api() in (200, 202)
     eventually(lambda: cluster.relay.hanging, "a mail in mid-send")
     descendants = [process for part in parts for process in part.descendants()]
-    logged = [len(part.log) for part in parts]
+    logged = {part: len(part.log) for part in parts}
+    worker = cluster.parts["worker"]
 
     for part in parts:
         part.process.terminate()
-    eventually(lambda: cluster.parts["worker"].log.count("Warm shutdown") == 3, "the workers")
+    eventually(lambda: worker.log[logged[worker] :].count("Warm shutdown") == 3, "the workers")
     cluster.relay.behave()
 
     assert [part.process.wait(120) for part in parts] == [0] * 4
     assert not psutil.wait_procs(descendants, 30)[1]
-    assert not [part for part, n in zip(parts, logged, strict=True) if "Traceback" in part.log[n:]]
+    assert not [part for part in parts if "Traceback" in part.log[logged[part] :]]
     with cluster.store.read() as session:
         assert not any(session.exec(select(OutboxRow.due_at)))
     assert not any(cluster.is_healthy(cluster.parts[name]) for name in ("web", "listen"))
-    for part in parts:
-        part.start()
-    cluster.await_ready()
-    duel.goes_on()
-
-
-def test_when_the_worker_of_one_queue_dies_the_others_stop(cluster):
-    spare = cluster.add("spare", ["worker", "--processes", "1", "--alive-file", "alive"])
-    await_quiet(cluster)
-    cluster.await_ready()
-    del cluster.parts["spare"]
-    psutil.Process(spare.process.pid).children()[0].kill()
-    assert spare.process.wait(120) == 1
-    assert "The worker of one queue has died" in spare.log

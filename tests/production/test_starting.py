@@ -1,6 +1,7 @@
 """A part that cannot start says why in one line."""
 
 import os
+import socket
 import ssl
 
 import pytest
@@ -54,6 +55,15 @@ def test_a_database_out_of_reach_is_named(fails, part):
 @pytest.mark.parametrize("part", ["web", "worker", "listen"])
 def test_an_empty_store_asks_for_migrate(fails, part):
     assert "ghostpost migrate" in fails(part)
+
+
+@pytest.mark.parametrize(("part", "setting"), [("web", "http"), ("listen", "smtp_in")])
+def test_a_port_in_use_is_named(fails, tmp_path, part, setting):
+    assert CliRunner().invoke(main, "migrate", env={"GHOSTPOST_DATA": str(tmp_path)}).exit_code == 0
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        line = fails(part, **{setting: f"127.0.0.1:{taken.getsockname()[1]}"})
+    assert "Address already in use" in line
+    assert f"GHOSTPOST_{setting.upper()}" in line
 
 
 def test_listen_needs_a_way_in(fails):

@@ -4,7 +4,7 @@ import os
 import signal
 import smtplib
 import subprocess
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import psutil
 
@@ -88,8 +88,11 @@ class Cluster(Client):
             self._start_servers()
             self.prepare_store()
             for name, arguments in self._arguments.items():
-                self.add(name, arguments)
-            self.await_ready()
+                part = self.parts[name] = Part(self.folder / name, arguments, self.environment)
+                self._running.callback(part.kill)
+                part.start()
+            for part in self.parts.values():
+                self.await_ready(part)
             self._running = self._running.pop_all()
         return self
 
@@ -99,16 +102,20 @@ class Cluster(Client):
     def prepare_store(self):
         migrate(self.store)
 
-    def add(self, name, arguments):
-        part = self.parts[name] = Part(self.folder / name, arguments, self.environment)
-        self._running.callback(part.kill)
+    @contextmanager
+    def extra(self, *arguments):
+        """One more part, for a while."""
+        part = Part(self.folder / f"extra {arguments[0]}", arguments, self.environment)
         part.start()
-        return part
+        try:
+            self.await_ready(part)
+            yield part
+        finally:
+            part.kill()
 
-    def await_ready(self):
-        for name, part in self.parts.items():
-            eventually(lambda p=part: not p.is_running or self.is_up(p), name, seconds=180)
-            assert part.is_running, part.log
+    def await_ready(self, part):
+        eventually(lambda: not part.is_running or self.is_up(part), part.arguments[0], 180)
+        assert part.is_running, part.log
 
     def is_up(self, part):
         if part.arguments[0] == "web":
