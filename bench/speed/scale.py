@@ -28,20 +28,22 @@ def many_matches(quick: bool) -> Iterator[Figure | str]:
 
     The stores are filled with copies of a real match, two turns in. The page lists ten matches.
     """
-    many, rounds = (5000, 2) if quick else (100_000, 5)
+    many, rounds, calls = (5000, 3, 4) if quick else (100_000, 5, TURNS)
     with Lineup() as lineup:
         for database, new_world in lineup.start(DATABASES).items():
-            yield from _compare(database, new_world, many, rounds)
+            yield from _compare(database, new_world, many, rounds, calls)
     yield from lineup.absent
 
 
-def _compare(database: str, new_world: NewWorld, many: int, rounds: int) -> Iterator[Figure]:
+def _compare(
+    database: str, new_world: NewWorld, many: int, rounds: int, calls: int
+) -> Iterator[Figure]:
     with ExitStack() as worlds:
         small, large = (_filled(worlds.enter_context(new_world()), size) for size in (_FEW, many))
         probes = {"A turn": _turn, "A sweep with nothing due": _sweep, "The my-matches page": _page}
         for what, probe in probes.items():
             sides = {_FEW: probe(small), many: probe(large)}
-            _, *found = (interleaved(sides, TURNS) for _ in range(1 + rounds))  # the first warms up
+            _, *found = (interleaved(sides, calls) for _ in range(1 + rounds))  # the first warms up
             few, own = ([median(each[size]) for each in found] for size in sides)
             label = f"{what}, {many:,} open matches, {database}"
             yield Figure(label, own, "ms", Target(1.2), f"{_FEW:,}", few)
@@ -58,10 +60,11 @@ def _filled(world: World, size: int) -> World:
 
 
 def _turn(world: World) -> Probe:
+    [script] = duels(1)
+
     def times() -> Iterator[float]:
         while True:
-            for script in duels(6):
-                yield from map(LocalMatch(world, script).play, script.turns)
+            yield from map(LocalMatch(world, script).play, script.turns)
 
     return times().__next__
 
@@ -78,7 +81,7 @@ def _sweep(world: World) -> Probe:
 
 def _page(world: World) -> Probe:
     me, *friends = new_addresses(1 + _MY_MATCHES)
-    for friend, script in zip(friends, duels(_MY_MATCHES), strict=True):
+    for friend, script in zip(friends, duels(_MY_MATCHES, 1), strict=True):
         LocalMatch(world, script, [me, friend]).play(script.turns[0])
     mail_sign_in_link(world.site, me)
     [link] = world.run()

@@ -6,9 +6,10 @@ from functools import cache
 from itertools import count, islice
 
 from engine import GAMES, Match, Setup
+from engine.selfplay import Policy
 
 TURNS = 20
-"""Of a GHOUL! match. Between bots one lasts little longer, so the board is nearly full by then."""
+"""Of a GHOUL! match. Played for points, one lasts little longer, so these fill the board."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Script:
 
 
 def whole_match(game: str, players: int, seed: str) -> Script:
-    return Script(game, players, seed, tuple(_played_by_bots(game, players, seed)))
+    return Script(game, players, seed, tuple(_played(game, players, seed, Match.bot_move)))
 
 
 def duels(how_many: int, turns: int = TURNS) -> list[Script]:
@@ -38,7 +39,7 @@ def duels(how_many: int, turns: int = TURNS) -> list[Script]:
 @cache
 def _duel(seed: str, turns: int) -> Script | None:
     played: list[Turn] = []
-    for turn in _played_by_bots("ghoul", 2, seed):
+    for turn in _played("ghoul", 2, seed, _most_points):
         if turn.seat != len(played) % 2:
             break
         if len(played) == turns:
@@ -47,10 +48,14 @@ def _duel(seed: str, turns: int) -> Script | None:
     return None
 
 
-def _played_by_bots(game: str, players: int, seed: str) -> Iterator[Turn]:
+def _most_points(match: Match, seat: int) -> str:
+    return max(match.moves(seat), key=lambda choice: choice.points or 0).move
+
+
+def _played(game: str, players: int, seed: str, policy: Policy) -> Iterator[Turn]:
     match = Match.start(GAMES[game](Setup(players, seed)))
     while not match.over:
         seat = match.waiting[0]
-        turn = Turn(seat, match.prompts[seat].key, match.bot_move(seat))
+        turn = Turn(seat, match.prompts[seat].key, policy(match, seat))
         yield turn
         match, _ = match.play(seat, turn.move)
