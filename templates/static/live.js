@@ -79,13 +79,15 @@ function show(page, url, { keepAnswer }) {
     answer.replaceWith(byId("answer").cloneNode(true));
   }
   const before = drawnTable;
-  const hadTable = byId("table");
+  const hadResult = byId("result");
   document.title = page.title;
   document.documentElement.lang = page.documentElement.lang;
   document.querySelector("[rel=icon]").href = page.querySelector("[rel=icon]").getAttribute("href");
   patch(document.body, page.body);
+  drawnTable ??= byId("table")?.innerHTML; // A lobby has none.
   byId("step")?.form.reset();
-  if (drawnTable !== before || !hadTable) document.dispatchEvent(new Event("ghostpost:table"));
+  if (drawnTable !== before) document.dispatchEvent(new Event("ghostpost:table"));
+  if (!hadResult && !keepAnswer) byId("result")?.scrollIntoView({ block: "center" });
   fetchedAt = Date.now();
   settle(new URL(url));
 }
