@@ -109,7 +109,8 @@ class Street:
         return self.holds(index) and bool(self[index].ghosts) and self.standing(index).scared
 
     def best(self, craving: Craving) -> int:
-        return max(self.indexes, key=lambda index: worth(self[index].treats, craving))
+        # Locked treats pile up, and would otherwise draw every such plan to an empty haul.
+        return max(self.indexes, key=lambda at: worth(self.standing(at).loose_treats, craving))
 
     def planned(self, plan: Plan, opening: Sequence[Place | None], craving: Craving) -> int | None:
         """The index that a plan leads to, if any."""

@@ -37,6 +37,11 @@ def test_best_is_the_leftmost_kid_whose_treats_are_worth_most():
     assert haunting(*street).check(0, "haunt best").move == "haunt 2"
 
 
+def test_best_passes_over_treats_that_cannot_be_taken():
+    street = kid("blue: treats are locked", treats="corn corn corn"), kid(treats="licorice")
+    assert haunting(*street).check(0, "haunt best").move == "haunt 2"
+
+
 def test_one_plan_serves_both_ghosts():
     match = play(sealing(players=2), "ghost 7 3 haunt 2 5 best", "ghost 1 2")
     assert haunts(match) == [(0, 2), (0, 5)]
