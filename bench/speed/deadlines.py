@@ -9,13 +9,14 @@ from itertools import chain, cycle
 from statistics import median
 from time import perf_counter, sleep
 
+from sqlalchemy import ColumnElement
 from sqlmodel import col, func, select, update
 
 from bench.speed.cloning import multiply
 from bench.speed.drivers import ApiPlayer
 from bench.speed.figures import Failed, Figure, Target, interleaved
 from bench.speed.scripts import duels
-from bench.speed.sites import Ghostpost, embedded, resident_mb
+from bench.speed.sites import Embedded, embedded
 from bench.speed.smtp import PATIENCE_SECONDS
 from service.play.site import real_time
 from service.play.uptime import SWEEP
@@ -51,32 +52,33 @@ def all_at_once(quick: bool) -> Iterator[Figure]:
 
 
 def _flood(deadlines: int) -> Flood:
-    with embedded() as site, closing(_store_of(site)) as store:
+    with embedded() as site, closing(Store(site.store_url)) as store:
         site.open_by_mail(duels(1)[0])
         eventually(lambda: not _count(store, OutboxRow, col(OutboxRow.due_at).is_not(None)))
         multiply(store, deadlines)
         _make_overdue(store)
         flood = _watch(site, deadlines)
-        if (made := _count(store, Entry, Entry.made_by == "stand-in")) != deadlines:
+        if (made := _count(store, Entry, col(Entry.made_by) == "stand-in")) != deadlines:
             raise Failed(f"Stand-ins made {made} moves for {deadlines} deadlines.")
     return flood
 
 
-def _watch(site: Ghostpost, deadlines: int) -> Flood:
+def _watch(site: Embedded, deadlines: int) -> Flood:
     sink, moves = site.sink, _human_moves(site)
     # The clock starts with the work, since the wait for a sweep would flatter the ratio.
     eventually(lambda: sink.counts["turn"] > 1, "the first stand-in")
-    start, memory, human_ms = perf_counter(), [], []
+    start, memory = perf_counter(), []
+    human_ms: list[float] = []
     while not human_ms or sink.counts["turn"] <= deadlines:
         human_ms.append(next(moves))
-        memory.append(resident_mb(site.client))
+        memory.append(site.resident_mb())
         sleep(_BETWEEN_MOVES_SECONDS)
         if perf_counter() - sink.last_arrival > PATIENCE_SECONDS:
             raise Failed(f"The deadlines have stalled. The relay has had {dict(sink.counts)}.")
     return Flood(sink.last_arrival - start, max(memory), human_ms)
 
 
-def _human_moves(site: Ghostpost) -> Iterator[float]:
+def _human_moves(site: Embedded) -> Iterator[float]:
     with closing(ApiPlayer(site)) as player:
         for script in cycle(duels(1)):
             match = site.open_by_api(script)
@@ -96,10 +98,6 @@ def _make_overdue(store: Store) -> None:
         session.exec(running.values(clock_from=week_ago, due_at=now, downtime_before=downtime))
 
 
-def _store_of(site: Ghostpost) -> Store:
-    return Store(f"sqlite:///{site.client.environment['GHOSTPOST_DATA']}/ghostpost.sqlite3")
-
-
-def _count(store: Store, table: type, condition: object) -> int:
+def _count(store: Store, table: type, condition: ColumnElement[bool]) -> int:
     with store.read() as session:
         return session.exec(select(func.count()).select_from(table).where(condition)).one()

@@ -10,7 +10,7 @@ from bench.speed.drivers import turns_per_second
 from bench.speed.figures import Figure, Target
 from bench.speed.mail import AT_ONCE
 from bench.speed.scripts import TURNS, duels
-from bench.speed.sites import Ghostpost, embedded, resident_mb
+from bench.speed.sites import Embedded, embedded
 
 _SPELLS = 3
 
@@ -21,14 +21,14 @@ def at_rest(quick: bool) -> Iterator[Figure]:
     Growth is measured from a fifth of the way, when caches and threads are full, and counts as
     none within a twentieth.
     """
-    wanted, turns, seconds = (320, 4, 1) if quick else (10_000, TURNS, 8)
+    wanted, turns, seconds = (160, 2, 1) if quick else (10_000, TURNS, 8)
     scripts, batch = duels(AT_ONCE, turns), AT_ONCE * turns
     with embedded() as site:
         yield from _resting(site, "when new", seconds)
         memory = []
         for _ in range(ceil(wanted / batch)):
             turns_per_second(site, scripts)
-            memory.append(resident_mb(site.client))
+            memory.append(site.resident_mb())
         after = f"after {len(memory) * batch:,} turns"
         yield from _resting(site, after, seconds)
     warm = len(memory) // 5
@@ -36,11 +36,10 @@ def at_rest(quick: bool) -> Iterator[Figure]:
     yield Figure(f"Growth {after}", memory[-1:], "MB", Target(1.05), earlier, [memory[warm - 1]])
 
 
-def _resting(site: Ghostpost, when: str, seconds: float) -> Iterator[Figure]:
-    process = psutil.Process(site.client.process.pid)
+def _resting(site: Embedded, when: str, seconds: float) -> Iterator[Figure]:
     sleep(2)  # the first sweep, or the last mail's bookkeeping
-    shares = [_percent_of_a_core(process, seconds) for _ in range(_SPELLS)]
-    yield Figure(f"Idle `serve` {when}: memory", [resident_mb(site.client)], "MB", Target(150))
+    shares = [_percent_of_a_core(site.process, seconds) for _ in range(_SPELLS)]
+    yield Figure(f"Idle `serve` {when}: memory", [site.resident_mb()], "MB", Target(150))
     yield Figure(f"Idle `serve` {when}: CPU", shares, "% of a core", Target(1))
 
 

@@ -5,11 +5,14 @@ from contextlib import AbstractContextManager, ExitStack
 from typing import TypeVar
 
 from bench.speed.figures import Unavailable, skipped
-from bench.speed.sites import embedded, production
+from bench.speed.sites import Ghostpost, embedded, production
 
 Side = TypeVar("Side")
 
-SHAPES = {"embedded": embedded, "production": production}
+SHAPES: Mapping[str, Callable[[], AbstractContextManager[Ghostpost]]] = {
+    "embedded": embedded,
+    "production": production,
+}
 
 
 class Lineup(ExitStack):

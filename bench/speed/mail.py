@@ -57,7 +57,7 @@ def latency(quick: bool) -> Iterator[Figure | str]:
 
 
 def _warmed_up(lineup: Lineup) -> dict[str, MailSite]:
-    sites = lineup.start({_ECHO: bare_echo, **SHAPES})
+    sites: dict[str, MailSite] = {_ECHO: lineup.enter_context(bare_echo()), **lineup.start(SHAPES)}
     for site in sites.values():
         turns_per_second(site, duels(8, 2))  # enough at once to reach every process and thread
     return sites

@@ -48,7 +48,7 @@ class Ghostpost:
 
     @property
     def smtp_port(self) -> int:
-        return self.client.smtp_port
+        return int(self.client.smtp_port)
 
     def open_by_mail(self, script: Script) -> MailMatch:
         addresses = new_addresses(script.players)
@@ -69,6 +69,15 @@ class Ghostpost:
 
 
 @dataclass(frozen=True)
+class Embedded(Ghostpost):
+    process: psutil.Process
+    store_url: str
+
+    def resident_mb(self) -> float:
+        return self.process.memory_info().rss / 1e6
+
+
+@dataclass(frozen=True)
 class BareEcho:
     smtp_port: int
     sink: Sink
@@ -86,10 +95,6 @@ def new_addresses(how_many: int) -> list[str]:
     return [f"{secrets.token_hex(9)}@example.org" for _ in range(how_many)]
 
 
-def resident_mb(served: Served) -> float:
-    return psutil.Process(served.process.pid).memory_info().rss / 1e6
-
-
 @contextmanager
 def scratch() -> Iterator[Path]:
     """Set TMPDIR to a folder on a real disk if yours is in memory, where a commit costs nothing."""
@@ -98,10 +103,11 @@ def scratch() -> Iterator[Path]:
 
 
 @contextmanager
-def embedded() -> Iterator[Ghostpost]:
+def embedded() -> Iterator[Embedded]:
     with Sink() as sink, scratch() as folder, Served(folder, relay_url=sink.url) as served:
+        store_url = f"sqlite:///{folder / 'data' / 'ghostpost.sqlite3'}"
         try:
-            yield Ghostpost(served, sink)
+            yield Embedded(served, sink, psutil.Process(served.process.pid), store_url)
         finally:
             _pass_on("serve", served.log.read_text())
 
