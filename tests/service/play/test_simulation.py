@@ -98,8 +98,8 @@ def test_every_match_ends_or_is_shelved(sqlite_world, monkeypatch, chunk):
     world.jobs[Job.DELIVER] = crowd.deliver
     tables = {}
     for number in range(MATCHES_IN_EACH):
-        game = "candy" if number % 4 == 0 else "ghoul"
-        tempers = dice.choices(TEMPERS, k=dice.choice([2, 2, 2, 3]))
+        game = "candy" if number % 10 == 0 else "ghoul"
+        tempers = dice.choices(TEMPERS, k=dice.choice([2, 2, 2, 2, 2, 3]))
         match = world.start(
             game,
             [f"{temper}.{seat}.{number}" for seat, temper in enumerate(tempers)],
