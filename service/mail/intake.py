@@ -4,6 +4,7 @@ from hashlib import sha256
 
 from service.mail.addressing import answered_nonce, is_ours, nonces_in
 from service.mail.envelope import Envelope
+from service.mail.probe import is_probe
 from service.mail.reading import Heading, fresh_text, read_bounce, read_heading, slim
 from service.play import inbox
 from service.play.commands import read_command
@@ -28,7 +29,7 @@ def is_for_us(site: Site, raw: bytes) -> bool:
     if heading.robot:
         # Our own mail to the mailbox's owner bears a token too, and must stay unread for them.
         letter = read_letter(site, raw, null_sender=False)
-        return bool(
+        return is_probe(site, heading) or bool(
             letter.bounced_nonces or (letter.unsubscribes and answered_nonce(site, heading))
         )
     if answered_nonce(site, heading):

@@ -73,6 +73,7 @@ def _rule(work: Work, row: InboxRow, read: Reader) -> bool:
         carry_out(request, [Command(row.verb, row.text, row.text)])
         if request.answer_by_mail:
             answer(request)
+    row.player_id = row.player_id or (request.sender.id if request.sender else None)
     row.remarks, row.due_at, row.error = request.remarks, None, None
     return True
 

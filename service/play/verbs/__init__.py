@@ -10,6 +10,7 @@ from service.play.request import Request
 from service.play.verbs import (
     addresses,
     gathering,
+    hosts,
     leaving,
     moves,
     questions,
@@ -129,4 +130,6 @@ _SERVICE: Mapping[str, Verb] = {
     "bounced": addresses.bounced,
     "bounced-here": addresses.bounced_here,
     "cancel": leaving.cancel,
+    "erase": hosts.erase_here,
+    "restart": hosts.restart_here,
 }
