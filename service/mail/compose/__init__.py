@@ -2,7 +2,7 @@
 
 import json
 
-from service.mail.compose.guard import guard_html, guard_line, guard_text
+from service.mail.compose.guard import guard_html, guard_subject, guard_text
 from service.mail.compose.headers import headers
 from service.mail.compose.links import Links
 from service.mail.compose.mime import Attachment, assemble
@@ -14,7 +14,7 @@ from service.render.mail import render_mail
 def compose(post: Post, config: Config) -> bytes:
     mail = render_mail(post, Links(post, config))
     return assemble(
-        headers(post, config, guard_line(mail.subject)),
+        headers(post, config, guard_subject(mail.subject)),
         guard_text(mail.text),
         guard_html(mail.html),
         None if config.base_url else _record(post),

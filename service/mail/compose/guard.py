@@ -36,6 +36,8 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 
+_SOON_CLOSED = re.compile(r"[\w +]{1,32}”\S{0,6} ", re.ASCII)
+
 _TAG = re.compile(r"<[^>]*>")
 _OPENING_TAGS = re.compile(r"(?:<[^>]*>)*")
 _TEXT_WORD = re.compile(r"(\S+)")
@@ -63,14 +65,19 @@ def guard_html(html: str) -> str:
     return "".join(pieces)
 
 
-def guard_line(line: str) -> str:
+def guard_subject(subject: str) -> str:
+    """A subject is only ever read whole, and plain spaces keep it easy to search for."""
+    return _text_line(subject).replace(_TIE, " ")
+
+
+def _text_line(line: str) -> str:
     return _guarded(_TEXT_WORD.split(line), _as_read)
 
 
 @_remembered
 def _text_lines(line: str) -> str:
     """Wrapped here, narrowly enough that a mail program has no cause to break a line again."""
-    return "\n".join(map(guard_line, wrap(guard_line(line))))
+    return "\n".join(map(_text_line, wrap(_text_line(line))))
 
 
 @_remembered
@@ -89,8 +96,8 @@ def _guarded(pieces: list[str], as_read: Callable[[str], str]) -> str:
     if _OPENING.match(opening):
         pieces[first] = _signed(pieces[first], as_read)
     previous, may_close = first, _holds_closing_verb(opening)
-    for index, word in words[1:]:
-        if may_close or _OPENING.match(word):
+    for at, (index, word) in enumerate(words[1:], start=1):
+        if may_close or (_OPENING.match(word) and not _ends_quoted_move(words[at : at + 12])):
             _tie(pieces, previous, index)
         previous, may_close = index, may_close or _holds_closing_verb(word)
     if may_close and essence(" ".join(word for _, word in words)).endswith(_CLOSING_VERBS):
@@ -103,6 +110,12 @@ def _signed(line: str, as_read: Callable[[str], str]) -> str:
     if not as_read(line)[:1].isalnum():
         return line
     return _OPENING_TAGS.sub(rf"\g<0>{_DOT}{_TIE}", line, count=1)
+
+
+def _ends_quoted_move(words: list[tuple[int, str]]) -> bool:
+    """Such a tail keeps its plain spaces: no line is too short to hold the closing quote too."""
+    tail = " ".join(word for _, word in words) + " "
+    return words[0][1] in _GAME_VERBS and bool(_SOON_CLOSED.match(tail))
 
 
 def _holds_closing_verb(word: str) -> bool:

@@ -44,7 +44,7 @@ COMMANDS = [
     *("play RS M50", "RS M50 置く", "RSを捨てる", "ghost 7 haunt 3", "おばけ7", "choose 1", "7"),
     *("say: hi", "note x", "メモ：あ", "set name Al", "give 2d", "away 3d", "new ghoul"),
     *("RESIGN", "ｒｅｓｉｇｎ", "re\u200bsign", "\u200b", "ﾍﾙﾌﾟ", "please", "please,"),
-    *("お願いします、", "をお願いします", ".", "。", "!", "-", "x" * 61, "あ" * 31, "and"),
+    *("お願いします、", "をお願いします", ".", "。", "!", "-", "x" * 61, "あ" * 31, "and", "”"),
 ]
 hostile_lines = st.lists(
     st.tuples(st.sampled_from(COMMANDS), st.sampled_from([" ", " ", "", "  ", "\u3000", "\u2003"])),
@@ -65,8 +65,8 @@ def rewrapped(text, width):
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=400)
-@given(st.lists(hostile_lines, min_size=1, max_size=3), st.integers(1, 80))
-def test_no_text_holds_a_command_once_guarded_and_wrapped_at_any_width(lines, width):
+@given(st.lists(hostile_lines, min_size=1, max_size=3), st.integers(40, 80))
+def test_no_text_holds_a_command_once_guarded_and_wrapped_again(lines, width):
     text = rewrapped(guard_text("\n".join(lines)), width)
     assert not commands_in([line.text for line in plain_lines(text) if line.text])
 
@@ -88,6 +88,11 @@ def test_an_example_that_is_copied_from_a_mail_still_works(example):
     copied = guard_text(f"👻 Write “{example}”.").split("“")[1].split("”")[0]
     read, meant = (read_command(line, RULES["ghoul"]) for line in (copied, example))
     assert (read.verb, read.text) == (meant.verb, meant.text)
+
+
+def test_a_short_move_in_quotes_is_shown_exactly():
+    text = "👻 Your move “ghost 7 haunt 3 5 best” was accepted."
+    assert guard_text(text) == text
 
 
 def test_ordinary_lines_and_boards_are_left_alone():

@@ -189,6 +189,13 @@ def test_the_digest_s_link_answers_the_turn(sqlite_world):
     assert world.last(turn.to).kind == "receipt"
 
 
+def test_a_reminder_after_the_deadline_says_when_the_move_was_due(sqlite_world):
+    match_id = gather(sqlite_world, "ghoul", ["Ada", "Bo"], at_deadline="wait")
+    sqlite_world.wait(days=6)
+    reminder = sqlite_world.last(awaited(sqlite_world, match_id)[1].to, "reminder")
+    assert reminder.says("Your move was due on Thu 4 Mar, 12:00 (UTC).")
+
+
 def test_a_seal_s_receipt_and_the_reveal(sqlite_world):
     world = sqlite_world
     match_id = gather(world, "candy", ["Ada", "Bo", "Cy"])
