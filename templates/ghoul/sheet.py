@@ -38,14 +38,15 @@ def sheet_around(cells: Iterable[str], margin: int) -> Sheet:
     return Sheet.of(reach(columns, margin), reach(rows, margin))
 
 
-def web_sheet(board: Iterable[str], placed: Iterable[str]) -> tuple[Sheet, int]:
-    """The sheet, and the odd number of columns that should fit across the screen.
+def web_sheet(board: Iterable[str], placed: Iterable[str]) -> tuple[Sheet, int, int]:
+    """The sheet, and the odd numbers of columns and rows that should fit on the screen.
 
-    That number ignores a half-made move, so that tiles keep their size under the player's thumb.
+    Those ignore a half-made move, so that tiles keep their size under the player's thumb.
     """
-    settled = [*board, *_ALWAYS_SHOWN]
-    span = len(sheet_around(settled, margin=1).columns) | 1
-    return sheet_around([*settled, *placed], margin=1), min(span, _LARGEST_SPAN)
+    cells = [*board, *_ALWAYS_SHOWN]
+    settled = sheet_around(cells, margin=1)
+    across, down = (min(len(each) | 1, _LARGEST_SPAN) for each in (settled.columns, settled.rows))
+    return sheet_around([*cells, *placed], margin=1), across, down
 
 
 def last_laid(view: Json) -> dict[str, int]:

@@ -75,6 +75,13 @@
     shown = news;
   }
 
+  // On a short screen the hand lies over the table. This slides the table out from under it.
+  function clearTheHand() {
+    const hand = document.querySelector(".drafting .ghoul-dock")?.getBoundingClientRect();
+    const covered = hand ? board.getBoundingClientRect().bottom - hand.top : 0;
+    if (covered > 0) window.scrollBy(0, covered);
+  }
+
   function listenForPinch() {
     let spread = 0;
     const measure = ([a, b]) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
@@ -137,6 +144,7 @@
     if (anchor) board.scrollBy(originInBox().x - anchor.x, originInBox().y - anchor.y);
     else centreOn([board.firstElementChild]);
     showNews();
+    clearTheHand();
     remember();
     board.addEventListener("scroll", remember, { passive: true });
     listenForPinch();
