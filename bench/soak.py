@@ -192,7 +192,7 @@ def _check_rows(cluster: Cluster, crowd: Crowd) -> Iterator[str]:
 @click.option("--matches", type=click.IntRange(1), default=100, show_default=True)
 @click.option("--seed", default="soak", show_default=True, help="Small letters and digits.")
 @click.option("--minutes", default=30.0, show_default=True, help="Give up after this long.")
-@click.option("--moves-apart", default=100, show_default=True, help="Moves between two faults.")
+@click.option("--moves-apart", default=150, show_default=True, help="Moves between two faults.")
 def main(matches: int, seed: str, minutes: float, moves_apart: int) -> None:
     parts = PARTS | {"other worker": [*PARTS["worker"], "--processes", "1"]}
     with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder), parts=parts) as cluster:

@@ -31,6 +31,9 @@ def redis_app(url: str) -> Celery:
             "socket_timeout": _TIMEOUT_SECONDS,
             "socket_keepalive": True,
             "max_retries": 0,
+            # An acknowledgement that Redis is not there to take keeps its place among the tasks
+            # fetched ahead. A worker that was busy when Redis went would never fetch another.
+            "ack_emulation": False,
             "global_keyprefix": "ghostpost:",
         },
         broker_connection_retry_on_startup=True,
