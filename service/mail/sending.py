@@ -30,10 +30,10 @@ def deliver(site: Site, courier: Courier, outbox_id: int | None = None) -> None:
             courier.send(site.config.address, mail.address, message)
         except RelayDown as refusal:
             log.warning("The outbox pauses: %s", refusal)
-            outbox.relay_is_down(site, mail.id, str(refusal))
+            outbox.relay_is_down(site, mail, str(refusal))
         except TryLater as refusal:
-            outbox.deferred(site, mail.id, str(refusal))
+            outbox.deferred(site, mail, str(refusal))
         except Undeliverable as refusal:
-            outbox.failed(site, mail.id, str(refusal), bad_address=refusal.bad_address)
+            outbox.failed(site, mail, str(refusal), bad_address=refusal.bad_address)
         else:
-            outbox.sent(site, mail.id)
+            outbox.sent(site, mail)

@@ -2,13 +2,15 @@
 
 from datetime import timedelta
 
+from sqlmodel import select
+
 from service.play import course, lobby
 from service.play.clocks import MISSES_BEFORE_STAND_IN, Clock, clock_of, plays_itself
-from service.play.leases import lease, next_due, trying
+from service.play.leases import Due, lease, trying
 from service.play.owed import remark
 from service.play.positions import position_of
 from service.play.rations import INVITATIONS, approach
-from service.play.rulings import SEAT_QUEUE
+from service.play.rulings import next_in_line
 from service.play.site import Job, Site
 from service.play.table import SEATS, Table
 from service.play.uptime import read_uptime
@@ -16,6 +18,7 @@ from service.play.work import working
 from service.store import AtDeadline, Kind, MatchRow, Seat, Standing, Status
 
 _MOMENT = timedelta(seconds=1)
+_DUE = Due(Seat, select(Seat))
 
 Thought = tuple[str, str]
 """A prompt's key, and the move that the bot has chosen for it."""
@@ -23,8 +26,8 @@ Thought = tuple[str, str]
 
 def ring(site: Site, seat_id: int | None = None) -> None:
     """Attend to this seat, or with no id to the one that has been due longest."""
-    with working(site) as work:
-        seat = next_due(work.session, Seat, work.now, seat_id)
+    with working(site, durable=False) as work:
+        seat = _DUE.lock(work.session, work.now, seat_id)
         has_tries_left = seat and lease(seat, work.now)
     if seat is None:
         return
@@ -85,7 +88,7 @@ def _has_mail_waiting(table: Table, seat: Seat) -> bool:
     session.flush()
     # The full lock waits for an inbox row that is being stored at this very moment.
     session.refresh(seat, ["id"], with_for_update={"of": Seat})
-    return session.exec(SEAT_QUEUE, params={"seat": seat.id}).first() is not None
+    return bool(next_in_line(session, seat))
 
 
 def _remind(table: Table, seat: Seat, clock: Clock) -> None:

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 from datetime import timedelta
 
+from sqlalchemy import bindparam
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, select
 
@@ -21,6 +22,9 @@ _FIRST_LEASE = timedelta(seconds=2)
 _LOOK_AGAIN_SECONDS = 0.25
 _LONGEST_TEXT = 2000
 _LONGEST_PROMPT = 100
+
+_MAIL = select(OutboxRow).where(OutboxRow.nonce == bindparam("nonce"))
+_REMARKS = select(InboxRow.remarks).where(InboxRow.id == bindparam("id"))
 
 
 @dataclass(frozen=True)
@@ -86,8 +90,8 @@ def submitted(session: Session, origin: Origin, key: str) -> InboxRow | None:
 
 def ruling_on(site: Site, inbox_id: int) -> Ruling | None:
     with site.store.read() as session:
-        remarks = session.exec(select(InboxRow.remarks).where(InboxRow.id == inbox_id)).first()
-    return None if remarks is None else Ruling(list(remarks))
+        remarks = session.connection().scalar(_REMARKS, {"id": inbox_id})
+    return None if remarks is None else Ruling(remarks)
 
 
 def await_ruling(site: Site, inbox_id: int, seconds: float = PATIENCE_SECONDS) -> Ruling | None:
@@ -101,7 +105,7 @@ def await_ruling(site: Site, inbox_id: int, seconds: float = PATIENCE_SECONDS) -
 
 
 def mail_named(session: Session, nonce: str) -> OutboxRow | None:
-    return session.exec(select(OutboxRow).where(OutboxRow.nonce == nonce)).first()
+    return session.exec(_MAIL, params={"nonce": nonce}).first()
 
 
 def _fingerprint(origin: Origin, key: str) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from traceback import extract_tb, format_tb
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
-from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select, update
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, update
+from sqlmodel.sql.expression import SelectOfScalar
 
 from service.play.site import Site
 from service.store import OUTAGES, InboxRow, OutboxRow, Seat
@@ -22,21 +23,22 @@ LEASE = timedelta(seconds=5)
 log = logging.getLogger(__name__)
 
 
-def next_due(
-    session: Session,
-    table: type[Row],
-    now: datetime,
-    row_id: int | None,
-    *conditions: ColumnElement[bool],
-) -> Row | None:
-    """Lock that row if it is due, or with no id the row that has been due longest."""
-    due = select(table).where(col(table.due_at) <= NOW, *conditions)
-    if row_id is None:
-        due = due.order_by(col(table.due_at)).limit(1)
-    else:
-        due = due.where(table.id == row_id)
-    locked = due.with_for_update(of=table, key_share=True, skip_locked=row_id is None)
-    return session.exec(locked, params={"now": now}).first()
+class Due(Generic[Row]):
+    """The rows of one table whose time has come."""
+
+    _named: SelectOfScalar[Row]
+    _longest: SelectOfScalar[Row]
+
+    def __init__(self, table: type[Row], rows: SelectOfScalar[Row]) -> None:
+        rows = rows.where(col(table.due_at) <= NOW)
+        named, longest = rows.where(table.id == bindparam("id")), rows.order_by(col(table.due_at))
+        self._named = named.with_for_update(of=table, key_share=True)
+        self._longest = longest.limit(1).with_for_update(of=table, key_share=True, skip_locked=True)
+
+    def lock(self, session: Session, now: datetime, row_id: int | None = None) -> Row | None:
+        """That row if it is due, or with no id the row that has been due longest."""
+        query = self._longest if row_id is None else self._named
+        return session.exec(query, params={"now": now, "id": row_id}).first()
 
 
 def lease(row: Row, now: datetime, length: timedelta = LEASE) -> bool:

@@ -1,13 +1,14 @@
 """The life of an outbox row: claimed, then sent, deferred, failed, dropped or set aside."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlalchemy import and_, bindparam, exists, or_
-from sqlalchemy.orm import aliased
+from sqlalchemy.orm import aliased, joinedload
 from sqlmodel import Session, col, select, update
 
 from service.play.clocks import awake, start_clock, waits_for_player
-from service.play.leases import lease, next_due
+from service.play.leases import Due, lease
 from service.play.owed import Content
 from service.play.people import one_line
 from service.play.rations import Ration
@@ -20,7 +21,6 @@ from service.store import (
     MatchRow,
     OutboxRow,
     Pause,
-    Player,
     Seat,
     Standing,
     Way,
@@ -32,13 +32,18 @@ from service.store.columns import NOW
 _SENDING = timedelta(seconds=90)
 _BACK_OFF = tuple(timedelta(seconds=each) for each in (5, 30, 120, 600, 1800, 3600, *[14400] * 30))
 _SHORTEST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=2), timedelta(minutes=10)
+_PATIENT_DEFERRALS = 5
 _CAP_PAUSE = timedelta(minutes=1)
 _CAPPED = "out"
 _PERISHABLE = (Kind.REMINDER, Kind.DIGEST)
 
+_PLAYER: Any = OutboxRow.player
 _other = aliased(OutboxRow)
+# A reminder may be put off until morning, and a relay may balk at one mail for days.
+_MAY_BE_OVERTAKEN = or_(
+    *(col(_other.kind) == kind for kind in _PERISHABLE), col(_other.deferrals) > _PATIENT_DEFERRALS
+)
 # One mail at a time for each player keeps theirs in order, and a slow mailbox to one sender.
-# Only a reminder or digest that has been put off, perhaps until morning, may be overtaken.
 _NOT_BEHIND = ~exists().where(
     col(_other.player_id) == OutboxRow.player_id,
     col(_other.due_at).is_not(None),
@@ -47,14 +52,22 @@ _NOT_BEHIND = ~exists().where(
         and_(col(_other.delivery) == Delivery.SENDING, col(_other.due_at) > NOW),
         and_(
             col(_other.id) < OutboxRow.id,
-            or_(col(_other.delivery) != Delivery.DEFERRED, col(_other.kind).not_in(_PERISHABLE)),
+            ~and_(col(_other.delivery) == Delivery.DEFERRED, _MAY_BE_OVERTAKEN),
         ),
     ),
 )
 _NOT_PAUSED = ~exists().where(col(Pause.until) > NOW)
 MAY_GO = and_(_NOT_PAUSED, _NOT_BEHIND)
+_DUE = Due(OutboxRow, select(OutboxRow).where(MAY_GO).options(joinedload(_PLAYER, innerjoin=True)))
+_SEAT_AND_MATCH = (
+    select(Seat, MatchRow)
+    .join(MatchRow)
+    .where(Seat.id == bindparam("seat"))
+    .with_for_update(of=Seat, key_share=True)
+)
+_CHANGE = update(OutboxRow).where(col(OutboxRow.id) == bindparam("row"))
 _NEXT_FOR_PLAYER = (
-    select(OutboxRow)
+    select(OutboxRow.id)
     .where(
         OutboxRow.player_id == bindparam("player"),
         col(OutboxRow.due_at) <= NOW,
@@ -67,22 +80,22 @@ _NEXT_FOR_PLAYER = (
 
 def claim(site: Site, outbox_id: int | None) -> OutboxRow | None:
     """The row, now ours to send, or with no id the one that has been due longest."""
-    with working(site) as work:
-        row = next_due(work.session, OutboxRow, work.now, outbox_id, MAY_GO)
+    with working(site, durable=False) as work:
+        row = _DUE.lock(work.session, work.now, outbox_id)
         is_ours = row and _is_ready(work, row)
     if row and outbox_id is None:
         site.wake(Job.DELIVER)
     return row if is_ours else None
 
 
-def sent(site: Site, outbox_id: int) -> None:
-    with working(site) as work:
-        _close(work, work.session.get_one(OutboxRow, outbox_id), Delivery.SENT)
+def sent(site: Site, row: OutboxRow) -> None:
+    # If a power cut undoes this, the mail goes once more under the same Message-ID.
+    with working(site, durable=False) as work:
+        _close(work, row, Delivery.SENT)
 
 
-def failed(site: Site, outbox_id: int, why: str, *, bad_address: bool) -> None:
+def failed(site: Site, row: OutboxRow, why: str, *, bad_address: bool) -> None:
     with working(site) as work:
-        row = work.session.get_one(OutboxRow, outbox_id)
         _close(work, row, Delivery.FAILED, why)
         if bad_address:
             news = InboxRow(
@@ -96,10 +109,9 @@ def failed(site: Site, outbox_id: int, why: str, *, bad_address: bool) -> None:
             work.wake(Job.RULE, news)
 
 
-def deferred(site: Site, outbox_id: int, why: str) -> None:
+def deferred(site: Site, row: OutboxRow, why: str) -> None:
     """This recipient cannot take it now. It is tried for about five days."""
     with working(site) as work:
-        row = work.session.get_one(OutboxRow, outbox_id)
         if row.deferrals >= len(_BACK_OFF):
             _close(work, row, Delivery.FAILED, why)
             return
@@ -108,17 +120,15 @@ def deferred(site: Site, outbox_id: int, why: str) -> None:
         in_line = update(OutboxRow).where(
             col(OutboxRow.player_id) == row.player_id,
             col(OutboxRow.due_at).is_not(None),
-            col(OutboxRow.id) >= row.id,
+            or_(col(OutboxRow.id) == row.id, col(OutboxRow.delivery) == Delivery.WAITING),
         )
         work.session.exec(in_line.values(deferrals=OutboxRow.deferrals + 1))
 
 
-def relay_is_down(site: Site, outbox_id: int, why: str) -> None:
+def relay_is_down(site: Site, row: OutboxRow, why: str) -> None:
     """Nothing can go. The row keeps its place, and the pause grows for as long as that lasts."""
     with working(site) as work:
-        row = work.session.get_one(OutboxRow, outbox_id)
-        row.delivery, row.due_at, row.error = Delivery.WAITING, row.created_at, one_line(why)
-        row.tries -= 1
+        _change(work, row, Delivery.WAITING, row.created_at, why, tries=row.tries - 1)
         if cap := _hourly_cap(work):
             cap.give_back(work.session, _CAPPED)
         pause = _pause(work, why)
@@ -127,7 +137,7 @@ def relay_is_down(site: Site, outbox_id: int, why: str) -> None:
 
 
 def _is_ready(work: Work, row: OutboxRow) -> bool:
-    player = work.session.get_one(Player, row.player_id)
+    player = row.player
     if not (player.takes_mail or Content(**row.content).insists):
         _close(work, row, Delivery.DROPPED, "Said stop" if player.stopped else "Address bounced")
     elif row.kind == Kind.REMINDER and _is_stale(work.session, row):
@@ -174,23 +184,32 @@ def _pause(work: Work, why: str) -> Pause:
 
 
 def _put_off(work: Work, row: OutboxRow, until: datetime, why: str) -> None:
-    row.delivery, row.due_at, row.error, row.tries = Delivery.DEFERRED, until, one_line(why), 0
+    _change(work, row, Delivery.DEFERRED, until, why, tries=0)
     _wake_next(work, row)
 
 
 def _close(work: Work, row: OutboxRow, delivery: Delivery, why: str | None = None) -> None:
     if row.kind == Kind.TURN:
-        seat = work.session.get_one(
-            Seat, row.seat_id, with_for_update={"of": Seat, "key_share": True}
-        )
+        seat, match = work.session.exec(_SEAT_AND_MATCH, params={"seat": row.seat_id}).one()
         if waits_for_player(seat) and seat.awaited == row.prompt and seat.clock_from is None:
-            match = work.session.get_one(MatchRow, seat.match_id)
             start_clock(match, seat, work.uptime.downtime, work.now)
-    row.delivery, row.due_at, row.error = delivery, None, why and one_line(why)
+    _change(work, row, delivery, None, why)
     _wake_next(work, row)
 
 
+def _change(
+    work: Work,
+    row: OutboxRow,
+    delivery: Delivery,
+    due_at: datetime | None,
+    why: str | None,
+    **more: int,
+) -> None:
+    values = {"delivery": delivery, "due_at": due_at, "error": why and one_line(why), **more}
+    work.session.connection().execute(_CHANGE, {"row": row.id, **values})
+
+
 def _wake_next(work: Work, row: OutboxRow) -> None:
-    found = work.session.exec(_NEXT_FOR_PLAYER, params={"player": row.player_id, "now": work.now})
-    for successor in found:
+    theirs = {"player": row.player_id, "now": work.now}
+    for successor in work.session.connection().scalars(_NEXT_FOR_PLAYER, theirs):
         work.wake(Job.DELIVER, successor)

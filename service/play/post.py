@@ -10,10 +10,10 @@ from engine import Json
 from service.play.overview import Summary, overview
 from service.play.owed import Content
 from service.play.positions import record
-from service.play.sights import Line, Sight, Span, seats_at, sight_of
+from service.play.sights import Line, Sight, Span, match_and_seats, sight_from
 from service.play.site import Site
 from service.play.tokens import Purpose
-from service.store import Kind, MatchRow, OutboxRow, Player, Seat, Standing, Status
+from service.store import Kind, OutboxRow, Standing, Status
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,11 @@ class Post:
 
 
 def gather(site: Site, mail: OutboxRow) -> Post:
+    """`mail` comes with its player, as `outbox.claim` gives it."""
     content, tokens = Content(**mail.content), site.tokens
     kinds = {remark["kind"] for remark in content.remarks}
+    player = mail.player
     with site.store.read() as session:
-        player = session.get_one(Player, mail.player_id)
         lists_matches = mail.kind == Kind.DIGEST or "status" in kinds
         post = Post(
             kind=mail.kind,
@@ -68,11 +69,12 @@ def gather(site: Site, mail: OutboxRow) -> Post:
 def _with_match(
     site: Site, session: Session, post: Post, mail: OutboxRow, content: Content
 ) -> Post:
-    match = session.get_one(MatchRow, mail.match_id)
-    seat = session.get_one(Seat, mail.seat_id)
+    assert mail.match_id
+    match, seats = match_and_seats(session, mail.match_id)
+    seat = next(each for each in seats if each.id == mail.seat_id)
     since = min(content.news_from, content.talk_from, content.notes_from)
     span = Span(since, content.news_from, mail.entry, Status(content.status or match.status))
-    sight = sight_of(site, session, match, seat.id, span)
+    sight = sight_from(site, session, match, seats, seat, span)
     assert sight.me
     # The match may have moved on, and this mail must not show the deadline of a later turn.
     me = sight.me if seat.awaited == mail.prompt else replace(sight.me, deadline=None)
@@ -85,7 +87,7 @@ def _with_match(
         sight=replace(sight, me=me, log=[line for line in sight.log if _is_new(line, content)]),
         seat_token=site.tokens.issue(Purpose.SEAT, seat.nonce),
         open_seat_token=site.tokens.issue(Purpose.OPEN_SEAT, shares_link) if shares_link else None,
-        record=record(session, match, seats_at(session, match.id)) if is_result else None,
+        record=record(session, match, seats) if is_result else None,
     )
 
 

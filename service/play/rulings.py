@@ -1,14 +1,14 @@
 """Ruling on one inbox row, in one transaction, exactly once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from sqlalchemy import bindparam, exists
 from sqlalchemy.orm import aliased
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from service.play.answers import answer
 from service.play.commands import Command
-from service.play.leases import lease, next_due, trying
+from service.play.leases import Due, lease, trying
 from service.play.letters import Letter, route
 from service.play.owed import remark
 from service.play.rations import UNPROVEN_ANSWERS, approach
@@ -23,9 +23,14 @@ Reader = Callable[[bytes, bool], Letter]
 """Reads a stored mail, given whether it came from the null sender."""
 
 _WAITING = col(InboxRow.due_at).is_not(None)
-_ROW = select(InboxRow).where(InboxRow.id == bindparam("id"), _WAITING).with_for_update()
-SEAT_QUEUE = (
-    select(InboxRow)
+_ROW = (
+    select(InboxRow, OutboxRow)
+    .outerjoin(OutboxRow, col(OutboxRow.id) == InboxRow.answers_id)
+    .where(InboxRow.id == bindparam("id"), _WAITING)
+    .with_for_update(of=InboxRow)
+)
+_SEAT_QUEUE = (
+    select(InboxRow.id)
     .where(InboxRow.seat_id == bindparam("seat"), _WAITING)
     .order_by(col(InboxRow.id))
     .limit(2)
@@ -36,6 +41,7 @@ FIRST_IN_LINE = ~exists().where(
     col(_earlier.due_at).is_not(None),
     col(_earlier.id) < InboxRow.id,
 )
+_OVERDUE = Due(InboxRow, select(InboxRow).where(FIRST_IN_LINE))
 
 
 def rule(site: Site, read: Reader, inbox_id: int | None = None) -> None:
@@ -47,17 +53,22 @@ def rule(site: Site, read: Reader, inbox_id: int | None = None) -> None:
         site.wake(Job.RULE)
     with trying(site, InboxRow, inbox_id):
         with working(site) as work:
-            row = work.session.exec(_ROW, params={"id": inbox_id}).first()
-            is_awaited = row and _rule(work, row, read) and row.way in (Way.LINK, Way.ACCOUNT)
-        if is_awaited:
+            found = work.session.exec(_ROW, params={"id": inbox_id}).first()
+            is_ruled = found and _rule(_request(work, *found), found[0], read)
+        if found and is_ruled and found[0].way in (Way.LINK, Way.ACCOUNT):
             site.wake.ruled(inbox_id)
 
 
-def _rule(work: Work, row: InboxRow, read: Reader) -> bool:
-    request = _request(work, row)
+def next_in_line(session: Session, seat: Seat) -> Sequence[int]:
+    """The ids of the first two of a seat's rows that wait for a ruling."""
+    return session.connection().scalars(_SEAT_QUEUE, {"seat": seat.id}).all()
+
+
+def _rule(request: Request, row: InboxRow, read: Reader) -> bool:
+    work = request.work
     if request.seat:
-        first, *later = work.session.exec(SEAT_QUEUE, params={"seat": row.seat_id})
-        if first is not row:
+        first, *later = next_in_line(work.session, request.seat)
+        if first != row.id:
             return False  # the ruling on the earlier row will wake this one
         for successor in later:
             work.wake(Job.RULE, successor)
@@ -78,8 +89,8 @@ def _rule(work: Work, row: InboxRow, read: Reader) -> bool:
     return True
 
 
-def _request(work: Work, row: InboxRow) -> Request:
-    request = Request(work, row.way, row.received_at, prompt=row.prompt)
+def _request(work: Work, row: InboxRow, answers: OutboxRow | None) -> Request:
+    request = Request(work, row.way, row.received_at, prompt=row.prompt, answers=answers)
     if row.match_id:
         request.table = Table.lock(work, row.match_id)
     if request.table and row.seat_id:
@@ -87,14 +98,12 @@ def _request(work: Work, row: InboxRow) -> Request:
         request.sender = request.seat.player
     elif row.player_id:
         request.sender = work.session.get_one(Player, row.player_id)
-    if row.answers_id:
-        request.answers = work.session.get_one(OutboxRow, row.answers_id)
     return request
 
 
 def _claim_overdue(site: Site) -> int | None:
     with working(site) as work:
-        row = next_due(work.session, InboxRow, work.now, None, FIRST_IN_LINE)
+        row = _OVERDUE.lock(work.session, work.now)
         if row and not lease(row, work.now):
             _set_aside(work, row)
     return row.id if row else None

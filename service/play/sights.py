@@ -16,6 +16,12 @@ from service.play.table import SEATS
 from service.play.uptime import read_uptime
 from service.store import AtDeadline, Entry, EntryKind, MatchRow, Seat, Standing, Status
 
+_MATCH_AND_SEATS = (
+    select(Seat, MatchRow)
+    .join(MatchRow)
+    .where(Seat.match_id == bindparam("match"))
+    .order_by(col(Seat.id))
+)
 _ENTRIES = (
     select(Entry)
     .where(
@@ -95,12 +101,28 @@ def seats_at(session: Session, match_id: str) -> Sequence[Seat]:
     return session.exec(SEATS, params={"match": match_id}).all()
 
 
+def match_and_seats(session: Session, match_id: str) -> tuple[MatchRow, Sequence[Seat]]:
+    rows = session.exec(_MATCH_AND_SEATS, params={"match": match_id}).all()
+    return rows[0][1], [seat for seat, _ in rows]
+
+
 def sight_of(
     site: Site, session: Session, match: MatchRow, seat_id: int | None, span: Span = WHOLE_LOG
 ) -> Sight:
     """For the seat with this id, or with `None` for a spectator."""
     seats = seats_at(session, match.id)
     seat = next((each for each in seats if each.id == seat_id), None)
+    return sight_from(site, session, match, seats, seat, span)
+
+
+def sight_from(
+    site: Site,
+    session: Session,
+    match: MatchRow,
+    seats: Sequence[Seat],
+    seat: Seat | None,
+    span: Span,
+) -> Sight:
     number = seat.number if seat else None
     status, upto = span.status or match.status, match.last_entry if span.upto is None else span.upto
     log = list(_log(session, match, number, span.since, upto))
@@ -146,7 +168,8 @@ def _log(
 ) -> Iterator[Line]:
     if since > upto:
         return
-    for entry in session.exec(_ENTRIES, params={"match": match.id, "since": since, "upto": upto}):
+    wanted = {"match": match.id, "since": since, "upto": upto}
+    for entry in session.connection().execute(_ENTRIES, wanted):
         if entry.made_by == "stand-in":
             yield Line(Event("stand-in", {"seat": entry.seat}), False, entry.at, entry.number)
         for stored in entry.events:
@@ -161,7 +184,8 @@ def _sitters(
     site: Site, session: Session, match: MatchRow, seats: Sequence[Seat]
 ) -> Iterator[Sitter]:
     now = site.now()
-    downtime = read_uptime(session, site.config, now).downtime
+    is_running = any(seat.clock_from for seat in seats)
+    downtime = read_uptime(session, site.config, now).downtime if is_running else 0
     starter = next((seat for seat in seats if not seat.bot), None)
     for seat in seats:
         yield Sitter(
@@ -173,7 +197,7 @@ def _sitters(
             resigned=seat.resigned,
             absent=plays_itself(seat) and not (seat.bot or seat.resigned),
             bounced=bool(seat.player and seat.player.bounced),
-            wants_end=seat.wants_end,
+            wants_end=seat.wants_end and match.status != Status.FINISHED,
             away_until=seat.away_until if away_left(seat, now) else None,
             deadline=deadline_of(match, seat, downtime, now),
         )

@@ -7,6 +7,7 @@ so giving time back costs one write however many clocks are running.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlmodel import Session, select
 
@@ -21,6 +22,8 @@ SILENT_AFTER = timedelta(seconds=15)
 # A part that the host has stopped running must not hold every clock for ever.
 RETIRED_AFTER = timedelta(days=7)
 
+_PULSES = select(Pulse)
+
 
 @dataclass(frozen=True)
 class Uptime:
@@ -31,7 +34,8 @@ class Uptime:
 
 
 def read_uptime(session: Session, config: Config, now: datetime) -> Uptime:
-    pulses = _expected(session.exec(select(Pulse)), config, now)
+    rows: Any = session.connection().execute(_PULSES)  # read on every turn, so not as objects
+    pulses = _expected(rows, config, now)
     sweep = pulses.get(SWEEP)
     heard = min((pulse.at for pulse in pulses.values()), default=now)
     return Uptime(sweep.downtime if sweep else 0, heard)
@@ -49,7 +53,7 @@ def take_pulse(site: Site, *, restarted: bool = False) -> None:
     with site.store.write() as session:
         lock(session, f"pulse:{SWEEP}")
         now = site.now()
-        pulses = _expected(session.exec(select(Pulse)), site.config, now)
+        pulses = _expected(session.exec(_PULSES), site.config, now)
         sweep = pulses.get(SWEEP) or Pulse(part=SWEEP, at=now)
         pause = session.get(Pause, 1)
         silent = [pulse.at for pulse in pulses.values() if now - pulse.at > SILENT_AFTER]

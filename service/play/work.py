@@ -17,6 +17,9 @@ from service.store import InboxRow, Kind, OutboxRow, Player, Seat, Way
 if TYPE_CHECKING:
     from service.play.table import Table
 
+Waiting = InboxRow | OutboxRow | Seat | int
+"""A row, which may not have its id yet, or the id of one."""
+
 
 class Work:
     def __init__(self, site: Site, session: Session) -> None:
@@ -24,7 +27,7 @@ class Work:
         self.session = session
         self.now = site.now()
         self._owed: dict[int, Owed] = {}
-        self._wakes: list[tuple[Job, InboxRow | OutboxRow | Seat]] = []
+        self._wakes: list[tuple[Job, Waiting]] = []
 
     @cached_property
     def uptime(self) -> Uptime:
@@ -56,7 +59,7 @@ class Work:
         self.session.add(row)
         self.wake(Job.RULE, row)
 
-    def wake(self, job: Job, row: InboxRow | OutboxRow | Seat) -> None:
+    def wake(self, job: Job, row: Waiting) -> None:
         self._wakes.append((job, row))
 
     def _post(self, owed: Owed) -> None:
@@ -84,12 +87,12 @@ class Work:
 
 
 @contextmanager
-def working(site: Site) -> Iterator[Work]:
-    with site.store.write() as session:
+def working(site: Site, *, durable: bool = True) -> Iterator[Work]:
+    with site.store.write(durable=durable) as session:
         work = Work(site, session)
         yield work
         # The weightiest mail first: somebody is waiting for a turn, and nobody for a receipt.
         for owed in sorted(work._owed.values(), key=lambda owed: owed.kind != Kind.TURN):
             work._post(owed)
     for job, row in work._wakes:
-        site.wake(job, row.id)
+        site.wake(job, row if isinstance(row, int) else row.id)

@@ -1,5 +1,6 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
+import selectors
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -35,20 +36,29 @@ class Store:
     @contextmanager
     def read(self) -> Iterator[Session]:
         """A session in which every query sees the same moment."""
-        with Session(self.engine, autoflush=False) as session:
+        with Session(self.engine, autoflush=False, expire_on_commit=False) as session:
             if self.embedded:
-                session.connection().exec_driver_sql("BEGIN")
+                _driver(session).execute("BEGIN")
+                yield session
             else:
                 session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
-            yield session
+                yield session
+                session.commit()  # a rollback drops psycopg's prepared statements
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
-        """A transaction that is on disk when the block ends. Rows stay readable after it."""
+    def write(self, *, durable: bool = True) -> Iterator[Session]:
+        """A transaction that is on disk when the block ends. Rows stay readable after it.
+
+        One that need not be `durable` does not wait for the disk. It outlives any crash of ours,
+        but a power cut may undo it, whole, until the next durable one has ended.
+        """
         with self._writer, Session(self.engine, expire_on_commit=False) as session:
             if self.embedded:
+                _driver(session).execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
                 # A deferred transaction could read, lose the race to write, and fail.
                 session.connection().exec_driver_sql("BEGIN IMMEDIATE")
+            elif not durable:
+                session.connection().exec_driver_sql("SET LOCAL synchronous_commit = off")
             yield session
             session.commit()
 
@@ -64,6 +74,11 @@ def lock(session: Session, name: str) -> None:
         connection.execute(_ADVISORY_LOCK, {"name": name})
 
 
+def _driver(session: Session) -> Any:
+    """For statements that touch no file and so cannot fail, at a tenth of the cost."""
+    return session.connection().connection.driver_connection
+
+
 def _sqlite(url: URL) -> Engine:
     engine = create_engine(
         url,
@@ -74,7 +89,7 @@ def _sqlite(url: URL) -> Engine:
 
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: object) -> None:
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+        for pragma in ("journal_mode = WAL", "foreign_keys = ON"):
             connection.execute(f"PRAGMA {pragma}")
 
     return engine
@@ -85,7 +100,6 @@ def _postgresql(url: URL) -> Engine:
         url.set(drivername="postgresql+psycopg"),
         connect_args={"connect_timeout": 5, "tcp_user_timeout": _PATIENCE_SECONDS * 1000},
         pool_timeout=_PATIENCE_SECONDS,
-        pool_pre_ping=True,
         hide_parameters=True,
     )
 
@@ -99,8 +113,17 @@ def _postgresql(url: URL) -> Engine:
         )
         connection.commit()
 
+    event.listen(engine, "checkout", _refuse_if_closed)
     event.listen(engine, "handle_error", _reclassify)
     return engine
+
+
+def _refuse_if_closed(connection: Any, *_: object) -> None:
+    """All that a server says to an idle connection is goodbye. This spares a ping."""
+    with selectors.DefaultSelector() as selector:
+        selector.register(connection, selectors.EVENT_READ)
+        if selector.select(timeout=0):
+            raise exc.DisconnectionError
 
 
 def _reclassify(context: ExceptionContext) -> Exception | None:

@@ -4,9 +4,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field, Relationship, SQLModel
 
 from service.store.columns import json, moment, one_of, pending, row_id, row_of
+from service.store.players import Player
 
 
 class Way(StrEnum):
@@ -86,6 +87,7 @@ class OutboxRow(SQLModel, table=True):
     nonce: str = Field(unique=True)
     kind: Kind = one_of(Kind)
     player_id: int = row_of("player")
+    player: Player = Relationship(sa_relationship_kwargs={"viewonly": True})
     address: str = Field(index=True)
     match_id: str | None = Field(default=None, foreign_key="match.id")
     seat_id: int | None = row_of("seat", default=None)

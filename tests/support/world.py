@@ -89,7 +89,9 @@ class Mail:
     def row(self):
         token = self["Message-ID"].strip("< ").partition("@")[0]
         with self.world.site.store.read() as session:
-            return inbox.mail_named(session, self.world.site.tokens.nonce(Purpose.REPLY, token))
+            row = inbox.mail_named(session, self.world.site.tokens.nonce(Purpose.REPLY, token))
+            session.refresh(row, ["player"])
+            return row
 
     @property
     def post(self):

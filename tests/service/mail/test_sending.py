@@ -46,7 +46,7 @@ def test_a_4xx_is_tried_for_days_at_growing_intervals_and_holds_up_nobody_else(w
     world.command(match, "Bo", "signin")
     assert who_got_what(world.mails) == ["ada turn"]
     world.wait(days=5)
-    waits = [later - earlier for earlier, later in pairwise(tries)]
+    waits = [later - earlier for earlier, later in pairwise(sorted(set(tries)))]
     assert waits == sorted(waits)
     assert waits[0] < timedelta(minutes=1)
     assert outbox(world, "Bo")[0].delivery == Delivery.DEFERRED
@@ -120,6 +120,21 @@ def test_a_players_mails_keep_their_order(world, fault):
     world.command(match, "Ada", "signin")
     world.wait(minutes=1)
     assert [mail.kind for mail in world.inbox("Ada")] == ["turn", "receipt", "notice"]
+
+
+def test_a_mail_that_the_relay_balks_at_for_hours_is_overtaken(world):
+    match = world.ghoul()
+
+    def send_all_but_receipts(sender, recipient, message):
+        if b"X-Ghostpost-Kind: receipt" in message:
+            raise TryLater("451")
+        World.send(world, sender, recipient, message)
+
+    world.send = send_all_but_receipts
+    world.move(match)
+    world.move(match)
+    world.wait(hours=2)
+    assert [mail.kind for mail in world.inbox("Ada")] == ["turn", "turn"]
 
 
 def test_a_crash_after_sending_repeats_the_mail_with_the_same_message_id(world):

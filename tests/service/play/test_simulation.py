@@ -42,7 +42,7 @@ class Crowd:
 
     def deliver(self, outbox_id=None):
         if mail := outbox.claim(self.world.site, outbox_id):
-            outbox.sent(self.world.site, mail.id)
+            outbox.sent(self.world.site, mail)
             self.mails[mail.kind, mail.seat_id, mail.prompt] += 1
             if mail.kind == Kind.TURN:
                 self.react(mail)
