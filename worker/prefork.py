@@ -18,6 +18,7 @@ SignOfLife = Callable[[], None]
 """Called every few seconds for as long as a part is in touch with Redis."""
 
 _SIGN_EVERY_SECONDS = 5
+_ONCE_CONSUMING = ("celery.worker.consumer.tasks:Tasks",)
 
 
 def run_workers(
@@ -28,7 +29,7 @@ def run_workers(
     Says whether the stop was asked for. The caller must hold no connection, since this forks.
     """
     signals.setup_logging.connect(lambda **_: None, weak=False)  # or Celery replaces our logging
-    app.steps["consumer"].add(_showing_life(alive))
+    app.steps["consumer"].update((_showing_life(alive), _ForgetFetched))
     fork = multiprocessing.get_context("fork").Process
     workers = [fork(target=_work, args=(app, *each, stopping)) for each in processes.items()]
     for worker in workers:
@@ -61,11 +62,23 @@ def _work(app: Celery, queue: Queue, processes: int, stopping: threading.Event) 
     ).start()
 
 
+class _ForgetFetched(bootsteps.StartStopStep):
+    """Kombu would put back what it has fetched ahead, or with Redis gone dump it in a file.
+
+    The sweep brings it back anyway.
+    """
+
+    requires = _ONCE_CONSUMING
+
+    def start(self, parent: Any) -> None:
+        parent.task_consumer.channel.do_restore = False
+
+
 def _showing_life(alive: SignOfLife) -> type[bootsteps.StartStopStep]:
     class ShowLife(bootsteps.StartStopStep):
         """Celery starts this with each connection, and cancels the timer when that is lost."""
 
-        requires = ("celery.worker.consumer.tasks:Tasks",)
+        requires = _ONCE_CONSUMING
 
         def start(self, parent: Any) -> None:
             alive()

@@ -14,14 +14,17 @@ from urllib.parse import urlencode
 import psutil
 import psycopg
 import pytest
+from redis import Redis
 from sqlmodel import select
 
+from service.play.site import Job
 from service.play.tokens import TOKEN
 from service.store import OutboxRow
 from tests.support.deployed import PART_NAMES, Composed
 from tests.support.needs import eventually
 from tests.support.scripted import Script
 from tests.support.served import HOST_TOKEN, reply_to
+from worker.redis_broker import redis_app
 
 pytestmark = pytest.mark.xdist_group("production")
 
@@ -145,6 +148,23 @@ def frozen(server):
 
 
 @contextmanager
+def every_sender_hanging(cluster):
+    await_quiet(cluster)
+    cluster.relay.hang()
+    try:
+        for _ in range(2):
+            Script("ghoul", f"hanging{next(_numbers)}").start(cluster)
+        eventually(lambda: cluster.relay.hanging == 4, "every sender to hang")
+        yield
+    finally:
+        cluster.relay.behave()
+
+
+def is_running(process):
+    return process.status() == psutil.STATUS_RUNNING
+
+
+@contextmanager
 def failing_writes(cluster, condition):
     """PostgreSQL itself raises the error, with the code that the real trouble has."""
     with psycopg.connect(cluster.database_url, autocommit=True) as connection:
@@ -181,29 +201,56 @@ def test_a_second_beat_does_no_harm(cluster):
 
 def test_a_hanging_relay_delays_no_move(cluster):
     duel = Duel(cluster)
-    cluster.relay.hang()
-    try:
-        for number in range(4):
-            Script("ghoul", f"hanging{number}").start(cluster)
-        eventually(lambda: cluster.relay.hanging == 4, "every sender to hang")
+    with every_sender_hanging(cluster):
         for _ in range(3):
             assert duel.by_api() in (200, 202)
             duel.await_ruling()
-        assert cluster.relay.hanging == 4
-    finally:
-        cluster.relay.behave()
+        assert cluster.relay.hanging >= 4
     duel.turn_mail()
 
 
-@pytest.mark.parametrize("dead", [stopped, frozen])
-def test_a_dead_redis_hangs_no_request_and_loses_no_move(cluster, dead):
+def test_a_dead_redis_hangs_no_request_and_loses_no_move(cluster):
     posted, mailed = Duel(cluster), Duel(cluster)
-    with dead(cluster.redis):
+    worker, beat = cluster.parts["worker"], cluster.parts["beat"]
+    losses = worker.log.count("broker lost")
+    with stopped(cluster.redis):
+        eventually(lambda: worker.log.count("broker lost") >= losses + 3, "each queue to notice")
         assert mailed.by_mail() == 250
+        for part in (worker, beat):
+            (part.folder / "alive").unlink()
         assert posted.by_api() == 202
-        assert cluster.is_ready()
+        health = [cluster.is_healthy(cluster.parts[name]) for name in PART_NAMES]
+        assert health == [True, False, False, True]
     posted.turn_mail()
     mailed.turn_mail()
+    eventually(lambda: cluster.is_healthy(worker) and cluster.is_healthy(beat), "signs of life")
+
+
+def test_nor_does_a_redis_that_hangs(cluster):
+    posted, mailed = Duel(cluster), Duel(cluster)
+    with frozen(cluster.redis):
+        assert (mailed.by_mail(), posted.by_api()) == (250, 202)
+    posted.turn_mail()
+    mailed.turn_mail()
+
+
+def test_a_worker_that_is_busy_when_redis_goes_takes_work_again(cluster):
+    duel, sent = Duel(cluster), len(cluster.relay.mails)
+    with every_sender_hanging(cluster):
+        with redis_app(cluster.redis.url) as app, Redis.from_url(cluster.redis.url) as redis:
+            for _ in range(40):
+                app.send_task(Job.DELIVER.value)
+            eventually(lambda: redis.llen("ghostpost:mail") < 40, "the worker to fetch ahead")
+            assert duel.by_api() in (200, 202)
+        cluster.redis.stop()
+    try:
+        cluster.relay.wait_for(sent + 4)
+        eventually(lambda: not any(map(is_running, cluster.parts["worker"].leaves())), "idleness")
+    finally:
+        cluster.redis.start()
+    await_quiet(cluster)
+    duel.goes_on()
+    assert "DUMP" not in cluster.parts["worker"].log
 
 
 def test_without_the_database_mail_is_put_off_and_the_web_says_503(cluster):

@@ -1,5 +1,6 @@
 """Separate processes go for the same thing at the same moment, on PostgreSQL. One wins."""
 
+import logging
 import multiprocessing
 import random
 import time
@@ -21,8 +22,16 @@ _racer = None
 _start_line = None
 
 
+class _NoSecondTries(logging.Handler):
+    """A ruling that collides with another is logged and tried again, which would hide a race."""
+
+    def emit(self, record):
+        raise AssertionError(record.getMessage())
+
+
 def _get_ready(url, start_line):
     global _racer, _start_line
+    logging.getLogger("service").addHandler(_NoSecondTries(logging.WARNING))
     _racer, _start_line = World(Store(url)), start_line
 
 
