@@ -1,0 +1,121 @@
+"""What a turn asks of the store. These numbers may fall; think twice before raising one."""
+
+import re
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import pytest
+from sqlalchemy import event
+
+from service.play.overview import overview
+from service.web.app import WebConfig, create_app
+
+SMALL_TABLES = {"pulse", "pause"}
+
+
+@dataclass
+class Traffic:
+    statements: list = field(default_factory=list)
+    commits: int = 0
+    waits_for_disk: int = 0
+
+
+@contextmanager
+def watching(store, monkeypatch):
+    traffic, write = Traffic(), store.write
+
+    def note(_connection, _cursor, statement, parameters, _context, _is_many):
+        if not statement.startswith(("BEGIN", "SET")):
+            traffic.statements.append(
+                (statement, parameters[0] if type(parameters) is list else parameters)
+            )
+
+    def counted(*, durable=True):
+        traffic.commits += 1
+        traffic.waits_for_disk += durable
+        return write(durable=durable)
+
+    event.listen(store.engine, "before_cursor_execute", note)
+    with monkeypatch.context() as patched:
+        patched.setattr(store, "write", counted)
+        try:
+            yield traffic
+        finally:
+            event.remove(store.engine, "before_cursor_execute", note)
+
+
+@pytest.fixture
+def watch(world, monkeypatch):
+    return lambda: watching(world.site.store, monkeypatch)
+
+
+def reply_for(world, match):
+    name = world.awaited(match)[0]
+    return world.draft(world.last(name, "turn"), world.legal_move(match, name))
+
+
+def test_a_turn_by_mail(world, watch):
+    match = world.ghoul()
+    for _ in range(3):
+        reply = reply_for(world, match)
+        with watch() as traffic:
+            assert len(world.deliver(reply)) == 2
+    # PostgreSQL takes both outbox rows in one statement.
+    assert len(traffic.statements) == (29 if world.site.store.embedded else 28)
+    assert (traffic.commits, traffic.waits_for_disk) == (6, 2)
+
+
+def test_a_turn_by_api_between_players_who_take_no_mail(world, watch):
+    client = create_app(world.site, WebConfig("host")).test_client()
+    body = {"game": "ghoul", "players": [{"name": "Ada"}, {"name": "Bo"}], "invite": False}
+    match = client.post("/api/matches", json=body, headers={"Authorization": "Bearer host"}).json[
+        "id"
+    ]
+    for _ in range(3):
+        name = world.awaited(match)[0]
+        move = {"prompt": world.seat(match, name).awaited, "move": world.legal_move(match, name)}
+        bearer = {"Authorization": f"Bearer {world.token(match, name)}"}
+        with watch() as traffic:
+            assert client.post(f"/api/matches/{match}/moves", json=move, headers=bearer).json["id"]
+    assert len(traffic.statements) == 16
+    assert (traffic.commits, traffic.waits_for_disk) == (2, 2)
+
+
+def test_a_sweep_with_nothing_due_is_one_query(world, watch):
+    world.ghoul()
+    with watch() as traffic:
+        world.sweep()
+    assert (len(traffic.statements), traffic.commits) == (1, 0)
+
+
+def test_no_hot_query_reads_a_whole_table(world, watch):
+    match = world.ghoul()
+    reply, dropped = reply_for(world, match), world.draft(world.last("Bo"), "status")
+    player = world.player("Ada")
+    with watch() as traffic:
+        world.deliver(reply)
+        world.receive(dropped)
+        world.wakes.clear()
+        world.tick(3)
+    world.skip_to(world.deadline(match, "Bo"))
+    with watch() as more, world.site.store.read() as session:
+        overview(world.site, session, player)
+    with watch() as last:
+        assert world.sweep()
+
+    statements = dict(traffic.statements + more.statements + last.statements)
+    queries = {sql: values for sql, values in statements.items() if not sql.startswith("INSERT")}
+    assert len(queries) > 20
+    for sql, values in queries.items():
+        assert tables_read_whole(world.site.store, sql, values) <= SMALL_TABLES, sql
+
+
+def tables_read_whole(store, sql, values):
+    with store.write() as session:
+        explain = session.connection().exec_driver_sql
+        if store.embedded:
+            plan = "\n".join(row[-1] for row in explain(f"EXPLAIN QUERY PLAN {sql}", values))
+            return set(re.findall(r"SCAN (?!CONSTANT)(\w+)", plan))
+        explain("SET LOCAL enable_seqscan = off")  # or it would rightly scan tables this small
+        plan = "\n".join(row[0] for row in explain(f"EXPLAIN {sql}", values))
+        return set(re.findall(r'Seq Scan on "?(\w+)', plan))
