@@ -19,8 +19,6 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import IO, Any
 
-from alembic import command
-from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.util import CommandError
 from sqlalchemy import (
@@ -83,14 +81,14 @@ def restore(session: Session, path: Path) -> datetime:
             lines = map(json.loads, file)
             head = _checked_head(next(lines, None))
             _clear(connection)
-            _upgrade(connection, head["schema"])
+            schema.upgrade(connection, head["schema"])
             _load(connection, _tables(connection, head["schema"]), lines)
         made = datetime.fromisoformat(head["made"])
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise BackupError(f"The file is cut short, damaged or no backup: {error}.") from None
     except (ValueError, KeyError, TypeError, CommandError, DataError, IntegrityError):
         raise BackupError("The file is damaged or no backup: its lines do not fit.") from None
-    _upgrade(connection, schema.HEAD)
+    schema.upgrade(connection, schema.HEAD)
     return made
 
 
@@ -202,13 +200,7 @@ def _tables(connection: Connection, revision: str) -> dict[str, Table]:
 def _table_names(revision: str) -> list[str]:
     scratch = create_engine("sqlite://")
     with scratch.begin() as connection:
-        _upgrade(connection, revision)
+        schema.upgrade(connection, revision)
         names = inspect(connection).get_table_names()
     scratch.dispose()
     return [name for name in names if name != "alembic_version"]
-
-
-def _upgrade(connection: Connection, revision: str) -> None:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(schema.MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, revision)

@@ -3,7 +3,7 @@
 import secrets
 from pathlib import Path
 
-from sqlalchemy import inspect, text
+from sqlalchemy import Connection, inspect, text
 from sqlmodel import Session
 
 from service.store.database import Store, lock
@@ -26,7 +26,7 @@ def migrate(store: Store) -> None:
         lock(session, "migrate")
         if _version(session) == HEAD:
             return
-        _upgrade(session)
+        upgrade(session.connection(), HEAD)
         if session.get(Fact, SIGNING_KEY) is None:
             session.add(Fact(name=SIGNING_KEY, value=secrets.token_hex(32)))
 
@@ -50,10 +50,10 @@ def _version(session: Session) -> str | None:
     return version
 
 
-def _upgrade(session: Session) -> None:
+def upgrade(connection: Connection, revision: str) -> None:
     from alembic import command
     from alembic.config import Config
 
-    config = Config(attributes={"connection": session.connection()})
+    config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
+    command.upgrade(config, revision)
