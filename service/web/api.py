@@ -69,16 +69,18 @@ def moves(match_id: str) -> list[Json]:
 @api.post("/<match_id>/moves")
 def play(match_id: str) -> ResponseReturnValue:
     with site().store.read() as session:
-        seat_id = _seat(session, match_id).id
+        seat = _seat(session, match_id)
+    if seat.player_id is None:
+        raise Problem(403, "No person sits in this seat, so its token can only look.")
     body = read_body(NewMove)
-    origin, key = inbox.Origin(Way.LINK, match_id, seat_id), request.headers.get("Idempotency-Key")
+    origin, key = inbox.Origin(Way.LINK, match_id, seat.id), request.headers.get("Idempotency-Key")
     try:
         row_id = inbox.submit(site(), origin, Command("move", body.move), body.prompt, key or None)
     except Refusal as refusal:
         raise Problem(422, _english().refusal(refusal.rule, refusal.details)) from None
     ruling = inbox.await_ruling(site(), row_id)
     with site().store.read() as session:
-        sight = sight_of(site(), session, _match(session, match_id), seat_id, NO_LOG)
+        sight = sight_of(site(), session, _match(session, match_id), seat.id, NO_LOG)
     if ruling and (refused := ruling.refusal):
         sentence = _english().refusal(refused["rule"], refused["details"], sight.game, sight.scene)
         raise Problem(409 if refused["rule"] in STALE_RULES else 422, sentence)

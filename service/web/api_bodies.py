@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from flask import request
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from service.play.opening import DEFAULT_LIMIT, Guest, Plan
 from service.store import AtDeadline
@@ -41,7 +41,8 @@ class NewMatch(_Body):
 
 class NewMove(_Body):
     prompt: str | None
-    move: str
+    # Refused rather than cut short, since the first half of a move may be another move.
+    move: str = Field(max_length=1000)
 
 
 Body = TypeVar("Body", bound=_Body)

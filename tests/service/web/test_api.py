@@ -141,6 +141,22 @@ def test_each_route_wants_the_right_token(api):
     assert api(path, HOST).json == api(path).json
 
 
+def test_a_bots_token_cannot_move(sqlite_world):
+    api = Api(sqlite_world)
+    made = api("", HOST, MATCH | {"game": "candy", "players": [PLAYERS[0], {"bot": True}]}).json
+    path, bot = f"/{made['id']}", made["seats"][1]["token"]
+    assert_refused(api(f"{path}/moves", bot, api.legal(path, bot)), 403, "No person")
+    assert not sqlite_world.moves(made["id"])
+
+
+def test_a_move_that_is_too_long_is_not_cut_down_to_another(sqlite_world):
+    api = Api(sqlite_world)
+    path, mover, _ = api.open()
+    legal = api.legal(path, mover)
+    padded = legal | {"move": legal["move"] + " " * 2000 + "and more"}
+    assert_refused(api(f"{path}/moves", mover, padded), 400, "1000")
+
+
 def test_the_hosts_api_is_off_without_a_token(sqlite_world):
     client = create_app(sqlite_world.site, WebConfig()).test_client()
     assert_refused(client.post("/api/matches", json=MATCH), 403, "GHOSTPOST_HOST_TOKEN")
