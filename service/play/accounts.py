@@ -9,7 +9,7 @@ from sqlmodel import Session, col, func, select
 
 from service.play.owed import remark
 from service.play.people import checked_address, find_player
-from service.play.rations import UNPROVEN_ANSWERS, Ration, approach
+from service.play.rations import UNPROVEN_ANSWERS, Ration, heed, solicit
 from service.play.site import Site
 from service.play.work import working
 from service.store import Kind, MatchRow, OutboxRow, Player, Seat, Status
@@ -68,7 +68,7 @@ def mail_sign_in_link(site: Site, address: str) -> None:
         player = find_player(work.session, address)
         if player is None or player.stopped:
             return
-        if approach(work.session, player, UNPROVEN_ANSWERS, work.now) is not None:
+        if solicit(work.session, player, UNPROVEN_ANSWERS, work.now):
             content = work.owe(player, Kind.NOTICE, remark("sign-in"), remark("status"))
             # A mailbox that bounced may work again, and the ration bounds the tries.
             content.insists = True
@@ -89,6 +89,7 @@ def sign_in(site: Site, mail: OutboxRow) -> Player | None:
             return None  # another request was quicker
         player = work.session.get_one(Player, mail.player_id)
         player.has_answered = True
+        heed(work.session, player)
     return player
 
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from service.play.clocks import AWAY_ALLOWANCE, away_left
+from service.play.clocks import AWAY_ALLOWANCE, away_left, clock_of
 from service.play.table import Table
 from service.store import Seat
 
@@ -34,8 +34,12 @@ def come_back(table: Table, seat: Seat) -> None:
 
 def extend_clock(table: Table, seat: Seat, more: timedelta) -> None:
     seat.extra_seconds += more.total_seconds()
-    if more > timedelta() and table.match.turn_limit:
-        seat.reminders = min(seat.reminders, 1)  # the new deadline gets its own last call
+    work, limit = table.work, table.match.turn_limit
+    # The new deadline gets its own last call. If crumbs counted, `give 1s` would be a nudge.
+    if limit and more >= limit / 8:
+        clock = clock_of(table.match, seat, work.uptime.downtime, work.now)
+        past = sum(moment <= work.now for moment in clock.reminders)
+        seat.reminders = min(seat.reminders, max(past, 1))
     table.reschedule(seat)
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlmodel import col, select
 
 from engine import Prompt, Refusal
-from service.play.commands import Command, Reply, read_command, understand
+from service.play.commands import Command, Miss, Reply, read_command, understand
 from service.play.people import LANGUAGES, checked_address, find_player, name_from, player_at
 from service.play.request import Request
 from service.play.verbs import carry_out
@@ -83,10 +84,20 @@ def _read(request: Request, letter: Letter) -> Reply:
     is_playing = table and seat and table.has_begun and seat.number is not None
     game = table.position.game if table and is_playing else None
     prompt = _prompt_answered(request)
-    reply = understand(letter.parts(), game, prompt.bare if prompt else None)
+    reply = understand(letter.parts(), game, prompt and prompt.bare, partial(_is_legal, request))
     if letter.unsubscribes:
         return replace(reply, commands=(*reply.commands, Command("stop", line=letter.subject)))
     return reply
+
+
+def _is_legal(request: Request, move: str) -> bool:
+    try:
+        table, seat = request.playing()
+        assert seat.number is not None
+        table.position.check(seat.number, move)
+    except Refusal:
+        return False
+    return True
 
 
 def _prompt_answered(request: Request) -> Prompt | None:
@@ -144,20 +155,39 @@ def _without_token(request: Request, letter: Letter, sender: str) -> bool:
     reply = understand(letter.parts(), None, None)
     commands = _with_subject(letter.subject, reply.commands)
     known = find_player(session, sender)
-    if not commands and not (known and known.has_answered):
+    miss = None if commands else _nearly_new(letter.subject, reply)
+    if not (commands or miss or (known and known.has_answered)):
         request.remark("ignored", why="no command")
         return False
-    request.sender = known or player_at(session, sender, name_from(letter.sender_name, sender))
-    language = (letter.language or "")[:2].lower()
-    if not known and language in LANGUAGES:
-        request.sender.language = language
+    request.sender = known or player_at(session, sender, name_from("", sender))
+    if not request.sender.has_answered:
+        _introduce(request.sender, letter, sender)
     if commands:
         carry_out(request, commands)
+    elif miss:
+        request.refuse(Refusal("no-command", suggestion=miss.suggestion), miss.line)
     else:
         request.refuse(Refusal("no-match"))
     if any(each.get("rule") == "no-match" for each in request.remarks):
         request.remark("status")
     return True
+
+
+def _introduce(player: Player, letter: Letter, sender: str) -> None:
+    """A newcomer's own mail knows them better than whoever once invited them."""
+    if letter.sender_name:
+        player.name = name_from(letter.sender_name, sender)
+    if (language := (letter.language or "")[:2].lower()) in LANGUAGES:
+        player.language = language
+
+
+def _nearly_new(subject: str, reply: Reply) -> Miss | None:
+    """Such as `new goul`. Any other near miss from a stranger is more likely spam."""
+    for miss in (reply.miss, understand([[subject]], None, None).miss):
+        meant = miss and miss.suggestion and read_command(miss.suggestion, None)
+        if meant and meant.verb == "new":
+            return miss
+    return None
 
 
 def _with_subject(subject: str, commands: Sequence[Command]) -> list[Command]:

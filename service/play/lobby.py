@@ -4,9 +4,10 @@ from engine.registry import game_named
 from service.play import course
 from service.play.clocks import clear_clock
 from service.play.owed import remark
-from service.play.rations import CHANGES_OF_MIND, INVITATIONS, approach
+from service.play.people import have_played
+from service.play.rations import CHANGES_OF_MIND, INVITATIONS, heed, solicit
 from service.play.table import Table
-from service.store import Kind, Seat, Standing
+from service.store import Kind, Player, Seat, Standing
 
 UNANSWERED = (Standing.HELD, Standing.OPEN, Standing.INVITED)
 
@@ -29,7 +30,8 @@ def invite(table: Table, seat: Seat, by: Seat | None) -> None:
     assert player
     await_answer(table, seat)
     if by is None or (
-        player.takes_mail and approach(work.session, player, INVITATIONS, work.now) is not None
+        player.takes_mail
+        and solicit(work.session, player, INVITATIONS, work.now, _friend(table, player))
     ):
         table.tell(seat, Kind.INVITATION, remark("invited", by=by and by.name))
     elif player.address:
@@ -50,6 +52,8 @@ def restart_clock(table: Table, seat: Seat) -> None:
 
 
 def join(table: Table, seat: Seat) -> None:
+    if seat.player and seat.standing != Standing.HELD:
+        heed(table.work.session, seat.player, _friend(table, seat.player))
     seat.standing = Standing.JOINED
     clear_clock(seat)
     table.changed()
@@ -73,6 +77,14 @@ def leave(table: Table, seat: Seat, standing: Standing) -> None:
         course.cancel(table, remark("called-off", name=seat.name))
     else:
         _tell_starter(table, standing, seat)
+
+
+def _friend(table: Table, player: Player) -> Player | None:
+    """The starter, unless they are a stranger to this player, or are this player."""
+    starter = table.starter.player
+    if starter and starter is not player and have_played(table.work.session, player, starter):
+        return starter
+    return None
 
 
 def _tell_starter(table: Table, answer: str, seat: Seat) -> None:

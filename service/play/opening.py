@@ -19,8 +19,9 @@ from service.play.people import (
     name_from,
     one_line,
     player_at,
+    shows_address,
 )
-from service.play.rations import UNPROVEN_ANSWERS, approach
+from service.play.rations import UNPROVEN_ANSWERS, solicit
 from service.play.table import Table
 from service.play.times import parse_limit, parse_zone
 from service.play.tokens import new_nonce
@@ -35,7 +36,7 @@ _LONGEST_SEED = 200
 
 @dataclass(frozen=True)
 class Guest:
-    """Who is to sit in one seat. `language` and `zone` are suggestions, for a newcomer only."""
+    """Who is to sit in one seat. A newcomer also takes on the name, language and zone."""
 
     name: str = ""
     address: str | None = None
@@ -163,9 +164,12 @@ def _checked(guest: Guest, number: int) -> Guest:
     if guest.bot:
         return Guest(checked_name(guest.name or _BOT_NAMES[number % len(_BOT_NAMES)]), bot=True)
     address = None if guest.address is None else checked_address(guest.address)
+    name = guest.name.strip()
+    if address and (not name or shows_address(name)):
+        name = name_from("", address)
     return replace(
         guest,
-        name=checked_name(guest.name.strip() or (name_from("", address) if address else "")),
+        name=checked_name(name),
         address=address,
         language=guest.language and checked_language(guest.language),
         zone=guest.zone and parse_zone(guest.zone),
@@ -187,7 +191,7 @@ def _ration_confirmation(work: Work, starter: Guest) -> None:
     player = _player_for(work, starter)
     if player.stopped:
         raise Refusal("address-stopped")
-    if approach(work.session, player, UNPROVEN_ANSWERS, work.now) is None:
+    if not solicit(work.session, player, UNPROVEN_ANSWERS, work.now):
         raise Refusal("too-many-mails")
     player.bounced = False  # their mailbox may work again, and the ration bounds the tries
 
@@ -195,6 +199,7 @@ def _ration_confirmation(work: Work, starter: Guest) -> None:
 def _player_for(work: Work, guest: Guest) -> Player:
     player = guest.player or player_at(work.session, guest.address, guest.name)
     if not player.has_answered:
+        player.name = guest.name
         player.language = guest.language or player.language
         player.zone = guest.zone or player.zone
     return player

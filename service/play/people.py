@@ -1,8 +1,10 @@
 """Names, addresses and other text that people type."""
 
+import re
 import unicodedata
 
 from email_validator import EmailNotValidError, validate_email
+from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from engine import Refusal
@@ -16,6 +18,8 @@ LANGUAGES = {
 }
 UNDER_WAY = (Status.INVITING, Status.PLAYING, Status.SHELVED)
 
+_WORD = re.compile(r"[^\W\d_]+")
+_ADDRESS = re.compile(r"\S@[\w-]+\.\w")
 _DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 # Names that cannot be reached from the internet, but that a site on one machine may well use.
 _LOCAL_SUFFIXES = (".localhost", ".test", ".local")
@@ -43,9 +47,17 @@ def checked_name(text: str) -> str:
 def name_from(display_name: str, address: str) -> str:
     """A name for someone who was given none. It must not show their address to the table."""
     name = one_line(display_name)
-    if not tidy(name) or "@" in name:
-        name = address.partition("@")[0].partition("+")[0].replace(".", " ").title()
-    return name[:LONGEST_NAME].strip() or "?"
+    local = address.partition("@")[0]
+    # Some mail programs make up a display name from the address.
+    if not tidy(name) or shows_address(name) or name == local:
+        # With its usual domain, all of `ada.king84` would be the address.
+        word = _WORD.search(local)
+        name = word[0].title() if word else "?"
+    return name[:LONGEST_NAME].strip()
+
+
+def shows_address(name: str) -> bool:
+    return bool(_ADDRESS.search(tidy(name)))
 
 
 def checked_address(text: str) -> str:
@@ -82,6 +94,19 @@ def player_at(session: Session, address: str | None, name: str) -> Player:
     session.add(player)
     session.flush()
     return player
+
+
+def have_played(session: Session, player: Player, other: Player) -> bool:
+    """Whether a match has ever begun with both of them in it."""
+    theirs = aliased(Seat)
+    meetings = (
+        select(Seat.id)
+        .join(MatchRow)
+        .join(theirs, col(theirs.match_id) == Seat.match_id)
+        .where(Seat.player_id == player.id, col(Seat.number).is_not(None), MatchRow.last_step > 0)
+        .where(theirs.player_id == other.id, col(theirs.number).is_not(None))
+    )
+    return session.exec(meetings.limit(1)).first() is not None
 
 
 def seats_of(

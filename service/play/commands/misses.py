@@ -1,13 +1,15 @@
 """Finding the line that a player most likely meant as a command."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
 
+import engine
 from service.play.commands.line import (
     LONGEST_LINE,
     AnyGame,
     attempted_move,
+    essence,
     read_command,
     why_unreadable,
 )
@@ -16,8 +18,14 @@ from service.play.commands.talk import TALK
 from service.play.commands.values import Miss
 from service.play.keyboard import clip, tidy
 
+Legality = Callable[[str], bool]
+"""Whether the writer could make this move now."""
+
 _MOST_LINES_MENDED = 40
-_OPENING_MARKS = re.compile(r"^(?:[0-9]{1,2}[.)] |(?:my )?move ?:|[\W_])+", re.IGNORECASE)
+_MOST_LINES_GIVEN_A_VERB = 3
+_OPENING_MARKS = re.compile(
+    r"^(?:[0-9]{1,2}[.)] |(?:my )?move ?:|i(?:.m| am)? |[\W_])+", re.IGNORECASE
+)
 _CLOSING_MARKS = "\"'`*_“”‘’«»‹›「」『』)]】?.,!。 "
 # Talk takes any text, so it would turn every "Not now" into "note now".
 _VERBS = [word for words in SPELLINGS.values() for word in words if word not in TALK]
@@ -35,13 +43,26 @@ def likeliest(moves: Sequence[Miss]) -> Miss | None:
     return max(moves, key=lambda miss: any(map(str.isdigit, miss.line)), default=None)
 
 
-def nearest_miss(lines: Sequence[str], game: AnyGame | None) -> Miss | None:
+def nearest_miss(
+    lines: Sequence[str], game: AnyGame | None, is_legal: Legality | None
+) -> Miss | None:
     """A line that a small repair would make a command, or else the first."""
     for line in lines[:_MOST_LINES_MENDED]:
         for mended in _repairs(line, game):
             if mended != line and read_command(mended, game):
                 return Miss(line, suggestion=mended)
+    for line in lines[:_MOST_LINES_GIVEN_A_VERB]:
+        if game and is_legal and (mended := _with_a_verb(line, game, is_legal)):
+            return Miss(clip(line, LONGEST_LINE), suggestion=mended)
     return Miss(clip(lines[0], LONGEST_LINE)) if lines else None
+
+
+def _with_a_verb(line: str, game: AnyGame, is_legal: Legality) -> str | None:
+    """Almost any word could be a name, so only a move that is legal is worth suggesting."""
+    words = essence(line).lstrip("#")
+    prefix = "try " if words.lower().startswith("try ") else ""
+    moves = (f"{verb} {words[len(prefix) :]}" for verb in game.verbs if verb.isascii())
+    return next((prefix + move for move in moves if words and is_legal(move)), None)
 
 
 def _repairs(line: str, game: AnyGame | None) -> Iterator[str]:
@@ -52,6 +73,11 @@ def _repairs(line: str, game: AnyGame | None) -> Iterator[str]:
     first, _, rest = plain.partition(" ")
     if first.lower() in TALK:
         yield f"{first.lower()}: {rest}"
+    if first.lower() in SPELLINGS["new"]:
+        words = rest.lower().split()
+        for word in words:
+            for name in get_close_matches(word, engine.GAMES, cutoff=0.75):
+                yield " ".join([first.lower(), name, *(each for each in words if "=" in each)])
     verbs = [*(game.verbs if game else ()), *_VERBS]
     for verb in get_close_matches(first.lower(), verbs, cutoff=0.75):
         yield f"{verb} {rest}".strip()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from service.play.commands.line import AnyGame, essence, read_command
-from service.play.commands.misses import likeliest, nearest_miss, unreadable_move
+from service.play.commands.misses import Legality, likeliest, nearest_miss, unreadable_move
 from service.play.commands.values import Command, Miss, Reply
 from service.play.commands.wrapping import continues_sentence, unwrap
 from service.play.keyboard import tidy
@@ -15,7 +15,12 @@ MOST_COMMANDS = 10
 _NUMBERS = re.compile(r"[0-9]{1,9}(?:,? [0-9]{1,9})?")
 
 
-def understand(parts: Iterable[Sequence[str]], game: AnyGame | None, bare: str | None) -> Reply:
+def understand(
+    parts: Iterable[Sequence[str]],
+    game: AnyGame | None,
+    bare: str | None,
+    is_legal: Legality | None = None,
+) -> Reply:
     """The commands of the first part that holds any, or else the nearest miss of them all.
 
     Blank lines should be left in: nothing is joined across one. `bare` is the verb that a number
@@ -34,7 +39,7 @@ def understand(parts: Iterable[Sequence[str]], game: AnyGame | None, bare: str |
             return Reply(_distinct(commands, game), None if has_move else likeliest(misses))
         failed_moves += misses
         written += filter(None, lines)
-    return Reply(miss=likeliest(failed_moves) or nearest_miss(written, game))
+    return Reply(miss=likeliest(failed_moves) or nearest_miss(written, game, is_legal))
 
 
 def _read(lines: list[str], game: AnyGame | None, bare: str | None) -> Iterator[Command | Miss]:

@@ -7,6 +7,7 @@ from sqlalchemy import inspect, or_, text
 from sqlmodel import Session, col, delete, select, update
 
 from service.play.hosting.orders import service_row
+from service.play.owed import remark
 from service.play.uptime import SILENT_AFTER
 from service.store import Delivery, Kind, OutboxRow, Pause, Pulse, Seat, Store, backup
 from service.store.columns import Moment
@@ -42,7 +43,11 @@ def _restart_clocks(session: Session, now: datetime) -> None:
         .where(is_unsent, col(OutboxRow.kind) == Kind.REMINDER)
         .values(due_at=None, delivery=Delivery.DROPPED, error="The clocks were restarted")
     )
-    on_their_way = set(session.exec(select(OutboxRow.nonce, OutboxRow.prompt).where(is_unsent)))
+    turns = session.exec(select(OutboxRow).where(is_unsent, OutboxRow.kind == Kind.TURN)).all()
+    for turn in turns:  # It may have gone out, and been answered, after the backup was made.
+        remarks = [*turn.content.get("remarks", ()), remark("restored")]
+        turn.content = turn.content | {"remarks": remarks}
+    on_their_way = {(turn.nonce, turn.prompt) for turn in turns}
     is_waited_for = or_(col(Seat.awaited).is_not(None), col(Seat.clock_from).is_not(None))
     for seat in session.exec(select(Seat).where(is_waited_for)).all():
         seat.clock_from = seat.due_at = None

@@ -6,6 +6,8 @@ from datetime import timedelta
 from engine import Refusal
 from service.play.commands import Command
 from service.play.owed import Content
+from service.play.people import seats_of
+from service.play.rations import heed
 from service.play.request import Request
 from service.play.verbs import (
     addresses,
@@ -18,7 +20,7 @@ from service.play.verbs import (
     talk,
     waiting,
 )
-from service.store import Way
+from service.store import Kind, Standing, Status, Way
 
 Verb = Callable[[Request, str], None]
 
@@ -41,6 +43,8 @@ def _without_clashes(request: Request, commands: Sequence[Command]) -> Sequence[
     if len(tried) > 1:
         request.refuse(Refusal("two-moves", lines=tried))
         commands = [command for command in commands if command.verb != "move"]
+    if any(command.verb == "join" for command in commands):  # "Yes!" above it says no more
+        commands = [command for command in commands if command.verb != "yes"]
     # There is one answer, and it can show only one match.
     opening = [command for command in commands if command.verb == "new"]
     if opening and len(commands if request.table else opening) > 1:
@@ -55,7 +59,7 @@ def _verb_for(request: Request, verb: str) -> Verb:
     if verb in _FOR_ANYONE:
         return _FOR_ANYONE[verb]
     if verb in _FOR_THE_PLAYER:
-        if request.proven:
+        if request.proven and not _reaches_past_its_seat(request, verb):
             return _FOR_THE_PLAYER[verb]
         return lambda request, text: request.ask_first(verb, text)
     if verb not in _FOR_THE_SEAT:
@@ -63,20 +67,55 @@ def _verb_for(request: Request, verb: str) -> Verb:
     return _FOR_THE_SEAT[verb]
 
 
+def _reaches_past_its_seat(request: Request, verb: str) -> bool:
+    """Whoever was shown one seat's link must not stop the mail or work the clocks of others."""
+    player, work = request.player, request.work
+    if request.way != Way.LINK or request.seat is None:
+        return False
+    if verb == "back":
+        is_away = player.away_until is not None and player.away_until > work.now
+        can_be_asked = not player.bounced and (player.stopped or is_away)
+    else:
+        can_be_asked = verb in ("away", "stop") and player.takes_mail
+    return bool(player.address and can_be_asked) and any(
+        seat is not request.seat and seat.number is not None and not seat.resigned
+        for seat in seats_of(work.session, player, (Status.PLAYING,))
+    )
+
+
 def _yes(request: Request, _: str) -> None:
     mail = request.answers
     questions_asked = Content(**mail.content).confirms if mail else []
     if not (mail and questions_asked):
-        raise Refusal("nothing-to-confirm")
+        _plain_yes(request)(request, "")
+        return
     request.work.session.refresh(mail, with_for_update={"key_share": True})
     if mail.confirmed_at or request.work.now - mail.created_at > QUESTION_LASTS:
         raise Refusal("already-confirmed" if mail.confirmed_at else "question-expired")
     mail.confirmed_at = request.work.now
+    heed(request.work.session, request.player)
     for verb, text in questions_asked:
         try:
             _ONCE_CONFIRMED[verb](request, text)
         except Refusal as refusal:
             request.refuse(refusal, f"{verb} {text}".strip())
+
+
+def _plain_yes(request: Request) -> Verb:
+    """What `yes` means to a mail that asked for another word."""
+    mail, table, seat = request.answers, request.table, request.seat
+    if mail and table and seat:
+        content = Content(**mail.content)
+        if content.status == Status.INVITING and (
+            mail.kind == Kind.INVITATION or seat.standing == Standing.INVITED
+        ):
+            return gathering.join
+        was_proposed = any(each["kind"] == "end-proposed" for each in content.remarks)
+        # In a turn mail the proposal is one thing among many, and "Yes!" may be only a cheer.
+        is_all_it_said = was_proposed and mail.kind == Kind.NOTICE
+        if is_all_it_said and any(other.wants_end for other in table.players):
+            return leaving.end
+    raise Refusal("nothing-to-confirm")
 
 
 # These change nothing, and are answered only at the player's own address.
@@ -122,6 +161,7 @@ _ONCE_CONFIRMED: Mapping[str, Verb] = {
 # Passed on from another match, or given by the host or the outbox. No player can name these.
 _SERVICE: Mapping[str, Verb] = {
     "join": gathering.join,
+    "rematch": gathering.rematch,
     "away": waiting.away_here,
     "back": waiting.back_here,
     "reschedule": settings.reschedule_here,

@@ -8,7 +8,7 @@ from engine import Refusal
 from service.play.clocks import plays_itself
 from service.play.owed import remark
 from service.play.people import UNDER_WAY, checked_address, player_at, seats_of
-from service.play.rations import INVITATIONS, UNPROVEN_ANSWERS, approach
+from service.play.rations import INVITATIONS, UNPROVEN_ANSWERS, solicit
 from service.play.request import Request
 from service.play.tokens import new_nonce
 from service.store import Alias, Kind, Player, Seat, Standing, Status
@@ -123,7 +123,7 @@ def _ask_new_mailbox(request: Request, address: str, only: Seat | None) -> None:
     if (
         not player.takes_mail
         or INVITATIONS.take(work.session, f"by {former.id}", work.now) is None
-        or approach(work.session, player, UNPROVEN_ANSWERS, work.now) is None
+        or not solicit(work.session, player, UNPROVEN_ANSWERS, work.now)
     ):
         raise Refusal("too-many-mails")
     whose = f"{former.id} {only.id}" if only else str(former.id)

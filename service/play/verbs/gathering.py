@@ -18,6 +18,7 @@ from service.play.opening import (
     open_match,
 )
 from service.play.people import checked_address, checked_name, name_from, player_at
+from service.play.rations import heed
 from service.play.request import Request
 from service.play.table import SEATS, Table
 from service.store import AtDeadline, MatchRow, Seat, Standing, Status
@@ -28,6 +29,8 @@ _NAMED_ADDRESS = re.compile(r"(?P<name>[^<>]*)<(?P<address>[^<>]*)>")
 def new(request: Request, text: str) -> None:
     player = request.player
     check_starter(request.work, player.address)
+    if request.proven:
+        heed(request.work.session, player)
     game, *words = text.split(" ")
     options = {key.lower(): value for key, _, value in (word.partition("=") for word in words)}
     bots = options.pop("bots", "0")
@@ -115,18 +118,25 @@ def sit(request: Request, text: str) -> None:
 def rematch(request: Request, _: str) -> None:
     table, seat = request.seated(Status.FINISHED)
     work, match = request.work, table.match
+    if work.owes(request.player):
+        # The match ended in this very mail. Its result would swallow the new match's first mail.
+        work.pass_on(seat, "rematch")
+        request.remark("rematch", seat_id=seat.id, has_begun=False)
+        return
+    has_begun = False
     earlier = match.rematch_id and work.session.get_one(MatchRow, match.rematch_id)
     if earlier and earlier.status != Status.CANCELLED:
         seats = work.session.exec(SEATS, params={"match": match.rematch_id})
         mine = next((each for each in seats if each.player_id == seat.player_id), None)
-        if mine is None:
+        if mine is None or mine.number is None:
             raise Refusal("left-out")
+        has_begun = earlier.status != Status.INVITING
         work.pass_on(mine, "join")
     else:
         again = open_match(work, _same_again(table, seat), Asker.STARTER)
         match.rematch_id, mine = again.match.id, again.starter
         table.announce("rematch", seat)
-    request.remark("rematch", seat_id=mine.id)
+    request.remark("rematch", seat_id=mine.id, has_begun=has_begun)
 
 
 def _same_again(table: Table, asker: Seat) -> Plan:

@@ -6,13 +6,15 @@ from sqlmodel import col, select
 
 from engine import Json
 from service.play import course, lobby
+from service.play.clocks import waits_for_player
 from service.play.hosting.traces import ERASED, Traces
 from service.play.opening import distinct_name
+from service.play.owed import remark
 from service.play.people import UNDER_WAY
 from service.play.request import Request
 from service.play.table import Table
 from service.play.tokens import new_nonce
-from service.store import Entry, EntryKind, InboxRow, OutboxRow, Seat, Standing, Status
+from service.store import Entry, EntryKind, InboxRow, Kind, OutboxRow, Seat, Standing, Status
 
 _OWN_WORDS = ("say", "renamed")
 
@@ -40,6 +42,8 @@ def restart_here(request: Request, _: str) -> None:
     if table.match.status == Status.PLAYING:
         if seat.awaited:
             table.ask(seat)
+        if waits_for_player(seat):
+            table.tell(seat, Kind.TURN, remark("restored"))
     elif seat.standing == Standing.INVITED or seat is table.starter:
         table.start_clock(seat)
 

@@ -52,6 +52,8 @@ def _check_timing(request: Request, table: Table, seat: Seat) -> None:
     prompt = table.position.prompts.get(seat.number)
     if prompt is None and request.prompt is None:
         raise Refusal("not-your-turn", waiting=table.position.waiting)
+    if request.answers and request.prompt is None:
+        raise Refusal("unasked")
     if prompt is None or prompt.key != request.prompt:
         raise Refusal("stale")
     if seat.moved_for == prompt.key and _was_overtaken(request, seat):

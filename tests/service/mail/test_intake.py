@@ -232,12 +232,12 @@ def test_an_address_that_never_answered_gets_three_mails_a_month_from_anyone(wor
     for name in ("Ada", "Bo", "Cy", "Di"):
         (question,) = world.deliver(world.write(name, "new ghoul", Cc="vic@example.org"))
         world.reply(question, "join")
-    for text in ("sign in", "new ghoul bots=1", "help"):
+    for text in ("sign in", "new ghoul bots=1"):
         world.deliver(world.write("Vic", text))
     assert "not-invited" in world.last("Di").remarks
     world.wait(days=31)
     assert who_got_what(world.inbox("Vic")) == ["vic invitation"] * 3
-    assert world.deliver(world.write("Vic", "help"))
+    assert world.deliver(world.write("Vic", "sign in"))
 
 
 def test_the_host_is_never_rationed(sqlite_world):

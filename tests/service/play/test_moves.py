@@ -105,7 +105,7 @@ def test_an_old_mail_or_an_open_tab_never_plays_a_later_turn(world, match, turn)
     move = world.legal_move(match, "Ada")
     for prompt in (turn.row.prompt, None):
         assert world.command(match, "Ada", "move", move, prompt=prompt).refusal["rule"] == "stale"
-    assert world.reply(receipt, move)[0].rule == "stale"
+    assert world.reply(receipt, move)[0].rule == "unasked"
     (refusal,) = world.reply(turn, move)
     assert (refusal.rule, len(world.moves(match))) == ("stale", 2)
     assert who_got_what(world.reply(refusal, move)) == ["ada receipt", "bo turn"]

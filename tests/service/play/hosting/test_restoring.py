@@ -62,6 +62,7 @@ def test_only_open_turns_are_sent_again_and_every_clock_starts_afresh(world, mov
     world.wait(days=2)
     after = moved()
     assert sent(after) == [("ada", "turn"), ("bo", "turn")]
+    assert all(mail.says("restored from a backup") for mail in after.mails)
     assert after.sight(playing, "Ada").me.deadline == after.now + timedelta(days=3)
     assert after.sight(lobby, "Gus").me.deadline == after.now + timedelta(days=7)
     after.wait(days=2)
@@ -77,6 +78,7 @@ def test_a_turn_that_was_still_in_the_outbox_goes_once(world, moved):
     after = moved()
     [name] = after.awaited(match)
     assert [mail.kind for mail in after.inbox(name)] == ["turn"]
+    assert after.last(name).remarks == ["begun", "restored"]
     assert after.seat(match, name).clock_from == after.now
 
 
