@@ -36,6 +36,7 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 
+_CLOSING = re.compile("|".join(_CLOSING_VERBS))
 _SOON_CLOSED = re.compile(r"[\w +]{1,32}”\S{0,6} ", re.ASCII)
 
 _TAG = re.compile(r"<[^>]*>")
@@ -77,7 +78,8 @@ def _text_line(line: str) -> str:
 @_remembered
 def _text_lines(line: str) -> str:
     """Wrapped here, narrowly enough that a mail program has no cause to break a line again."""
-    return "\n".join(map(_text_line, wrap(_text_line(line))))
+    lines = wrap(_text_line(line))
+    return lines[0] if len(lines) == 1 else "\n".join(map(_text_line, lines))
 
 
 @_remembered
@@ -95,11 +97,11 @@ def _guarded(pieces: list[str], as_read: Callable[[str], str]) -> str:
     (first, opening), last = words[0], words[-1][0]
     if _OPENING.match(opening):
         pieces[first] = _signed(pieces[first], as_read)
-    previous, may_close = first, _holds_closing_verb(opening)
+    previous, may_close = first, _CLOSING.search(opening)
     for at, (index, word) in enumerate(words[1:], start=1):
         if may_close or (_OPENING.match(word) and not _ends_quoted_move(words[at : at + 12])):
             _tie(pieces, previous, index)
-        previous, may_close = index, may_close or _holds_closing_verb(word)
+        previous, may_close = index, may_close or _CLOSING.search(word)
     if may_close and essence(" ".join(word for _, word in words)).endswith(_CLOSING_VERBS):
         pieces[last] += _TIE + _DOT
     return "".join(pieces)
@@ -116,10 +118,6 @@ def _ends_quoted_move(words: list[tuple[int, str]]) -> bool:
     """Such a tail keeps its plain spaces: no line is too short to hold the closing quote too."""
     tail = " ".join(word for _, word in words) + " "
     return words[0][1] in _GAME_VERBS and bool(_SOON_CLOSED.match(tail))
-
-
-def _holds_closing_verb(word: str) -> bool:
-    return not word.isascii() and any(verb in word for verb in _CLOSING_VERBS)
 
 
 def _tie(pieces: list[str], left: int, right: int) -> None:
