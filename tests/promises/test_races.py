@@ -210,6 +210,6 @@ def test_a_ration_holds_across_processes(world, track):
 def test_six_processes_send_a_stranger_three_mails_in_all(world, track):
     for round_ in range(5):
         stranger = f"stranger{round_}@example.org"
-        mails = [world.write(stranger, "help") for _ in SIX]
+        mails = [world.write(stranger, "sign in") for _ in SIX]
         _, sent = track.race(*((world.now, deliver, raw) for raw in mails))
         assert [mail.to for mail in sent] == [stranger] * 3
