@@ -1,6 +1,7 @@
 """The shareable link, by which anyone may take an open seat."""
 
 import json
+from dataclasses import replace
 
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
@@ -45,6 +46,9 @@ def sit(token: str) -> ResponseReturnValue:
     # The key leads to the seat's link, so no other visitor may be able to arrive at it.
     form_key = request.form.get("once") or new_nonce()
     answer = carry(origin, [Command("sit", json.dumps(wish))], form_key)
+    if answer.pending and address:
+        # The address needs a seat to go to, so the page offers this very form again.
+        return _page(token, replace(answer, typed=request.form.to_dict() | {"once": form_key}))
     return answer.see_at(request.path) if answer.pending else _page(token, answer, address)
 
 

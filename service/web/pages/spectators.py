@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
-from sqlmodel import select
 
 from engine.registry import game_named
 from service.play.sights import Sight, sight_of
 from service.store import MatchRow
 from service.web.context import site
-from service.web.pages.finding import checked_match_id, match_for
+from service.web.pages.finding import match_for
 from service.web.pages.frame import PLAIN_TEXT, render
 from service.web.pages.orders import Answer
 
@@ -27,10 +26,8 @@ def show(match_id: str) -> str:
 
 @pages.get("/m/<match_id>/pulse")
 def pulse(match_id: str) -> ResponseReturnValue:
-    named = select(MatchRow.revision).where(MatchRow.id == checked_match_id(match_id))
     with site().store.read() as session:
-        revision = session.exec(named).first()
-    return abort(404) if revision is None else (str(revision), PLAIN_TEXT)
+        return str(match_for(session, match_id).revision), PLAIN_TEXT
 
 
 def match_values(match: MatchRow, sight: Sight) -> dict[str, Any]:

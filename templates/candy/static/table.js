@@ -25,6 +25,21 @@
     }
   }
 
+  // Once the ghosts are picked it is the kids' turn, and on a phone the dock covers them.
+  const hasPicked = () => document.querySelector(".candy .hand") && !document.querySelector(".candy .hand:not(.settled)");
+  let hadPicked = hasPicked();
+
+  function showStreet() {
+    const isNews = hasPicked() && !hadPicked;
+    hadPicked = hasPicked();
+    if (!isNews) return;
+    const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+    if (box(".candy .kid").bottom <= box(".candy .dock").top) return;
+    const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    document.querySelector(".candy .playing").scrollIntoView({ behavior: isCalm ? "auto" : "smooth" });
+  }
+
   document.addEventListener("ghostpost:table", play);
+  document.addEventListener("ghostpost:table", showStreet);
   play();
 })();

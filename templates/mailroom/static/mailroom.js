@@ -16,16 +16,22 @@ function follow(click) {
 
 function unfold() {
   const mail = frame.contentDocument;
-  frame.style.height = `${mail.documentElement.scrollHeight}px`;
+  const fit = () => { frame.style.height = `${mail.documentElement.offsetHeight}px`; };
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(mail.documentElement);
+  fit();
   mail.addEventListener("click", follow);
 }
 
 if (frame) window.addEventListener("load", unfold);
 
+// A reload would cancel a link or a form that is on its way.
+let isLeaving = false;
+window.addEventListener("beforeunload", () => { isLeaving = true; });
+window.addEventListener("pageshow", () => { isLeaving = false; });
+
 setInterval(async () => {
   if (document.hidden || reply?.value) return;
   const latest = await fetch("/mailroom/latest").then((answer) => answer.text(), () => null);
-  if (/^\d+$/.test(latest) && latest !== document.getElementById("mailroom").dataset.latest) {
-    location.reload();
-  }
+  const isNews = /^\d+$/.test(latest) && latest !== document.getElementById("mailroom").dataset.latest;
+  if (isNews && !reply?.value && !isLeaving) location.reload();
 }, 2000);

@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 from sqlmodel import select
 
+from service.play import inbox
 from service.play.opening import Asker
 from service.store import MatchRow
 from tests.support.pages import Visitor, link_in
@@ -65,6 +66,17 @@ def test_an_address_counts_once_it_is_confirmed(world, visitor, shared):
     assert seat.all("#no-address")
     visitor.get(link_in(world.last("Bo"), "c")).submit("main button")
     assert not visitor.get(seat.path).all("#no-address")
+
+
+def test_an_address_outlasts_a_slow_ruling(world, visitor, shared, monkeypatch):
+    with monkeypatch.context() as slow:
+        slow.setattr(inbox, "PATIENCE_SECONDS", 0)
+        slow.setattr(world, "await_ruled", lambda *_: None)
+        waiting = visitor.get(shared).submit("main form", name="Bo", address="bo@example.org")
+    assert waiting.status == 202
+    assert waiting.submit("main form").path.startswith("/s/")
+    assert names(world) == ["Ada", "Bo", ""]
+    assert link_in(world.last("Bo"), "c")
 
 
 @pytest.mark.parametrize("typed", [{"name": " "}, {"name": "Bo", "address": "bo@"}])
