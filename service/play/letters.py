@@ -84,7 +84,8 @@ def _read(request: Request, letter: Letter) -> Reply:
     is_playing = table and seat and table.has_begun and seat.number is not None
     game = table.position.game if table and is_playing else None
     prompt = _prompt_answered(request)
-    reply = understand(letter.parts(), game, prompt and prompt.bare, partial(_is_legal, request))
+    bare = prompt.bare if prompt else None
+    reply = understand(letter.parts(), game, bare, partial(_is_legal, request))
     if letter.unsubscribes:
         return replace(reply, commands=(*reply.commands, Command("stop", line=letter.subject)))
     return reply

@@ -52,8 +52,8 @@ def nearest_miss(
             if mended != line and read_command(mended, game):
                 return Miss(line, suggestion=mended)
     for line in lines[:_MOST_LINES_GIVEN_A_VERB]:
-        if game and is_legal and (mended := _with_a_verb(line, game, is_legal)):
-            return Miss(clip(line, LONGEST_LINE), suggestion=mended)
+        if game and is_legal and (move := _with_a_verb(line, game, is_legal)):
+            return Miss(clip(line, LONGEST_LINE), suggestion=move)
     return Miss(clip(lines[0], LONGEST_LINE)) if lines else None
 
 
