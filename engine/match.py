@@ -87,4 +87,4 @@ class Match:
         return move
 
     def _after(self, step: Step[Any]) -> Self:
-        return replace(self, state=step.state, events=step.events)
+        return type(self)(self.game, step.state, step.events, self.resigned)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from engine.candy.choices import choice
 from engine.candy.legal import Referee
 from engine.candy.notation import Choose, Haunt, Keep, Move, Seal, written
-from engine.candy.pieces import treats_kept, without
+from engine.candy.pieces import without
 from engine.candy.state import BEST, Plan
 from engine.errors import IllegalMove
 from engine.game import Json
@@ -71,7 +71,7 @@ def _hints(referee: Referee, draft: Move | None) -> Json:
 
 
 def _some_treats(referee: Referee, treats: Sequence[str]) -> tuple[str, ...]:
-    whole = len(treats) >= treats_kept(len(referee.state.players))
+    whole = len(treats) >= referee.to_keep
     return referee.treats(treats) if whole else referee.some_treats(treats)
 
 
@@ -114,7 +114,7 @@ def _draft(verb: str, items: Sequence[object]) -> str:
 
 def _treat_taps(referee: Referee, treats: Sequence[str]) -> list[Json]:
     """With enough picked already, another treat takes the place of the last."""
-    drawn, room = referee.player.drawn, treats_kept(len(referee.state.players))
+    drawn, room = referee.player.drawn, referee.to_keep
     taps = []
     for position, treat in enumerate(drawn):
         picked = drawn[:position].count(treat) < treats.count(treat)

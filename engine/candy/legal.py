@@ -52,6 +52,10 @@ class Referee:
         return self.state.phase if self.state.mover in (None, self.seat) else "plan"
 
     @property
+    def to_keep(self) -> int:
+        return treats_kept(len(self.state.players))
+
+    @property
     def answers(self) -> list[Answer]:
         question = self.state.question
         return answers(self.street, self.state.players, question) if question else []
@@ -60,7 +64,7 @@ class Referee:
         """All but plans."""
         match self.wanted:
             case "keep":
-                picks = combinations(self.player.drawn, treats_kept(len(self.state.players)))
+                picks = combinations(self.player.drawn, self.to_keep)
                 yield from map(Keep, dict.fromkeys(picks))
             case "ghost":
                 yield from map(Seal, product(*self.player.hands))
@@ -98,7 +102,7 @@ class Referee:
         return in_order(treats)
 
     def treats(self, treats: Sequence[str]) -> tuple[str, ...]:
-        kept, count = self.some_treats(treats), treats_kept(len(self.state.players))
+        kept, count = self.some_treats(treats), self.to_keep
         if len(kept) != count:
             raise IllegalMove("keep-count", count=count, given=len(kept))
         return kept

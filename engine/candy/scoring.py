@@ -63,8 +63,8 @@ def breakdown(deck: Deck, state: State, seat: int) -> Json:
 
 
 def _own(deck: Deck, state: State, seat: int, kid: Kid) -> int:
-    scores = kid.ability and kid.ability.where == "stash"
-    return _bonus(deck, state, seat, kid.ability, None) if kid.ability and scores else 0
+    ability = kid.ability
+    return _bonus(deck, state, seat, ability, None) if ability and ability.where == "stash" else 0
 
 
 def _bonus(deck: Deck, state: State, seat: int, ability: Ability, here: Place | None) -> int:

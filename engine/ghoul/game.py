@@ -9,7 +9,7 @@ from engine.ghoul import turns
 from engine.ghoul.bot import best_move
 from engine.ghoul.grid import name_of, names_of
 from engine.ghoul.hints import hints
-from engine.ghoul.legality import checked_discard, checked_play
+from engine.ghoul.legality import checked_discard, checked_play, laid_by
 from engine.ghoul.lines import Reading, longest_run
 from engine.ghoul.moves import discards, openings, plays
 from engine.ghoul.notation import Discard, Move, parse, write_discard
@@ -59,7 +59,7 @@ class Ghoul(Game[State, Move]):
     def play(self, state: State, seat: int, move: Move) -> Step[State]:
         if isinstance(move, Discard):
             return turns.discard(state, checked_discard(state, move))
-        laid = checked_play(state, move)
+        laid = laid_by(state, move)
         return turns.place(state, laid, scored(state.board, laid, self.reading))
 
     def moves(self, state: State, seat: int) -> Sequence[Choice]:
@@ -68,7 +68,7 @@ class Ghoul(Game[State, Move]):
         return plays(state.board, state.hand, self.reading) + discards(state.hand, len(state.pile))
 
     def stop(self, state: State) -> Step[State]:
-        return Step(state) if state.ending else turns.end(state, Ending.STOPPED)
+        return turns.stop(state)
 
     def view(self, state: State, seat: int | None) -> Json:
         """The same for everyone.

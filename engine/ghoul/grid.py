@@ -31,7 +31,7 @@ def name_of(cell: Cell) -> str:
 
 
 def names_of(cells: Iterable[Cell]) -> list[str]:
-    return [name_of(cell) for cell in cells]
+    return list(map(name_of, cells))
 
 
 CENTRE = cell_named("M50")

@@ -53,11 +53,14 @@ def checked_discard(state: State, move: Discard) -> list[Tile]:
     return tiles
 
 
-def checked_play(state: State, move: Place | Run) -> Board:
+def laid_by(state: State, move: Place | Run) -> Board:
     """The new tiles, by cell."""
-    board = state.board
     tiles = from_hand(state.hand, move.tiles)
-    laid = dict(sorted(zip(_cells(board, move), tiles, strict=True)))
+    return dict(sorted(zip(_cells(state, move), tiles, strict=True)))
+
+
+def checked_play(state: State, move: Place | Run) -> Board:
+    board, laid = state.board, laid_by(state, move)
     check_placement(board, laid)
     if not board and len(laid) != longest_run(state.hand):
         raise IllegalMove("opening-length", length=longest_run(state.hand), laid=len(laid))
@@ -103,12 +106,13 @@ def lines_through(board: Board, cells: Sequence[Cell]) -> Iterator[range]:
     return (line for line in stretches if len(line) > 1)
 
 
-def _cells(board: Board, move: Place | Run) -> Sequence[Cell]:
+def _cells(state: State, move: Place | Run) -> Sequence[Cell]:
     if isinstance(move, Place):
         for cell in move.cells:
             if move.cells.count(cell) > 1:
                 raise IllegalMove("cell-twice", cell=name_of(cell))
         return move.cells
+    board = state.board
     if move.start is None and board:
         raise IllegalMove("needs-cells", tiles=list(move.tiles))
     onwards = count(CENTRE if move.start is None else move.start, move.step)

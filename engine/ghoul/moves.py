@@ -40,56 +40,72 @@ def discards(hand: Sequence[Tile], pile: int) -> list[Choice]:
 
 def plays(board: Board, hand: Sequence[Tile], reading: Reading) -> list[Choice]:
     survey, held = Survey(board), tile_set(hand)
-    anchors = sorted(cell for cell, fitting in survey.fits.items() if fitting & held)
-    return [play for axis in AXES for play in _plays_along(axis, survey, anchors, held, reading)]
+    anchors = sorted([cell for cell, fitting in survey.fits.items() if fitting & held])
+    across, down = (_Search(axis, survey, held, reading).plays_from(anchors) for axis in AXES)
+    return across + down
 
 
-def _plays_along(
-    axis: int, survey: Survey, anchors: list[Cell], held: TileSet, reading: Reading
-) -> list[Choice]:
-    fits, behind, beside = survey.fits, survey.behind[axis], survey.beside[axis]
-    crossing = survey.beside[ACROSS + DOWN - axis]
-    old_count = reading.counts_old_tiles(both_ends_new=False)
-    old_count_between_new = reading.counts_old_tiles(both_ends_new=True)
-    found: list[Choice] = []
+class _Search:
+    """The plays along one axis.
 
-    def forwards(anchor: Cell, cell: Cell, line: TileSet, text: str, crossed: int) -> None:
-        """Fill `cell`. So far the play is `text`, in `line`, with `crossed` for its cross lines."""
-        ahead = beside.get(cell, 0) ^ behind.get(cell, 0)
-        line |= ahead
-        cross = crossing.get(cell, 0)
-        counts_old = old_count if ahead or anchor in behind else old_count_between_new
+    Each step tries `tiles` on `cell`. The play so far is written as `text`, lies in `line`, and
+    scores `crossed` for the lines that cross it. Closures that call themselves would be shorter,
+    but form a cycle that keeps every list alive until the garbage collector comes round.
+    """
+
+    def __init__(self, axis: int, survey: Survey, held: TileSet, reading: Reading) -> None:
+        self.axis, self.held, self.fits = axis, held, survey.fits
+        self.behind, self.ahead = survey.behind[axis], survey.ahead[axis]
+        self.crossing = survey.beside[ACROSS + DOWN - axis]
+        self.old_count = reading.counts_old_tiles(both_ends_new=False)
+        self.old_count_between_new = reading.counts_old_tiles(both_ends_new=True)
+        self.found: list[Choice] = []
+
+    def plays_from(self, anchors: list[Cell]) -> list[Choice]:
+        for anchor in anchors:
+            tiles, line = self.fits[anchor] & self.held, self.behind.get(anchor, 0)
+            self._forwards(anchor, anchor, tiles, line, "", 0)
+        return self.found
+
+    def _forwards(
+        self, anchor: Cell, cell: Cell, tiles: TileSet, line: TileSet, text: str, crossed: int
+    ) -> None:
+        axis, held = self.axis, self.held
+        name, cross, following = name_of(cell), self.crossing.get(cell), cell + axis
+        starts_new = anchor not in self.behind
+        counts_old = self.old_count_between_new if starts_new else self.old_count
+        if ahead := self.ahead.get(cell):
+            line |= ahead
+            tiles &= JOINERS.get(line, 0)
+            following += axis * ahead.bit_count()
+            counts_old = self.old_count
         to_list = text or axis == ACROSS  # A single tile lies along both axes, but is listed once.
-        for tile in each_in(JOINERS.get(line, 0) & held & fits.get(cell, held)):
+        for tile in each_in(tiles):
             longer = line | tile
-            can_grow = JOINERS[longer] & held
-            if not (to_list or can_grow):
+            joiners = JOINERS[longer] & held
+            if not (to_list or joiners):
                 continue
-            written = f"{text} {TILE_AT_BIT[tile]} {name_of(cell)}"
-            points = crossed
+            written, points = f"{text} {TILE_AT_BIT[tile]} {name}", crossed
             if cross:
-                points += worth(cross | tile, cross.bit_count() + 1 if old_count else 1)
+                points += worth(cross | tile, cross.bit_count() + 1 if self.old_count else 1)
             if to_list:
-                offer(longer, written, points, counts_old)
-            if can_grow:
-                forwards(anchor, cell + axis * (1 + ahead.bit_count()), longer, written, points)
-                if anchor not in behind:
-                    backwards(anchor - axis, longer, written, points, counts_old)
+                self._offer(longer, written, points, counts_old)
+            if fitting := joiners and joiners & self.fits.get(following, held):
+                self._forwards(anchor, following, fitting, longer, written, points)
+            if joiners and starts_new:
+                self._backwards(anchor - axis, joiners, longer, written, points, counts_old)
 
-    def backwards(cell: Cell, line: TileSet, text: str, crossed: int, counts_old: bool) -> None:
-        if cell in fits:  # It touches the table, so the play would have an earlier anchor.
+    def _backwards(
+        self, cell: Cell, tiles: TileSet, line: TileSet, text: str, crossed: int, counts_old: bool
+    ) -> None:
+        if cell in self.fits:  # It touches the table, so the play would have an earlier anchor.
             return
-        for tile in each_in(JOINERS[line] & held):
-            longer = line | tile
-            written = f" {TILE_AT_BIT[tile]} {name_of(cell)}{text}"
-            offer(longer, written, crossed, counts_old)
-            if JOINERS[longer] & held:
-                backwards(cell - axis, longer, written, crossed, counts_old)
+        for tile in each_in(tiles):
+            longer, written = line | tile, f" {TILE_AT_BIT[tile]} {name_of(cell)}{text}"
+            self._offer(longer, written, crossed, counts_old)
+            if joiners := JOINERS[longer] & self.held:
+                self._backwards(cell - self.axis, joiners, longer, written, crossed, counts_old)
 
-    def offer(line: TileSet, text: str, crossed: int, counts_old: bool) -> None:
-        counted = line if counts_old else line & held
-        found.append(Choice("play" + text, crossed + worth(line, counted.bit_count())))
-
-    for anchor in anchors:
-        forwards(anchor, anchor, behind.get(anchor, 0), "", 0)
-    return found
+    def _offer(self, line: TileSet, text: str, crossed: int, counts_old: bool) -> None:
+        counted = line if counts_old else line & self.held
+        self.found.append(Choice("play" + text, crossed + worth(line, counted.bit_count())))

@@ -1,8 +1,10 @@
 """The empty cells around the table, and what fits on each."""
 
-from engine.ghoul.grid import ACROSS, AXES, DOWN, Board, Cell
+from collections.abc import Iterable
+
+from engine.ghoul.grid import ACROSS, AXES, DOWN, Board, Cell, neighbours, stretch
 from engine.ghoul.lines import JOINERS
-from engine.ghoul.tiles import BIT, TileSet
+from engine.ghoul.tiles import BIT, Tile, TileSet, tile_set
 
 Runs = dict[Cell, TileSet]
 
@@ -13,27 +15,40 @@ class Survey:
     def __init__(self, board: Board) -> None:
         self.behind: dict[int, Runs] = {}
         """By axis and cell, the unbroken run that ends just before the cell."""
+        self.ahead: dict[int, Runs] = {}
+        """Likewise, the run that starts just after it."""
         self.beside: dict[int, Runs] = {}
-        """By axis and cell, that run together with the one that starts just after the cell."""
+        """The two together."""
         for axis in AXES:
-            self.behind[axis], self.beside[axis] = _runs(board, axis)
+            behind, ahead = self.behind[axis], self.ahead[axis] = _runs(board, axis)
+            gaps = {cell: behind[cell] | ahead[cell] for cell in behind.keys() & ahead.keys()}
+            self.beside[axis] = behind | ahead | gaps
         row, column = self.beside[ACROSS], self.beside[DOWN]
         self.fits: dict[Cell, TileSet] = {
             cell: JOINERS.get(row.get(cell, 0), 0) & JOINERS.get(column.get(cell, 0), 0)
             for cell in row | column
         }
 
-    def playable(self) -> TileSet:
-        """The tiles that fit somewhere."""
-        tiles = 0
-        for fitting in self.fits.values():
-            tiles |= fitting
-        return tiles
+
+def any_fits(board: Board, tiles: Iterable[Tile]) -> bool:
+    """Whether one of `tiles` can be played. There is most often room beside the newest tile."""
+    wanted = tile_set(tiles)
+    return any(
+        wanted & _joiners(board, cell, ACROSS) & _joiners(board, cell, DOWN)
+        for taken in reversed(list(board))
+        for cell in neighbours(taken)
+        if cell not in board
+    )
+
+
+def _joiners(board: Board, cell: Cell, axis: int) -> TileSet:
+    line = tile_set(board[each] for each in stretch(board, cell, axis) if each != cell)
+    return JOINERS.get(line, 0)
 
 
 def _runs(board: Board, axis: int) -> tuple[Runs, Runs]:
     behind: Runs = {}
-    beside: Runs = {}
+    ahead: Runs = {}
     for first in board:
         before = first - axis
         if before in board:
@@ -42,7 +57,5 @@ def _runs(board: Board, axis: int) -> tuple[Runs, Runs]:
         while after in board:
             run |= BIT[board[after]]
             after += axis
-        behind[after] = run
-        beside[after] = beside.get(after, 0) | run
-        beside[before] = beside.get(before, 0) | run
-    return behind, beside
+        behind[after] = ahead[before] = run
+    return behind, ahead

@@ -30,7 +30,7 @@ def in_order(tiles: Iterable[Tile]) -> tuple[Tile, ...]:
 
 
 def tile_set(tiles: Iterable[Tile]) -> TileSet:
-    return sum(BIT[tile] for tile in tiles)
+    return sum(map(BIT.__getitem__, tiles))
 
 
 @lru_cache(maxsize=4096)

@@ -16,125 +16,129 @@ Every event is public, since hands are face up. Kinds, with their data:
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any
 
 from engine.game import Choice, Event, Step
 from engine.ghoul.grid import Board
 from engine.ghoul.lines import longest_run
 from engine.ghoul.state import Ending, State
-from engine.ghoul.survey import Survey
-from engine.ghoul.tiles import HAND_SIZE, YELLOW, Tile, TileSet, in_order, tile_set, without
+from engine.ghoul.survey import any_fits
+from engine.ghoul.tiles import HAND_SIZE, YELLOW, Tile, in_order, without
 
 YELLOW_POINTS = 5
 OUT_POINTS = 5
 IDLE_ROUNDS = 3
-
-Item = TypeVar("Item")
 
 
 def deal(pile: Sequence[Tile], youngest_first: Sequence[int]) -> Step[State]:
     players = len(youngest_first)
     turn = _Turn(State(tuple(pile), ((),) * players, (0,) * players, ((),) * players))
     for seat in range(players):
-        turn.change(seat=seat)
-        turn.draw()
-    hands = turn.state.hands
+        turn.seat = seat
+        turn.refill(())
+    hands = turn.hands
     length = max(longest_run(hand) for hand in hands)
-    opener, *tied = (seat for seat in youngest_first if longest_run(hands[seat]) == length)
-    events = (
+    turn.seat, *tied = (seat for seat in youngest_first if longest_run(hands[seat]) == length)
+    turn.events = [
         Event("dealt", {"hands": [list(hand) for hand in hands]}),
         *(event for event in turn.events if event.kind == "yellow"),
-        Event("opens", {"seat": opener, "length": length, "tied": sorted(tied)}),
-    )
-    return Step(replace(turn.state, seat=opener), events)
+    ]
+    turn.tell("opens", length=length, tied=sorted(tied))
+    return turn.step()
 
 
 def place(state: State, laid: Board, choice: Choice) -> Step[State]:
     turn = _Turn(state)
-    turn.change(
-        table=state.table + tuple(laid.items()),
-        hands=turn.own(state.hands, without(state.hand, laid.values())),
-        last_plays=turn.own(state.last_plays, tuple(laid)),
-        idle_turns=0,
-    )
+    turn.table += tuple(laid.items())
+    turn.last_plays[turn.seat] = tuple(laid)
+    turn.idle_turns = 0
     turn.score("placed", choice.points or 0, move=choice.move, **choice.why or {})
-    turn.draw()
+    turn.refill(without(state.hand, laid.values()))
     return turn.finish()
 
 
 def discard(state: State, tiles: Sequence[Tile]) -> Step[State]:
-    turn = _Turn(state)
-    turn.change(
-        pile=state.pile + in_order(tiles),
-        hands=turn.own(state.hands, without(state.hand, tiles)),
-    )
-    turn.idle("discarded", tiles=list(in_order(tiles)))
-    turn.draw()
+    turn, gone = _Turn(state), in_order(tiles)
+    turn.pile += gone
+    turn.idle("discarded", tiles=list(gone))
+    turn.refill(without(state.hand, gone))
     return turn.finish()
 
 
-def end(state: State, ending: Ending, events: Sequence[Event] = ()) -> Step[State]:
-    return Step(replace(state, ending=ending), (*events, Event("ended", {"ending": ending.value})))
+def stop(state: State) -> Step[State]:
+    return Step(state) if state.ending else _Turn(state).end(Ending.STOPPED)
 
 
 class _Turn:
-    """The state as one step changes it, and the events so far."""
+    """A working copy of the state for one step, and the events so far."""
 
     def __init__(self, state: State) -> None:
-        self.state = state
+        self.pile = state.pile
+        self.hands = list(state.hands)
+        self.scores = list(state.scores)
+        self.last_plays = list(state.last_plays)
+        self.table = state.table
+        self.seat = state.seat
+        self.number = state.turn
+        self.idle_turns = state.idle_turns
+        self.yellow = state.yellow
         self.events: list[Event] = []
 
-    def change(self, **fields: Any) -> None:
-        self.state = replace(self.state, **fields)
-
-    def own(self, by_seat: tuple[Item, ...], item: Item) -> tuple[Item, ...]:
-        """`by_seat` with `item` for the seat whose turn it is."""
-        return (*by_seat[: self.state.seat], item, *by_seat[self.state.seat + 1 :])
+    def step(self, ending: Ending | None = None) -> Step[State]:
+        state = State(
+            pile=self.pile,
+            hands=tuple(self.hands),
+            scores=tuple(self.scores),
+            last_plays=tuple(self.last_plays),
+            table=self.table,
+            seat=self.seat,
+            turn=self.number,
+            idle_turns=self.idle_turns,
+            yellow=self.yellow,
+            ending=ending,
+        )
+        return Step(state, tuple(self.events))
 
     def tell(self, kind: str, **data: Any) -> None:
-        self.events.append(Event(kind, {"seat": self.state.seat, **data}))
+        self.events.append(Event(kind, {"seat": self.seat, **data}))
 
     def score(self, kind: str, points: int, **data: Any) -> None:
-        scores = self.state.scores
-        self.change(scores=self.own(scores, scores[self.state.seat] + points))
+        self.scores[self.seat] += points
         self.tell(kind, points=points, **data)
 
     def idle(self, kind: str, **data: Any) -> None:
-        state = self.state
-        self.change(last_plays=self.own(state.last_plays, ()), idle_turns=state.idle_turns + 1)
+        self.last_plays[self.seat] = ()
+        self.idle_turns += 1
         self.tell(kind, **data)
 
-    def draw(self) -> None:
-        pile, hand = self.state.pile, self.state.hand
-        wanted = HAND_SIZE - len(hand)
-        if YELLOW in pile[:wanted]:
-            pile = tuple(tile for tile in pile if tile != YELLOW)
-            self.change(yellow=self.state.seat)
+    def refill(self, kept: tuple[Tile, ...]) -> None:
+        wanted = HAND_SIZE - len(kept)
+        if YELLOW in self.pile[:wanted]:
+            self.pile = tuple(tile for tile in self.pile if tile != YELLOW)
+            self.yellow = self.seat
             self.score("yellow", YELLOW_POINTS)
-        drawn = in_order(pile[:wanted])
-        self.change(pile=pile[wanted:], hands=self.own(self.state.hands, in_order(hand + drawn)))
+        drawn, self.pile = in_order(self.pile[:wanted]), self.pile[wanted:]
+        self.hands[self.seat] = in_order(kept + drawn)
         if drawn:
             self.tell("drew", tiles=list(drawn))
 
     def finish(self) -> Step[State]:
         """Pass the turn to the next seat that can do something, or end the match."""
-        if not self.state.hand:
+        if not self.hands[self.seat]:
             self.score("out", OUT_POINTS)
-            return end(self.state, Ending.OUT, self.events)
-        playable = Survey(self.state.board).playable()
-        if not playable & _unplayed(self.state):
-            return end(self.state, Ending.DEAD, self.events)
-        players = len(self.state.hands)
-        while self.state.idle_turns < IDLE_ROUNDS * players:
-            self.change(seat=(self.state.seat + 1) % players, turn=self.state.turn + 1)
-            if self.state.pile or playable & tile_set(self.state.hand):
-                return Step(self.state, tuple(self.events))
+            return self.end(Ending.OUT)
+        board, players = dict(self.table), len(self.hands)
+        if not any_fits(board, [tile for tile in chain(self.pile, *self.hands) if tile != YELLOW]):
+            return self.end(Ending.DEAD)
+        while self.idle_turns < IDLE_ROUNDS * players:
+            self.seat = (self.seat + 1) % players
+            self.number += 1
+            if self.pile or any_fits(board, self.hands[self.seat]):
+                return self.step()
             self.idle("skipped")
-        return end(self.state, Ending.STALLED, self.events)
+        return self.end(Ending.STALLED)
 
-
-def _unplayed(state: State) -> TileSet:
-    return tile_set(
-        tile for tiles in (state.pile, *state.hands) for tile in tiles if tile != YELLOW
-    )
+    def end(self, ending: Ending) -> Step[State]:
+        self.events.append(Event("ended", {"ending": ending.value}))
+        return self.step(ending)

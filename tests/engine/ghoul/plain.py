@@ -1,7 +1,7 @@
 """The legal moves found the obvious way, with no code in common with the engine's rules.
 
 Plays grow a tile at a time, and each is checked in full. The tests compare its list with the
-engine's, and bench/movegen.py compares their speed.
+engine's, and bench/speed/movegen.py compares their speed.
 """
 
 from itertools import combinations

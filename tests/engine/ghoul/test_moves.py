@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from engine import Setup, selfplay
@@ -44,3 +46,10 @@ def test_whole_matches_agree_with_the_plain_generator(players, reading):
     _, *turns, _ = positions(record)
     for match in turns[::3]:
         assert listed(match) == sorted(plain_moves(match.view(None)).items())
+
+
+def test_listing_leaves_nothing_for_the_garbage_collector():
+    match = position("RS RM", "RE RC GS GM BS")
+    gc.collect()
+    assert match.moves(0)
+    assert gc.collect() == 0
