@@ -119,6 +119,6 @@ def _set_aside(work: Work, row: InboxRow) -> None:
         return
     if approach(work.session, seat.player, UNPROVEN_ANSWERS, work.now) is not None:
         work.owe(seat.player, Kind.NOTICE, remark("set-aside"))
-        if seat.clock_from:
-            spent = (work.now - seat.clock_from).total_seconds()
-            seat.extra_seconds = max(seat.extra_seconds, spent)
+    if seat.clock_from:
+        spent = (work.now - seat.clock_from).total_seconds()
+        seat.extra_seconds = max(seat.extra_seconds, spent)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, redirect, request
+from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session, select
 
@@ -25,6 +25,7 @@ from service.web.pages.visitor import signed_in
 
 pages = Blueprint("seat", __name__)
 
+_LONGEST_MOVE = 1000
 _MOVE_VERBS = ("move", "try")
 _VERBS = PLAYER_VERBS | {
     *("join", "decline", "invite", "start", "rematch"),
@@ -82,7 +83,9 @@ def reader_at(seat: Seat) -> Preferences:
 
 
 def _move_in_form(session: Session, seat: Seat) -> str:
-    typed = request.form.get("move", "")[:1000]
+    typed = request.form.get("move", "")
+    if len(typed) > _LONGEST_MOVE:  # cut short, it could be another move
+        abort(413)
     move = essence(typed) or typed
     match = session.get_one(MatchRow, seat.match_id)
     if move.isdecimal() and match.last_step and seat.number is not None:

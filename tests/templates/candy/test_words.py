@@ -208,6 +208,13 @@ def test_every_prompt_is_asked_and_its_moves_previewed(kind, language):
     assert_distinct_sentences([words(language).preview(each, scene) for each in choices], language)
 
 
+def test_the_news_of_a_reveal_is_who_leads():
+    match, _ = asked("haunt")
+    first = match.view(None)["revealed"][0]
+    news = words().news(scene_of(match, first["seat"]))
+    assert news == f"Ghosts revealed, and your {first['value']} leads"
+
+
 def test_the_news_is_the_latest_scare_or_else_the_round():
     match, _ = asked("ghost")
     assert words().news(scene_of(match, 0)) == "Round 1 of 9"
