@@ -19,7 +19,6 @@ from service.play.people import (
     name_from,
     one_line,
     player_at,
-    shows_address,
 )
 from service.play.rations import UNPROVEN_ANSWERS, solicit
 from service.play.table import Table
@@ -165,7 +164,7 @@ def _checked(guest: Guest, number: int) -> Guest:
         return Guest(checked_name(guest.name or _BOT_NAMES[number % len(_BOT_NAMES)]), bot=True)
     address = None if guest.address is None else checked_address(guest.address)
     name = guest.name.strip()
-    if address and (not name or shows_address(name)):
+    if address and (not name or address in name.lower()):
         name = name_from("", address)
     return replace(
         guest,

@@ -49,15 +49,11 @@ def name_from(display_name: str, address: str) -> str:
     name = one_line(display_name)
     local = address.partition("@")[0]
     # Some mail programs make up a display name from the address.
-    if not tidy(name) or shows_address(name) or name == local:
+    if not tidy(name) or _ADDRESS.search(tidy(name)) or name == local:
         # With its usual domain, all of `ada.king84` would be the address.
         word = _WORD.search(local)
         name = word[0].title() if word else "?"
     return name[:LONGEST_NAME].strip()
-
-
-def shows_address(name: str) -> bool:
-    return bool(_ADDRESS.search(tidy(name)))
 
 
 def checked_address(text: str) -> str:

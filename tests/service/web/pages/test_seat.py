@@ -89,6 +89,13 @@ def test_a_refused_move_is_explained_and_kept(world, visitor, match):
     assert moves_made(world) == before
 
 
+def test_an_overlong_move_is_not_cut_down_to_a_legal_one(world, visitor, match):
+    before = moves_made(world)
+    padded = world.legal_move(match, world.awaited(match)[0]) + " " * 1000 + "x"
+    assert play(visitor, match, move=padded).status == 413
+    assert moves_made(world) == before
+
+
 def test_trying_a_move_plays_nothing(world, visitor, match):
     before, move = moves_made(world), world.legal_move(match, "Ada")
     page = visitor.seat(match, "Ada").submit("#move", move=move, verb="try")
