@@ -1,11 +1,12 @@
 """How often each game's bot beats its rivals: python -m bench.bots [GAME]
 
-A game's rivals are random play and the `RIVALS` of bench/rivals/GAME.py.
+A game's rivals are random play and the `RIVALS` of bench/rivals/GAME.py, if there is one.
 """
 
 from collections import Counter
 from collections.abc import Iterator
 from importlib import import_module
+from importlib.util import find_spec
 from math import sqrt
 from statistics import median
 from time import process_time
@@ -15,6 +16,11 @@ import click
 
 from engine import GAMES, Game, Match, Setup, selfplay
 from engine.selfplay import Policy, random_move
+
+
+def rivals_of(game: str) -> dict[str, Policy]:
+    module = f"bench.rivals.{game}"
+    return {"random": random_move} | (import_module(module).RIVALS if find_spec(module) else {})
 
 
 def duel(game: Game[Any, Any], bot_seat: int, rival: Policy, move_times: list[float]) -> str:
@@ -62,8 +68,7 @@ def main(games: tuple[str, ...], matches: int, seed: str) -> None:
     click.echo("| Game | Rival | Won (95% interval) | Tied | Lost | Median move | Slowest move |")
     click.echo("|---|---|---|---|---|---|---|")
     for game in games or GAMES:
-        rivals = {"random": random_move} | import_module(f"bench.rivals.{game}").RIVALS
-        for name, rival in rivals.items():
+        for name, rival in rivals_of(game).items():
             click.echo(row(game, name, rival, matches, seed))
 
 

@@ -100,9 +100,8 @@ _JSON_NAMES = {str: "text", int: "number", list: "list", dict: "object"}
 
 
 def _field(record: Json, key: str, kind: type, item_kind: type | None = None) -> Any:
-    value: Any = record.get(key)
-    if type(value) is not kind:
+    if type(record.get(key)) is not kind:
         raise BadRecord(f'The record needs "{key}" ({_JSON_NAMES[kind]}).')
-    if item_kind and any(type(item) is not item_kind for item in value):
+    if item_kind and any(type(item) is not item_kind for item in record[key]):
         raise BadRecord(f'Each entry of "{key}" must be of one kind: {_JSON_NAMES[item_kind]}.')
-    return value
+    return record[key]
