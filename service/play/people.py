@@ -12,14 +12,13 @@ from service.play.keyboard import clip, tidy
 from service.store import MatchRow, Player, Seat, Status, lock
 
 LONGEST_NAME = 40
-LANGUAGES = {
-    "en": ("en", "english", "英語"),
-    "ja": ("ja", "japanese", "日本語"),
-}
+LANGUAGES = {"en": "English", "ja": "日本語"}
+"""Each under its own name."""
 UNDER_WAY = (Status.INVITING, Status.PLAYING, Status.SHELVED)
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ADDRESS = re.compile(r"\S@[\w-]+\.\w")
+_FOREIGN_NAMES = {"英語": "en", "japanese": "ja"}
 _DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 # Names that cannot be reached from the internet, but that a site on one machine may well use.
 _LOCAL_SUFFIXES = (".localhost", ".test", ".local")
@@ -70,8 +69,9 @@ def checked_address(text: str) -> str:
 
 
 def checked_language(text: str) -> str:
-    for language, spellings in LANGUAGES.items():
-        if text.strip().lower() in spellings:
+    typed = text.strip().lower()
+    for language, own_name in LANGUAGES.items():
+        if typed in (language, own_name.lower()) or _FOREIGN_NAMES.get(typed) == language:
             return language
     raise Refusal("unknown-language", text=clip(text), known=list(LANGUAGES))
 

@@ -23,6 +23,10 @@ def players_of(seats: Sequence[Seat]) -> list[Seat]:
     return [seat for seat in seats if seat.number is not None]
 
 
+def starter_of(seats: Sequence[Seat]) -> Seat:
+    return next((seat for seat in seats if not seat.bot), seats[0])
+
+
 def game_of(session: Session, match: MatchRow, seats: Sequence[Seat]) -> Game[Any, Any]:
     deck = match.deck and deck_text(session, match.deck)
     setup = Setup(len(players_of(seats)), match.seed, match.options, deck, match.rules)

@@ -9,7 +9,7 @@ from sqlmodel import Session, col, select
 
 from engine import Event, Match, commitment
 from service.play.clocks import away_left, clock_of, plays_itself
-from service.play.positions import players_of, position_of
+from service.play.positions import players_of, position_of, starter_of
 from service.play.scene import Scene
 from service.play.site import Site
 from service.play.table import SEATS
@@ -186,7 +186,7 @@ def _sitters(
     now = site.now()
     is_running = any(seat.clock_from for seat in seats)
     downtime = read_uptime(session, site.config, now).downtime if is_running else 0
-    starter = next((seat for seat in seats if not seat.bot), None)
+    starter = starter_of(seats)
     for seat in seats:
         yield Sitter(
             number=seat.number,

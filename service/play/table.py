@@ -9,7 +9,7 @@ from sqlmodel import col, select
 from engine import Event, Json, Match
 from service.play.clocks import clock_of, plays_itself, start_clock
 from service.play.owed import Content
-from service.play.positions import keep_snapshot, players_of, position_of
+from service.play.positions import keep_snapshot, players_of, position_of, starter_of
 from service.play.site import Job
 from service.play.work import Work
 from service.store import Entry, EntryKind, Kind, MatchRow, OutboxRow, Seat, Status
@@ -50,7 +50,7 @@ class Table:
 
     @property
     def starter(self) -> Seat:
-        return next((seat for seat in self.seats if not seat.bot), self.seats[0])
+        return starter_of(self.seats)
 
     def seat(self, seat_id: int) -> Seat:
         return next(seat for seat in self.seats if seat.id == seat_id)

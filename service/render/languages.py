@@ -1,4 +1,4 @@
-"""The languages on offer, and their catalogues."""
+"""The catalogues of each language."""
 
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -11,8 +11,6 @@ from babel.messages.pofile import read_po
 import templates
 
 ROOT = Path(templates.__file__).parent
-
-LANGUAGES = {"en": "English", "ja": "日本語"}
 
 
 @cache

@@ -9,10 +9,10 @@ from jinja2 import UndefinedError
 
 from engine import Json
 from service.play.commands import SPELLINGS
+from service.play.people import LANGUAGES
 from service.play.scene import Scene
 from service.play.sights import Line, Sight, Sitter
 from service.render.environment import Words, environment, game_templates
-from service.render.languages import LANGUAGES
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 _MOST_ROUNDING = timedelta(seconds=59)

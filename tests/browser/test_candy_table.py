@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from service.play.people import LANGUAGES
 from service.play.scene import Scene
-from service.render.languages import LANGUAGES, ROOT
+from service.render.languages import ROOT
 from tests.browser.driving import Table
 from tests.templates.candy.scenes import asked, history, page, scene_of
 

@@ -11,8 +11,9 @@ from babel.messages.pofile import read_po
 from jinja2 import nodes
 from selectolax.lexbor import LexborHTMLParser
 
+from service.play.people import LANGUAGES
 from service.render.environment import environment
-from service.render.languages import LANGUAGES, ROOT
+from service.render.languages import ROOT
 
 TEMPLATES = sorted(path for kind in ("html", "txt") for path in ROOT.glob(f"*/**/*.{kind}"))
 FOLDERS = sorted({path.relative_to(ROOT).parts[0] for path in TEMPLATES})

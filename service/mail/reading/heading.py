@@ -22,12 +22,6 @@ _DELIVERED_TO = (
 )
 _LANGUAGE_HEADERS = ("content-language", "accept-language", "x-accept-language")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,3}\b", re.I | re.ASCII)
-# "VS" is left out: it forwards in Danish and Norwegian, but replies in Finnish.
-_FORWARD = re.compile(
-    r"(\[[^\]]{0,40}\] ?)?\[?(fwd?|wg|tr|rv|enc|vb|vl|pd|i|doorst|továbbítás|ilt|пересл"
-    r"|転送|转发|轉寄|轉發|전달) ?(\[\d+\])?[:：]|.*\(fwd\)$",
-    re.I,
-)
 
 
 @dataclass(frozen=True)
@@ -46,7 +40,6 @@ class Heading:
     date: datetime | None
     language: str | None
     """The first language tag that the sender's client names, such as `ja-JP`."""
-    forwarded: bool
     robot: bool
 
 
@@ -67,7 +60,6 @@ def read_heading(raw: bytes, envelope: Envelope) -> Heading:
         in_reply_to=_ids(headers.get("in-reply-to")),
         date=_date(headers.get("date")),
         language=_language(headers),
-        forwarded=bool(_FORWARD.match(subject)),
         robot=is_robot(headers, envelope.sender),
     )
 

@@ -40,27 +40,15 @@ class Sleep:
     def minutes(self) -> int:
         return (self.end - self.start) % _DAY
 
-    def contains(self, moment: datetime, zone: str) -> bool:
-        return self._night_around(moment, zone) is not None
-
     def next_waking(self, moment: datetime, zone: str) -> datetime:
         """The moment itself if awake, or else the end of this sleep."""
-        night = self._night_around(moment, zone)
-        return night[1] if night else moment.astimezone(UTC)
-
-    def last_awake(self, moment: datetime, zone: str) -> datetime:
-        """The moment itself if awake, or else the start of this sleep."""
-        night = self._night_around(moment, zone)
-        return night[0] if night else moment.astimezone(UTC)
-
-    def _night_around(self, moment: datetime, zone: str) -> tuple[datetime, datetime] | None:
         today = local_day(moment, zone)
         for day in (today - timedelta(days=1), today):
             start, _ = strikes(day, self.start, zone)
             _, end = strikes(day, self.start + self.minutes, zone)
             if start <= moment < end:
-                return start, end
-        return None
+                return end
+        return moment.astimezone(UTC)
 
 
 def parse_sleep(text: str) -> Sleep | None:

@@ -10,9 +10,9 @@ from flask import Response, abort, current_app, request, session
 
 from engine import Refusal
 from service.play.accounts import Preferences
+from service.play.people import LANGUAGES
 from service.play.times import parse_zone
 from service.render.environment import environment, game_templates
-from service.render.languages import LANGUAGES
 from service.render.wording import Wording
 from service.web.context import site, static_url
 

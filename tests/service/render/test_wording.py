@@ -11,8 +11,9 @@ import engine
 import service.play
 from engine import Event
 from service.play.commands import SPELLINGS, read_command
+from service.play.people import LANGUAGES
 from service.play.sights import Line
-from service.render.languages import LANGUAGES, ROOT
+from service.render.languages import ROOT
 from service.render.wording import Wording
 from tests.support.every_mail import gather
 

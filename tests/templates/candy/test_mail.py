@@ -5,8 +5,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from service.play.commands import read_command
+from service.play.people import LANGUAGES
 from service.render.environment import game_templates
-from service.render.languages import LANGUAGES
 from tests.templates.candy.scenes import asked, history, html_mail, scene_of, text_mail
 
 in_each_language = pytest.mark.parametrize("language", LANGUAGES)

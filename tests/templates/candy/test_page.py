@@ -5,8 +5,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from engine.candy.deck import deck_of, standard_text
+from service.play.people import LANGUAGES
 from service.render.environment import game_templates
-from service.render.languages import LANGUAGES
 from templates.candy.costumes import COSTUMES, looks
 from templates.candy.layout import reveal
 from tests.templates.candy.scenes import asked, history, html_mail, page, scene_of, text_mail

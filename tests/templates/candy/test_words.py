@@ -11,8 +11,9 @@ from engine.candy import Candy
 from engine.candy.abilities import EFFECTS, every_ability, read_ability
 from engine.candy.deck import deck_of, standard_text
 from engine.errors import Refusal
+from service.play.people import LANGUAGES
 from service.render.environment import game_templates
-from service.render.languages import LANGUAGES, ROOT
+from service.render.languages import ROOT
 from tests.templates.candy.scenes import asked, history, scene_of
 
 in_each_language = pytest.mark.parametrize("language", LANGUAGES)

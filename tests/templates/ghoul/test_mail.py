@@ -1,7 +1,7 @@
 import pytest
 
 from service.play.commands.line import read_command
-from service.render.languages import LANGUAGES
+from service.play.people import LANGUAGES
 from tests.engine.ghoul.drawing import position
 from tests.templates.ghoul.reading import (
     ghoul,

@@ -3,7 +3,8 @@ from random import Random
 
 import pytest
 
-from service.render.languages import LANGUAGES, ROOT
+from service.play.people import LANGUAGES
+from service.render.languages import ROOT
 from tests.engine.ghoul.drawing import after, position
 from tests.templates.ghoul.reading import (
     draft_behind,

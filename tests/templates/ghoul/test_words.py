@@ -7,7 +7,8 @@ from babel.messages.pofile import read_po
 import engine.ghoul
 from engine import Refusal
 from engine.ghoul import Ghoul
-from service.render.languages import LANGUAGES, ROOT
+from service.play.people import LANGUAGES
+from service.render.languages import ROOT
 from tests.engine.ghoul.drawing import after, position
 from tests.templates.ghoul.reading import JAPANESE, ghoul, positions, scene_of
 

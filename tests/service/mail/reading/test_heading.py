@@ -34,13 +34,12 @@ def test_a_whole_heading():
         in_reply_to=("k3y@haunt.example", "two@example.net"),
         date=datetime(2026, 11, 6, 20, 5, tzinfo=UTC),
         language="ja-JP",
-        forwarded=False,
         robot=False,
     )
 
 
 def test_an_empty_mail():
-    nothing = Heading(None, (), (), "", None, (), None, None, forwarded=False, robot=False)
+    nothing = Heading(None, (), (), "", None, (), None, None, robot=False)
     assert read_heading(b"", Envelope()) == nothing
 
 
@@ -105,12 +104,6 @@ def test_an_impossible_date_is_none(value):
 
 def test_a_date_without_a_zone_is_in_utc():
     assert heading("Date: 6 Nov 2026 20:05 -0000").date == datetime(2026, 11, 6, 20, 5, tzinfo=UTC)
-
-
-@pytest.mark.parametrize("subject", ["Fwd: Go", "FW: Go", "転送：Go", "WG: Go", "[EXT] Fw: Go"])
-def test_forwards(subject):
-    assert heading(f"Subject: {subject}").forwarded
-    assert not heading(f"Subject: Re: {subject}").forwarded
 
 
 @pytest.mark.parametrize(

@@ -60,8 +60,6 @@ def test_a_night_is_one_unbroken_stretch(hours, zone, start, end):
     moment = start - timedelta(hours=3)
     while moment < end + timedelta(hours=3):
         asleep = start <= moment < end
-        assert sleep.contains(moment, zone) == asleep
-        assert sleep.last_awake(moment, zone) == (start if asleep else moment)
         assert sleep.next_waking(moment, zone) == (end if asleep else moment)
         moment += timedelta(minutes=15)
 
@@ -70,4 +68,3 @@ def test_a_night_is_one_unbroken_stretch(hours, zone, start, end):
 def test_results_are_in_utc(moment):
     sleep, moment = Sleep(23 * 60, 7 * 60), datetime.fromisoformat(moment)
     assert sleep.next_waking(moment, "Asia/Tokyo").tzinfo is UTC
-    assert sleep.last_awake(moment, "Asia/Tokyo").tzinfo is UTC
