@@ -70,7 +70,7 @@ def test_an_offset_has_the_sign_that_people_mean(text, hours):
 def test_an_unknown_zone_is_refused_with_the_nearest(text, nearest):
     with pytest.raises(Refusal, match="unknown-zone") as refused:
         parse_zone(text)
-    assert refused.value.details == {"text": text, "nearest": nearest}
+    assert refused.value.details == {"text": text.replace("\0", "\ufffd"), "nearest": nearest}
 
 
 def test_every_listed_zone_loads_and_parses_as_itself():
