@@ -20,8 +20,8 @@ def site(browser, tmp_path_factory):
 
 @pytest.fixture
 def tabs(browser, site):
-    """Any error on any tab's console fails the test, unless the test has cleared it."""
+    """Any error on any tab's console fails the test, unless the test forgives it."""
     tabs = Tabs(browser, site)
     yield tabs
     tabs.close()
-    assert not tabs.errors
+    assert not tabs.errors()

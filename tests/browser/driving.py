@@ -33,15 +33,15 @@ def new_address(name):
 class Tabs:
     def __init__(self, browser, site):
         self._browser, self._site, self._contexts = browser, site, []
-        self.errors = []
+        self._errors, self._forgiven = [], []
 
     def open(self, path=None, **options):
         """A phone of its own. Motion is reduced, or each tap would wait for things to settle."""
         usual = {"viewport": PHONE, "reduced_motion": "reduce", "timezone_id": "Europe/London"}
         context = self._browser.new_context(base_url=self._site.url, **usual | options)
         context.set_default_timeout(PATIENCE_MS)
-        context.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
-        context.on("weberror", lambda thrown: self.errors.append(str(thrown.error)))
+        context.on("console", lambda line: line.type == "error" and self._errors.append(line.text))
+        context.on("weberror", lambda thrown: self._errors.append(str(thrown.error)))
         self._contexts.append(context)
         page = context.new_page()
         if path:
@@ -50,7 +50,10 @@ class Tabs:
 
     def forgive(self, cause):
         """Chromium logs every failed request, even one that a test makes fail."""
-        self.errors[:] = [error for error in self.errors if cause not in error]
+        self._forgiven.append(cause)
+
+    def errors(self):
+        return [e for e in self._errors if not any(cause in e for cause in self._forgiven)]
 
     def close(self):
         for context in self._contexts:

@@ -5,6 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser import tour
 from tests.browser.driving import PHONE, Table
+from tests.support.served import Served
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -41,6 +42,14 @@ def test_no_page_has_a_serious_violation_or_scrolls_sideways(tabs, site, leg, la
         found[stop] = faults(page)
     assert found == {stop: [] for stop in found}
     tabs.forgive("status of 4")
+
+
+def test_the_empty_mailroom_of_a_new_site_has_no_fault(tabs, tmp_path):
+    with Served(tmp_path) as new_site:
+        page = tabs.open(f"{new_site.url}/mailroom", locale="ja")
+        assert not page.locator(".opened").count()
+        assert not faults(page)
+        page.close()
 
 
 @pytest.mark.parametrize(("game", "players", "moves"), [("ghoul", 4, 12), ("candy", 6, 20)])

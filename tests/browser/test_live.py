@@ -77,7 +77,7 @@ def lose_the_next_answer(page):
         route.fetch()
         route.abort()
 
-    page.route(lambda url: not url.endswith("/pulse"), deliver_and_drop, times=1)
+    page.route(lambda url: url == page.url, deliver_and_drop, times=1)
 
 
 def test_a_move_whose_answer_was_lost_counts_once(tabs, table):
