@@ -35,6 +35,7 @@ def serve() -> None:
         resume(site)
         with running(celery):
             site.wake(Job.SWEEP)
+            wiring.settle_in()
             open_doors.start()
             _say_where_to_go(settings)
             stopping.wait()

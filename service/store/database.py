@@ -16,6 +16,8 @@ OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 
 _PATIENCE_SECONDS = 20
 _ABANDONED_SECONDS = 120
+# Opened only as needed, and then kept: a connection costs more than a turn.
+_KEPT_CONNECTIONS = 15
 _ADVISORY_LOCK = text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
 
 # PostgreSQL's error codes. A server is read-only after a failover, or where a provider has found
@@ -24,6 +26,8 @@ _READ_ONLY, _ABANDONED, _PAST_A_LIMIT = "25006", "25P03", "54"
 
 
 class Store:
+    """Neither driver begins transactions by itself: `read` and `write` say which kind they want."""
+
     def __init__(self, url: str | URL) -> None:
         url = make_url(url)
         self.embedded = url.get_backend_name() == "sqlite"
@@ -36,14 +40,14 @@ class Store:
     @contextmanager
     def read(self) -> Iterator[Session]:
         """A session in which every query sees the same moment."""
-        with Session(self.engine, autoflush=False, expire_on_commit=False) as session:
+        with Session(self.engine, autoflush=False) as session:
             if self.embedded:
                 _driver(session).execute("BEGIN")
                 yield session
             else:
-                session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+                _say(session, "BEGIN ISOLATION LEVEL REPEATABLE READ")
                 yield session
-                session.commit()  # a rollback drops psycopg's prepared statements
+                _say(session, "COMMIT")  # a rollback drops psycopg's prepared statements
 
     @contextmanager
     def write(self, *, durable: bool = True) -> Iterator[Session]:
@@ -56,9 +60,9 @@ class Store:
             if self.embedded:
                 _driver(session).execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
                 # A deferred transaction could read, lose the race to write, and fail.
-                session.connection().exec_driver_sql("BEGIN IMMEDIATE")
-            elif not durable:
-                session.connection().exec_driver_sql("SET LOCAL synchronous_commit = off")
+                _say(session, "BEGIN IMMEDIATE")
+            else:
+                _say(session, "BEGIN" if durable else "BEGIN; SET LOCAL synchronous_commit = off")
             yield session
             session.commit()
 
@@ -74,6 +78,10 @@ def lock(session: Session, name: str) -> None:
         connection.execute(_ADVISORY_LOCK, {"name": name})
 
 
+def _say(session: Session, sql: str) -> None:
+    session.connection().exec_driver_sql(sql)
+
+
 def _driver(session: Session) -> Any:
     """For statements that touch no file and so cannot fail, at a tenth of the cost."""
     return session.connection().connection.driver_connection
@@ -83,7 +91,9 @@ def _sqlite(url: URL) -> Engine:
     engine = create_engine(
         url,
         connect_args={"timeout": _PATIENCE_SECONDS, "isolation_level": None},
+        pool_size=_KEPT_CONNECTIONS,
         max_overflow=-1,
+        pool_use_lifo=True,
         hide_parameters=True,
     )
 
@@ -98,7 +108,14 @@ def _sqlite(url: URL) -> Engine:
 def _postgresql(url: URL) -> Engine:
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
-        connect_args={"connect_timeout": 5, "tcp_user_timeout": _PATIENCE_SECONDS * 1000},
+        connect_args={
+            "autocommit": True,
+            "connect_timeout": 5,
+            "tcp_user_timeout": _PATIENCE_SECONDS * 1000,
+        },
+        pool_size=_KEPT_CONNECTIONS,
+        max_overflow=0,
+        pool_use_lifo=True,
         pool_timeout=_PATIENCE_SECONDS,
         hide_parameters=True,
     )
@@ -111,7 +128,6 @@ def _postgresql(url: URL) -> Engine:
             f"SET lock_timeout = '{_PATIENCE_SECONDS}s';"
             f"SET idle_in_transaction_session_timeout = '{_ABANDONED_SECONDS}s'"
         )
-        connection.commit()
 
     event.listen(engine, "checkout", _refuse_if_closed)
     event.listen(engine, "handle_error", _reclassify)

@@ -25,7 +25,7 @@ def watching(store, monkeypatch):
     traffic, write = Traffic(), store.write
 
     def note(_connection, _cursor, statement, parameters, _context, _is_many):
-        if not statement.startswith(("BEGIN", "SET")):
+        if not statement.startswith(("BEGIN", "COMMIT")):
             traffic.statements.append(
                 (statement, parameters[0] if type(parameters) is list else parameters)
             )
