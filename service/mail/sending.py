@@ -1,6 +1,7 @@
 """Sending one outbox row: claim it, render it, hand it over, and only then mark it sent."""
 
 import logging
+import threading
 from typing import Protocol
 
 from service.mail.compose import compose
@@ -12,6 +13,9 @@ from service.play.site import Site
 from service.store import OutboxRow
 
 log = logging.getLogger(__name__)
+
+# Threads that render side by side take turns at one interpreter, and so all finish last.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class Courier(Protocol):
@@ -25,7 +29,8 @@ def deliver(site: Site, courier: Courier, outbox_id: int | None = None) -> None:
     if mail is None:
         return
     with trying(site, OutboxRow, mail.id):
-        message = compose(gather(site, mail), site.config)
+        with _ONE_AT_A_TIME:
+            message = compose(gather(site, mail), site.config)
         try:
             courier.send(site.config.address, mail.address, message)
         except RelayDown as refusal:

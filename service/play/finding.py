@@ -3,11 +3,20 @@
 from sqlalchemy import bindparam
 from sqlmodel import Session, select
 
+from service.play.inbox import Origin
 from service.play.site import Site
 from service.play.tokens import Purpose
-from service.store import MatchRow, Seat
+from service.store import MatchRow, Seat, Way
 
 _SEAT = select(Seat).where(Seat.nonce == bindparam("nonce"))
+_SEAT_IDS = select(Seat.match_id, Seat.id, Seat.player_id).where(Seat.nonce == bindparam("nonce"))
+
+
+def origin_with_token(site: Site, token: str) -> Origin | None:
+    """The seat that a link opens, for a request that needs no more of it than who is asking."""
+    nonce = site.tokens.nonce(Purpose.SEAT, token)
+    found = site.store.ask(_SEAT_IDS, nonce=nonce) if nonce else ()
+    return next((Origin(Way.LINK, *ids) for ids in found), None)
 
 
 def match_named(session: Session, match_id: str) -> MatchRow | None:

@@ -3,10 +3,11 @@
 import time
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
-from sqlalchemy import bindparam
-from sqlalchemy.exc import IntegrityError
-from sqlmodel import Session, select
+from sqlalchemy import Executable, bindparam
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlmodel import Session, col, select
 
 from engine import Json, Refusal
 from engine.chance import digest
@@ -24,6 +25,14 @@ _LONGEST_TEXT = 2000
 _LONGEST_PROMPT = 100
 
 _MAIL = select(OutboxRow).where(OutboxRow.nonce == bindparam("nonce"))
+_ANSWERED: Executable = _MAIL.with_only_columns(
+    col(OutboxRow.id).label("answers_id"),
+    *map(col, (OutboxRow.prompt, OutboxRow.match_id, OutboxRow.seat_id, OutboxRow.player_id)),
+)
+_INSERT = {
+    name: insert(InboxRow).on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+    for name, insert in (("sqlite", sqlite.insert), ("postgresql", postgresql.insert))
+}
 _REMARKS = select(InboxRow.remarks).where(InboxRow.id == bindparam("id"))
 
 
@@ -56,30 +65,22 @@ def submit(
     """Store a command and return its row's id. One `key` from one origin is stored once."""
     text = one_line(command.text[:_LONGEST_TEXT])
     prompt = one_line((prompt or "")[:_LONGEST_PROMPT]) or None
-    row = InboxRow(
-        **vars(origin),
-        fingerprint=_fingerprint(origin, key) if key else None,
-        received_at=site.now(),
-        prompt=prompt,
-        verb=command.verb,
-        text=text,
-    )
-    stored = _store_once(site, row)
-    if (stored.verb, stored.text, stored.prompt) != (command.verb, text, prompt):
+    asked = {"verb": command.verb, "text": text, "prompt": prompt}
+    fingerprint = _fingerprint(origin, key) if key else None
+    if row_id := _store_once(site, fingerprint, vars(origin) | asked):
+        return row_id
+    [twin] = site.store.ask(select(InboxRow).where(InboxRow.fingerprint == fingerprint))
+    if any(getattr(twin, column) != value for column, value in asked.items()):
         raise Refusal("key-reused")
-    return stored.id
+    return int(twin.id)
 
 
 def receive(site: Site, raw: bytes, fingerprint: str, nonce: str | None, null_sender: bool) -> None:
     """Store a mail. `nonce` names the mail of ours that it answers."""
-    row = InboxRow(
-        way=Way.MAIL,
-        fingerprint=fingerprint,
-        received_at=site.now(),
-        raw=raw,
-        null_sender=null_sender,
-    )
-    _store_once(site, row, nonce)
+    row = {"way": Way.MAIL, "raw": raw, "null_sender": null_sender}
+    for answered in site.store.ask(_ANSWERED, nonce=nonce) if nonce else ():
+        row |= answered._asdict()
+    _store_once(site, fingerprint, row)
 
 
 def submitted(session: Session, origin: Origin, key: str) -> InboxRow | None:
@@ -89,9 +90,8 @@ def submitted(session: Session, origin: Origin, key: str) -> InboxRow | None:
 
 
 def ruling_on(site: Site, inbox_id: int) -> Ruling | None:
-    with site.store.read() as session:
-        remarks = session.connection().scalar(_REMARKS, {"id": inbox_id})
-    return None if remarks is None else Ruling(remarks)
+    found = site.store.ask(_REMARKS, id=inbox_id)
+    return next((Ruling(row.remarks) for row in found if row.remarks is not None), None)
 
 
 def await_ruling(site: Site, inbox_id: int, seconds: float = PATIENCE_SECONDS) -> Ruling | None:
@@ -112,21 +112,21 @@ def _fingerprint(origin: Origin, key: str) -> str:
     return digest(ascii((origin, key)))
 
 
-def _store_once(site: Site, row: InboxRow, nonce: str | None = None) -> InboxRow:
+def _store_once(site: Site, fingerprint: str | None, row: dict[str, Any]) -> int | None:
+    """The new row's id, or `None` if one with this fingerprint is there already."""
+    now = site.now()
     # Stored with its first try counted, which spares every move a commit.
-    row.tries, row.due_at = 1, row.received_at + _FIRST_LEASE
-    try:
-        with site.store.write() as session:
-            if nonce and (mail := mail_named(session, nonce)):
-                row.answers_id, row.prompt = mail.id, mail.prompt
-                row.match_id, row.seat_id = mail.match_id, mail.seat_id
-                row.player_id = mail.player_id
-            session.add(row)
-    except IntegrityError:
-        if row.fingerprint is None:
-            raise
-        with site.store.read() as session:
-            twin = select(InboxRow).where(InboxRow.fingerprint == row.fingerprint)
-            return session.exec(twin).one()
-    site.wake(Job.RULE, row.id)
-    return row
+    row |= {
+        "fingerprint": fingerprint,
+        "received_at": now,
+        "tries": 1,
+        "due_at": now + _FIRST_LEASE,
+    }
+    with site.store.write() as session:
+        connection = session.connection()
+        stored = connection.execute(_INSERT[connection.dialect.name], row)
+    if not (stored.rowcount and stored.inserted_primary_key):
+        return None
+    row_id: int = stored.inserted_primary_key[0]
+    site.wake(Job.RULE, row_id)
+    return row_id

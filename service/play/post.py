@@ -10,7 +10,7 @@ from engine import Json
 from service.play.overview import Summary, overview
 from service.play.owed import Content
 from service.play.positions import record
-from service.play.sights import Line, Sight, Span, match_and_seats, sight_from
+from service.play.sights import Line, Sight, Span, seated, sight_from
 from service.play.site import Site
 from service.play.tokens import Purpose
 from service.store import Kind, OutboxRow, Standing, Status
@@ -70,8 +70,7 @@ def _with_match(
     site: Site, session: Session, post: Post, mail: OutboxRow, content: Content
 ) -> Post:
     assert mail.match_id
-    match, seats = match_and_seats(session, mail.match_id)
-    seat = next(each for each in seats if each.id == mail.seat_id)
+    match, seats, seat = seated(session, mail.match_id, mail.seat_id)
     since = min(content.news_from, content.talk_from, content.notes_from)
     span = Span(since, content.news_from, mail.entry, Status(content.status or match.status))
     sight = sight_from(site, session, match, seats, seat, span)

@@ -101,9 +101,13 @@ def seats_at(session: Session, match_id: str) -> Sequence[Seat]:
     return session.exec(SEATS, params={"match": match_id}).all()
 
 
-def match_and_seats(session: Session, match_id: str) -> tuple[MatchRow, Sequence[Seat]]:
+def seated(
+    session: Session, match_id: str, seat_id: int | None
+) -> tuple[MatchRow, Sequence[Seat], Seat]:
+    """The match, all its seats and that one of them, in one query."""
     rows = session.exec(_MATCH_AND_SEATS, params={"match": match_id}).all()
-    return rows[0][1], [seat for seat, _ in rows]
+    seats = [seat for seat, _ in rows]
+    return rows[0][1], seats, next(seat for seat in seats if seat.id == seat_id)
 
 
 def sight_of(

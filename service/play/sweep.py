@@ -35,8 +35,8 @@ _MAILROOM_KEEPS = timedelta(days=30)
 def sweep(site: Site) -> None:
     """Wakes one worker for each kind of work, which wakes the next for as long as there is more."""
     now = site.now()
-    with site.store.read() as session:
-        last_pulse, *found = session.connection().execute(_SURVEY, {"now": now}).one()
+    [survey] = site.store.ask(_SURVEY, now=now)
+    last_pulse, found = survey[0], survey[1:]
     due = [job for job, is_due in zip(_DUE, found, strict=True) if is_due]
     # No deadline counts until the pulse has vouched for it. An idle site can write less often.
     if Job.RING in due or last_pulse is None or abs(now - last_pulse) >= PULSE_EVERY:

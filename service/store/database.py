@@ -3,11 +3,11 @@
 import selectors
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, text
+from sqlalchemy import URL, Engine, Executable, Row, create_engine, event, exc, make_url, text
 from sqlalchemy.engine import ExceptionContext
 from sqlmodel import Session
 
@@ -36,6 +36,11 @@ class Store:
         self._writer: AbstractContextManager[Any] = (
             threading.Lock() if self.embedded else nullcontext()
         )
+
+    def ask(self, query: Executable, **values: Any) -> Sequence[Row[Any]]:
+        """One query needs neither a session nor a transaction, which cost more than it does."""
+        with self.engine.connect() as connection:
+            return connection.execute(query, values).all()
 
     @contextmanager
     def read(self) -> Iterator[Session]:

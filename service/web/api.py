@@ -1,5 +1,7 @@
 """The JSON API. docs/api.md is its reference."""
 
+from dataclasses import replace
+
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session
@@ -7,15 +9,15 @@ from sqlmodel import Session
 from engine import Json, Refusal
 from service.play import inbox
 from service.play.commands import Command
-from service.play.finding import match_named, seat_with_token
+from service.play.finding import match_named, origin_with_token
 from service.play.opening import Asker, open_match
 from service.play.positions import position_of, record
-from service.play.sights import NO_LOG, Sight, seats_at, sight_of
+from service.play.sights import NO_LOG, Sight, seated, seats_at, sight_from, sight_of
 from service.play.tokens import Purpose
 from service.play.verbs.moves import STALE_RULES
 from service.play.work import working
 from service.render.wording import Wording
-from service.store import MatchRow, Seat, Status, Way
+from service.store import MatchRow, Status
 from service.web.api_bodies import NewMatch, NewMove, read_body
 from service.web.bearer import bearer_token, is_host, require_host
 from service.web.context import site
@@ -45,21 +47,22 @@ def create() -> ResponseReturnValue:
 
 @api.get("/<match_id>")
 def show(match_id: str) -> Json:
-    with site().store.read() as session:
-        token = bearer_token()
-        seat = None if token is None or is_host(token) else _seat(session, match_id)
-        match = _match(session, match_id)
-        return _as_json(sight_of(site(), session, match, seat.id if seat else None, NO_LOG))
+    token = bearer_token()
+    if token is None or is_host(token):
+        with site().store.read() as session:
+            return _as_json(sight_of(site(), session, _match(session, match_id), None, NO_LOG))
+    return _as_json(_sight(_asker(match_id)))
 
 
 @api.get("/<match_id>/moves")
 def moves(match_id: str) -> list[Json]:
+    asker = _asker(match_id)
     with site().store.read() as session:
-        seat, match = _seat(session, match_id), _match(session, match_id)
+        match, seats, seat = seated(session, match_id, asker.seat_id)
         is_open = match.status in (Status.PLAYING, Status.SHELVED) and not seat.resigned
         if not is_open or seat.number is None:
             return []
-        choices = position_of(session, match, seats_at(session, match_id)).moves(seat.number)
+        choices = position_of(session, match, seats).moves(seat.number)
     return [
         {"move": each.move} if each.points is None else {"move": each.move, "points": each.points}
         for each in choices
@@ -68,19 +71,18 @@ def moves(match_id: str) -> list[Json]:
 
 @api.post("/<match_id>/moves")
 def play(match_id: str) -> ResponseReturnValue:
-    with site().store.read() as session:
-        seat = _seat(session, match_id)
-    if seat.player_id is None:
+    asker = _asker(match_id)
+    if asker.player_id is None:
         raise Problem(403, "No person sits in this seat, so its token can only look.")
     body = read_body(NewMove)
-    origin, key = inbox.Origin(Way.LINK, match_id, seat.id), request.headers.get("Idempotency-Key")
+    # The seat alone keys a repeat, which must be known even if its player's address has changed.
+    origin, key = replace(asker, player_id=None), request.headers.get("Idempotency-Key")
     try:
         row_id = inbox.submit(site(), origin, Command("move", body.move), body.prompt, key or None)
     except Refusal as refusal:
         raise Problem(422, _english().refusal(refusal.rule, refusal.details)) from None
     ruling = inbox.await_ruling(site(), row_id)
-    with site().store.read() as session:
-        sight = sight_of(site(), session, _match(session, match_id), seat.id, NO_LOG)
+    sight = _sight(asker)
     if ruling and (refused := ruling.refusal):
         sentence = _english().refusal(refused["rule"], refused["details"], sight.game, sight.scene)
         raise Problem(409 if refused["rule"] in STALE_RULES else 422, sentence)
@@ -121,13 +123,20 @@ def _match(session: Session, match_id: str) -> MatchRow:
     raise Problem(404, "There is no such match.")
 
 
-def _seat(session: Session, match_id: str) -> Seat:
+def _sight(asker: inbox.Origin) -> Sight:
+    assert asker.match_id
+    with site().store.read() as session:
+        return sight_from(site(), session, *seated(session, asker.match_id, asker.seat_id), NO_LOG)
+
+
+def _asker(match_id: str) -> inbox.Origin:
     token = bearer_token()
-    seat = seat_with_token(site(), session, token) if token else None
-    if seat and seat.match_id == match_id:
-        return seat
-    _match(session, match_id)
-    if seat or is_host(token):
+    asker = origin_with_token(site(), token) if token else None
+    if asker and asker.match_id == match_id:
+        return asker
+    with site().store.read() as session:
+        _match(session, match_id)
+    if asker or is_host(token):
         raise Problem(403, "This needs the token of a seat in this match.")
     raise Problem(
         401, "That token is unknown or revoked." if token else "This needs a seat's token."

@@ -77,7 +77,7 @@ def test_a_turn_by_api_between_players_who_take_no_mail(world, watch):
         bearer = {"Authorization": f"Bearer {world.token(match, name)}"}
         with watch() as traffic:
             assert client.post(f"/api/matches/{match}/moves", json=move, headers=bearer).json["id"]
-    assert len(traffic.statements) == 16
+    assert len(traffic.statements) == 15
     assert (traffic.commits, traffic.waits_for_disk) == (2, 2)
 
 
