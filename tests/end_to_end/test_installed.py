@@ -37,7 +37,8 @@ def test_the_wheel_holds_every_file_of_the_packages(wheel):
     assert {name for name in zipfile.ZipFile(wheel).namelist() if "-info/" not in name} == sources
 
 
-def test_the_installed_wheel_runs_a_match(wheel, tmp_path):
+def test_the_installed_wheel_runs_a_match(wheel, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     home = tmp_path / "environment"
     venv.create(home, symlinks=True)
     install = [sys.executable, "-m", "pip", "--python", home / "bin/python", "install"]
