@@ -36,8 +36,8 @@ def sweep(site: Site) -> None:
     """Wakes one worker for each kind of work, which wakes the next for as long as there is more."""
     now = site.now()
     [survey] = site.store.ask(_SURVEY, now=now)
-    last_pulse, found = survey[0], survey[1:]
-    due = [job for job, is_due in zip(_DUE, found, strict=True) if is_due]
+    last_pulse = survey[0]
+    due = [job for column, job in enumerate(_DUE, start=1) if survey[column]]
     # No deadline counts until the pulse has vouched for it. An idle site can write less often.
     if Job.RING in due or last_pulse is None or abs(now - last_pulse) >= PULSE_EVERY:
         take_pulse(site)
