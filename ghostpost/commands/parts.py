@@ -44,7 +44,7 @@ def web(processes: int) -> None:
 
     def start_pulse() -> None:
         never = threading.Event()
-        threading.Thread(target=_keep_pulse, args=(site, "web", never), daemon=True).start()
+        threading.Thread(target=_keep_pulse, args=(site, uptime.WEB, never), daemon=True).start()
 
     wiring.settle_in()
     Gunicorn(app, settings.http, processes, in_each_process=start_pulse).run()
@@ -101,7 +101,7 @@ def listen() -> None:
     site = wiring.open_site(settings)
     with wiring.taking_mail(settings, site):
         wiring.settle_in()
-        _keep_pulse(site, "listen", stopping)
+        _keep_pulse(site, uptime.LISTEN, stopping)
 
 
 def _settings() -> Settings:

@@ -13,9 +13,10 @@ from service.mail.addressing import reply_address
 from service.mail.imap_folder import Folder, MailboxDown
 from service.mail.mailbox import parse_mailbox_url
 from service.mail.probe import new_probe
-from service.mail.relay import Relay, RelayDown, TryLater, Undeliverable, parse_relay_url
+from service.mail.refusals import RelayDown, TryLater, Undeliverable
+from service.mail.relay import Relay, parse_relay_url
 from service.play.site import Site
-from service.play.uptime import SILENT_AFTER
+from service.play.uptime import LISTEN, SILENT_AFTER
 from service.store import InboxRow, Pulse
 
 _SECONDS = 10
@@ -59,7 +60,7 @@ def _check_listener(protocol: str, endpoint: Endpoint, address: str, site: Site 
 def _listens_elsewhere(site: Site) -> bool:
     """Such as in a container of its own."""
     with site.store.read() as session:
-        pulse = session.get(Pulse, "listen")
+        pulse = session.get(Pulse, LISTEN)
     return pulse is not None and site.now() - pulse.at <= SILENT_AFTER
 
 

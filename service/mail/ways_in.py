@@ -31,7 +31,7 @@ def mailbox_for(site: Site, url: str) -> Mailbox:
             session.merge(Fact(name=_BOOKMARK, value=bookmark))
 
     def caught_up() -> None:
-        with suppress(*OUTAGES):  # the silence says it all
+        with suppress(*OUTAGES):  # a missing pulse stops the clocks, as it should
             uptime.beat(site, uptime.MAILBOX)
 
     return Mailbox(

@@ -36,7 +36,6 @@ class Preferences:
 
     @classmethod
     def of(cls, player: Player, now: datetime, name: str | None = None) -> "Preferences":
-        is_away = player.away_until is not None and player.away_until > now
         return cls(
             name=name or player.name,
             language=player.language,
@@ -44,7 +43,7 @@ class Preferences:
             sleep=player.sleep,
             receipts=player.receipts,
             digest=player.digest_at is not None,
-            away_until=player.away_until if is_away else None,
+            away_until=player.away_until if player.is_away(now) else None,
             has_address=player.address is not None,
             stopped=player.stopped,
             bounced=player.bounced,

@@ -11,8 +11,9 @@ from service.play.owed import remark
 from service.play.positions import position_of
 from service.play.rations import INVITATIONS, approach
 from service.play.rulings import next_in_line
+from service.play.sights import seats_at
 from service.play.site import Job, Site
-from service.play.table import SEATS, Table
+from service.play.table import Table
 from service.play.uptime import read_uptime
 from service.play.work import working
 from service.store import AtDeadline, Kind, MatchRow, Seat, Standing, Status
@@ -51,9 +52,7 @@ def _think(site: Site, seat: Seat) -> Thought | None:
             downtime = read_uptime(session, site.config, now).downtime
             if not _has_stand_in(match) or clock_of(match, seat, downtime, now).expiry > now:
                 return None
-        position = position_of(
-            session, match, session.exec(SEATS, params={"match": match.id}).all()
-        )
+        position = position_of(session, match, seats_at(session, match.id))
     prompt = position.prompts.get(seat.number)
     return (prompt.key, position.bot_move(seat.number)) if prompt else None
 

@@ -35,7 +35,7 @@ def come_back(table: Table, seat: Seat) -> None:
 def extend_clock(table: Table, seat: Seat, more: timedelta) -> None:
     seat.extra_seconds += more.total_seconds()
     work, limit = table.work, table.match.turn_limit
-    # The new deadline gets its own last call. If crumbs counted, `give 1s` would be a nudge.
+    # A much later deadline gets its own last call. If any did, `give 1s` would be a free nudge.
     if limit and more >= limit / 8:
         clock = clock_of(table.match, seat, work.uptime.downtime, work.now)
         past = sum(moment <= work.now for moment in clock.reminders)

@@ -17,6 +17,8 @@ from service.play.site import Job, Site
 from service.store import InboxRow, OutboxRow, Way
 
 PATIENCE_SECONDS = 5
+LONGEST_MOVE = 1000
+"""A longer one is refused and not cut short, since half of a move may be another move."""
 
 # The first try comes by a wake-up call. If that is lost, the sweep steps in after this.
 _FIRST_LEASE = timedelta(seconds=2)

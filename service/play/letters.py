@@ -183,7 +183,7 @@ def _introduce(player: Player, letter: Letter, sender: str) -> None:
 
 
 def _nearly_new(subject: str, reply: Reply) -> Miss | None:
-    """Such as `new goul`. Any other near miss from a stranger is more likely spam."""
+    """Such as a misspelt game. Any other near miss from a stranger is more likely spam."""
     for miss in (reply.miss, understand([[subject]], None, None).miss):
         meant = miss and miss.suggestion and read_command(miss.suggestion, None)
         if meant and meant.verb == "new":

@@ -35,7 +35,7 @@ def invite(table: Table, seat: Seat, by: Seat | None) -> None:
     ):
         table.tell(seat, Kind.INVITATION, remark("invited", by=by and by.name))
     elif player.address:
-        seat.reminders = 1
+        seat.reminders = 1  # as if sent, so that none follows
         # Whether they said `stop`, bounced or were asked too often is their own business.
         table.tell(by, Kind.NOTICE, remark("not-invited", name=seat.name))
 

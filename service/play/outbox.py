@@ -14,24 +14,14 @@ from service.play.people import one_line
 from service.play.rations import Ration
 from service.play.site import Job, Site
 from service.play.work import Work, working
-from service.store import (
-    Delivery,
-    InboxRow,
-    Kind,
-    MatchRow,
-    OutboxRow,
-    Pause,
-    Seat,
-    Standing,
-    Way,
-    lock,
-)
+from service.store import Delivery, Kind, MatchRow, OutboxRow, Pause, Seat, Standing, lock
 from service.store.columns import NOW
 
 # Longer than the relay's timeouts, so that a slow send is not repeated while it lasts.
 _SENDING = timedelta(seconds=90)
 _BACK_OFF = tuple(timedelta(seconds=each) for each in (5, 30, 120, 600, 1800, 3600, *[14400] * 30))
 _SHORTEST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=2), timedelta(minutes=10)
+# A player's later mail waits for this many steps of the back-off, and then goes ahead.
 _PATIENT_DEFERRALS = 5
 _CAP_PAUSE = timedelta(minutes=1)
 _CAPPED = "out"
@@ -80,6 +70,7 @@ _NEXT_FOR_PLAYER = (
 
 def claim(site: Site, outbox_id: int | None) -> OutboxRow | None:
     """The row, now ours to send, or with no id the one that has been due longest."""
+    # If a power cut undoes the claim, the row is simply due again.
     with working(site, durable=False) as work:
         row = _DUE.lock(work.session, work.now, outbox_id)
         is_ours = row and _is_ready(work, row)
@@ -98,15 +89,7 @@ def failed(site: Site, row: OutboxRow, why: str, *, bad_address: bool) -> None:
     with working(site) as work:
         _close(work, row, Delivery.FAILED, why)
         if bad_address:
-            news = InboxRow(
-                way=Way.SERVICE,
-                received_at=work.now,
-                due_at=work.now,
-                player_id=row.player_id,
-                verb="bounced",
-            )
-            work.session.add(news)
-            work.wake(Job.RULE, news)
+            work.order("bounced", player_id=row.player_id)
 
 
 def deferred(site: Site, row: OutboxRow, why: str) -> None:

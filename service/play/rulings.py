@@ -36,12 +36,12 @@ _SEAT_QUEUE = (
     .limit(2)
 )
 _earlier = aliased(InboxRow)
-FIRST_IN_LINE = ~exists().where(
+_FIRST_IN_LINE = ~exists().where(
     col(_earlier.seat_id) == InboxRow.seat_id,
     col(_earlier.due_at).is_not(None),
     col(_earlier.id) < InboxRow.id,
 )
-_OVERDUE = Due(InboxRow, select(InboxRow).where(FIRST_IN_LINE))
+_OVERDUE = Due(InboxRow, select(InboxRow).where(_FIRST_IN_LINE))
 
 
 def rule(site: Site, read: Reader, inbox_id: int | None = None) -> None:

@@ -60,7 +60,7 @@ def resume(site: Site) -> None:
 
 
 def tidy(site: Site) -> None:
-    """Forget old raw mail, which may hold anything, and rations that have run out."""
+    """Forget old mail, which may hold anything, and rations that have run out."""
     now = site.now()
     is_old = col(InboxRow.received_at) < now - site.config.keep_raw_mail
     is_ruled_on = col(InboxRow.remarks).is_not(None)

@@ -16,6 +16,8 @@ from service.store import Pause, Pulse, lock
 
 SWEEP = "sweep"
 MAILBOX = "mailbox"
+WEB = "web"
+LISTEN = "listen"
 
 PULSE_EVERY = timedelta(seconds=4)
 SILENT_AFTER = timedelta(seconds=15)

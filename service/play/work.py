@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlmodel import Session
 
@@ -47,17 +48,14 @@ class Work:
 
     def pass_on(self, seat: Seat, verb: str, text: str = "") -> None:
         """Leave a command for a seat of another match, so that no transaction locks two."""
-        row = InboxRow(
-            way=Way.SERVICE,
-            received_at=self.now,
-            due_at=self.now,
-            match_id=seat.match_id,
-            seat_id=seat.id,
-            verb=verb,
-            text=text,
-        )
+        self.order(verb, match_id=seat.match_id, seat_id=seat.id, text=text)
+
+    def order(self, verb: str, **columns: Any) -> InboxRow:
+        """Leave a service verb in the inbox. The row has its id once this has committed."""
+        row = service_row(self.now, verb, **columns)
         self.session.add(row)
         self.wake(Job.RULE, row)
+        return row
 
     def wake(self, job: Job, row: Waiting) -> None:
         self._wakes.append((job, row))
@@ -86,12 +84,16 @@ class Work:
         self.wake(Job.DELIVER, row)
 
 
+def service_row(now: datetime, verb: str, **columns: Any) -> InboxRow:
+    return InboxRow(way=Way.SERVICE, received_at=now, due_at=now, verb=verb, **columns)
+
+
 @contextmanager
 def working(site: Site, *, durable: bool = True) -> Iterator[Work]:
     with site.store.write(durable=durable) as session:
         work = Work(site, session)
         yield work
-        # The weightiest mail first: somebody is waiting for a turn, and nobody for a receipt.
+        # Turns first: somebody is waiting for a turn, and nobody for a receipt.
         for owed in sorted(work._owed.values(), key=lambda owed: owed.kind != Kind.TURN):
             work._post(owed)
     for job, row in work._wakes:

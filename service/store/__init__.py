@@ -1,4 +1,4 @@
-"""Tables, queries and migrations."""
+"""Tables, transactions and migrations."""
 
 from service.store.database import OUTAGES, Store, lock
 from service.store.matches import (

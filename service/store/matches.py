@@ -83,7 +83,7 @@ class MatchRow(SQLModel, table=True):
 
 
 class Seat(SQLModel, table=True):
-    """A place in a match. The first seat of a match is its starter's."""
+    """A place in a match. The first that is not a bot's is the starter's."""
 
     __table_args__ = (pending("seat", "due_at"),)
 

@@ -31,12 +31,15 @@ class Player(SQLModel, table=True):
     def takes_mail(self) -> bool:
         return self.address is not None and not (self.stopped or self.bounced)
 
+    def is_away(self, now: datetime) -> bool:
+        return self.away_until is not None and self.away_until > now
+
     def has_revoked(self, issued_at: datetime) -> bool:
         return self.revoked_at is not None and issued_at < self.revoked_at
 
 
 class Alias(SQLModel, table=True):
-    """Another address from which a player's replies count. It is never written to."""
+    """Another address from which a player's replies count. No mail is sent to it."""
 
     player_id: int = row_of("player", primary_key=True)
     address: str = Field(primary_key=True)

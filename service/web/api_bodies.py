@@ -5,6 +5,7 @@ from typing import TypeVar
 from flask import request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from service.play.inbox import LONGEST_MOVE
 from service.play.opening import DEFAULT_LIMIT, Guest, Plan
 from service.store import AtDeadline
 from service.web.guards import Problem
@@ -41,8 +42,7 @@ class NewMatch(_Body):
 
 class NewMove(_Body):
     prompt: str | None
-    # Refused rather than cut short, since the first half of a move may be another move.
-    move: str = Field(max_length=1000)
+    move: str = Field(max_length=LONGEST_MOVE)
 
 
 Body = TypeVar("Body", bound=_Body)

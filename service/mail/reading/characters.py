@@ -1,6 +1,6 @@
 """Tidies a line of text without changing what its writer saw.
 
-NFKC is no use here: it would turn `M5²` into `M52`, which is another move.
+NFKC is no use here: it would turn `5²` into `52`, and so one move into another.
 """
 
 import re

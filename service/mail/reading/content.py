@@ -86,7 +86,7 @@ def _joined(texts: Iterable[tuple[str, bool]], separator: str) -> str:
         if whole and len(kept) <= MAX_TEXT_BYTES:
             continue
         text = kept[: MAX_TEXT_BYTES - len(LOST.encode())].decode(errors="ignore")
-        # Half of `discard RS GS` is another move. Only the HTML reader can tell where a line
+        # Half of a move may be another move. Only the HTML reader can tell where a line
         # of HTML begins, so it is left a mark.
         return text[: text.rfind("\n") + 1] if separator == "\n" else text + LOST
     return kept.decode()

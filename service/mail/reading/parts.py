@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from service.mail.envelope import MAX_MESSAGE_BYTES, Rejected
+from service.mail.handover import TOO_LARGE
 from service.mail.reading.headers import (
     Headers,
     base64_digits,
@@ -45,7 +46,7 @@ class Part:
 def scan(raw: bytes) -> Part:
     """The tree of parts. Attached mail is a leaf: nothing inside it is looked at."""
     if len(raw) > MAX_MESSAGE_BYTES:
-        raise Rejected(f"The message is larger than the limit of {MAX_MESSAGE_BYTES >> 20} MB.")
+        raise Rejected(f"{TOO_LARGE}.")
     return _Scanner(raw).part(0, len(raw), depth=0, default="text/plain")
 
 

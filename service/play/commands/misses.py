@@ -39,7 +39,7 @@ def unreadable_move(line: str, text: str, game: AnyGame | None) -> Miss | None:
 
 
 def likeliest(moves: Sequence[Miss]) -> Miss | None:
-    """`play RS M5O` was meant as a move more surely than `Play nicely`."""
+    """A line with a digit in it was meant as a move more surely than `Play nicely`."""
     return max(moves, key=lambda miss: any(map(str.isdigit, miss.line)), default=None)
 
 

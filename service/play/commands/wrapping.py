@@ -68,7 +68,7 @@ def _stands_alone(part: str, previous: str, head: str, game: AnyGame) -> bool:
     if not part[:1].isalnum():
         return True
     if command := read_command(part, game):
-        # Another verb can carry on the same move, as a plan follows a sealed card.
+        # One move may hold several verbs, so only a repeat of the first begins another.
         first_verb = game_verb(attempted_move(head, game) or "", game)
         return command.verb != "move" or game_verb(command.text, game) == first_verb
     signs_off = _SIGN_OFF.fullmatch(part) and not _was_full(previous, part)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from sqlalchemy import String, cast, or_
 from sqlmodel import Session, col, delete, func, select, update
 
-from service.play.hosting.orders import CannotDo, order
+from service.play.hosting.orders import CannotDo
 from service.play.hosting.person import Person, mails_to, person_at, requests_of
 from service.play.hosting.traces import ERASED, Traces
 from service.play.inbox import await_ruling, ruling_on
@@ -50,7 +50,9 @@ def erase_player(site: Site, address: str, read: Reader, seconds: float = _PATIE
                 break
             for player in person.players:
                 player.stopped, player.revoked_at = True, work.now
-            orders = [order(work, "erase", seat.match_id, seat.id) for seat in seats]
+            orders = [
+                work.order("erase", match_id=seat.match_id, seat_id=seat.id) for seat in seats
+            ]
         if not all(
             ruling_on(site, row.id) or await_ruling(site, row.id, seconds) for row in orders
         ):

@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlmodel import col, select
 
 from service.play.finding import match_named
-from service.play.hosting.orders import CannotDo, order
+from service.play.hosting.orders import CannotDo
 from service.play.inbox import await_ruling
 from service.play.people import UNDER_WAY
 from service.play.site import Site
@@ -53,5 +53,5 @@ def cancel_match(site: Site, match_id: str) -> bool:
             raise CannotDo(f"There is no match {match_id!r}. See: ghostpost matches")
         if match.status not in UNDER_WAY:
             raise CannotDo(f"That match is already {match.status}.")
-        row = order(work, "cancel", match.id)
+        row = work.order("cancel", match_id=match.id)
     return await_ruling(site, row.id) is not None

@@ -6,9 +6,9 @@ from pathlib import Path
 from sqlalchemy import inspect, or_, text
 from sqlmodel import Session, col, delete, select, update
 
-from service.play.hosting.orders import service_row
 from service.play.owed import remark
 from service.play.uptime import SILENT_AFTER
+from service.play.work import service_row
 from service.store import Delivery, Kind, OutboxRow, Pause, Pulse, Seat, Store, backup
 from service.store.columns import Moment
 
@@ -56,4 +56,5 @@ def _restart_clocks(session: Session, now: datetime) -> None:
             seat.reminders = 0
         # A turn that is still in the outbox starts the clock when it is sent.
         if (seat.asked_in, seat.awaited) not in on_their_way:
-            session.add(service_row(now, "restart", seat.match_id, seat.id, seat.awaited))
+            about = {"match_id": seat.match_id, "seat_id": seat.id, "prompt": seat.awaited}
+            session.add(service_row(now, "restart", **about))

@@ -73,8 +73,7 @@ def _reaches_past_its_seat(request: Request, verb: str) -> bool:
     if request.way != Way.LINK or request.seat is None:
         return False
     if verb == "back":
-        is_away = player.away_until is not None and player.away_until > work.now
-        can_be_asked = not player.bounced and (player.stopped or is_away)
+        can_be_asked = not player.bounced and (player.stopped or player.is_away(work.now))
     else:
         can_be_asked = verb in ("away", "stop") and player.takes_mail
     return bool(player.address and can_be_asked) and any(

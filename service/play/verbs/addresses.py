@@ -67,7 +67,7 @@ def add_alias(request: Request, address: str) -> None:
     request.remark("alias-added", address=address)
 
 
-def links(request: Request, text: str) -> None:
+def links(request: Request, _: str) -> None:
     if request.player.address is None:
         raise Refusal("links-need-address")
     request.ask_first("links")

@@ -20,7 +20,8 @@ from service.play.opening import (
 from service.play.people import checked_address, checked_name, name_from, player_at
 from service.play.rations import heed
 from service.play.request import Request
-from service.play.table import SEATS, Table
+from service.play.sights import seats_at
+from service.play.table import Table
 from service.store import AtDeadline, MatchRow, Seat, Standing, Status
 
 _NAMED_ADDRESS = re.compile(r"(?P<name>[^<>]*)<(?P<address>[^<>]*)>")
@@ -126,7 +127,7 @@ def rematch(request: Request, _: str) -> None:
     has_begun = False
     earlier = match.rematch_id and work.session.get_one(MatchRow, match.rematch_id)
     if earlier and earlier.status != Status.CANCELLED:
-        seats = work.session.exec(SEATS, params={"match": match.rematch_id})
+        seats = seats_at(work.session, earlier.id)
         mine = next((each for each in seats if each.player_id == seat.player_id), None)
         if mine is None or mine.number is None:
             raise Refusal("left-out")

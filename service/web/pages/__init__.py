@@ -1,13 +1,13 @@
-"""The pages. A GET changes nothing, and a POST leaves every change of a match to the workers."""
+"""The pages. A GET changes nothing, and only workers change a match once it is open."""
 
 from datetime import timedelta
 
 from flask import Flask
 
 from service.web.pages import account, mail_links, open_seat, replay, seat, spectators, start
-from service.web.pages.frame import error_page, remember_language, render
+from service.web.pages.frame import error_page, remember_language
 
-__all__ = ["add_pages", "error_page", "render"]
+__all__ = ["add_pages", "error_page"]
 
 
 def add_pages(app: Flask) -> None:

@@ -9,7 +9,7 @@ from sqlmodel import Session, select
 from service.play.accounts import Preferences
 from service.play.commands import Command
 from service.play.commands.line import essence
-from service.play.inbox import Origin
+from service.play.inbox import LONGEST_MOVE, Origin
 from service.play.overview import overview
 from service.play.positions import position_of
 from service.play.sights import Sight, seats_at, sight_of
@@ -25,7 +25,6 @@ from service.web.pages.visitor import signed_in
 
 pages = Blueprint("seat", __name__)
 
-_LONGEST_MOVE = 1000
 _MOVE_VERBS = ("move", "try")
 _VERBS = PLAYER_VERBS | {
     *("join", "decline", "invite", "start", "rematch"),
@@ -84,7 +83,7 @@ def reader_at(seat: Seat) -> Preferences:
 
 def _move_in_form(session: Session, seat: Seat) -> str:
     typed = request.form.get("move", "")
-    if len(typed) > _LONGEST_MOVE:  # cut short, it could be another move
+    if len(typed) > LONGEST_MOVE:
         abort(413)
     move = essence(typed) or typed
     match = session.get_one(MatchRow, seat.match_id)
