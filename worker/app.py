@@ -38,7 +38,6 @@ def make_app(**settings: object) -> Celery:
         task_ignore_result=True,
         task_default_queue=Queue.RULINGS.value,
         task_routes={job.value: {"queue": queue.value} for job, queue in QUEUES.items()},
-        beat_scheduler="celery.beat:Scheduler",
         beat_schedule={
             # Sweeps that nobody was there to run are not worth running late.
             job.value: {"task": job.value, "schedule": every, "options": {"expires": 10 * every}}

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from celery import Celery
-from celery.beat import Service
+from celery.beat import Scheduler, Service
 from celery.concurrency.base import BasePool, apply_target
 
 from service.play.site import Job
@@ -68,7 +68,8 @@ def running(app: Celery) -> Iterator[None]:
     while not is_ready.wait(0.1):
         if not thread.is_alive():
             raise RuntimeError("The embedded worker did not start.")
-    beat = Service(app, max_interval=1)
+    # The default scheduler would keep a file in the working folder, and die where it cannot.
+    beat = Service(app, max_interval=1, scheduler_cls=Scheduler)
     threading.Thread(target=beat.start, name="beat", daemon=True).start()
     try:
         yield

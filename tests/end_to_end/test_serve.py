@@ -96,3 +96,4 @@ def test_a_killed_service_finishes_the_match_after_a_restart(tmp_path):
         assert not match.mails("refusal")
         served.process.terminate()
         assert served.process.wait(60) == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"data", "serve.log"}
