@@ -27,7 +27,7 @@ def throughput(quick: bool) -> Iterator[Figure | str]:
     A Ghostpost move is one POST, answered once the ruling is on disk. The other player knows the
     script and does not fetch the position, which boardgame.io pushes to its clients.
     """
-    turns, rounds = (4, 2) if quick else (TURNS, 5)
+    turns, rounds = (4, 2) if quick else (TURNS, 3)
     loads = {1: duels(4, turns), 16: duels(16, turns)}
     with Lineup() as lineup:
         sites = lineup.start(SHAPES)

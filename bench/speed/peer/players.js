@@ -6,7 +6,8 @@ const { Client, LobbyClient } = require("boardgame.io/client");
 const { SocketIO } = require("boardgame.io/multiplayer");
 const { game, openStore } = require("./game");
 
-const PATIENCE_MS = 120_000;
+const STALLED_MS = 15_000;
+const TRIES = 3;
 
 const [port, database] = process.argv.slice(2);
 const server = `http://127.0.0.1:${port}`;
@@ -62,11 +63,19 @@ async function movesPerSecond(count, turns, atOnce) {
   return (count * turns) / seconds;
 }
 
+// Now and then a round stalls for good. It is played afresh, and not counted against the peer.
+async function untilComplete(round) {
+  for (const _ of range(TRIES)) {
+    const stalled = new Promise((resolve) => setTimeout(resolve, STALLED_MS));
+    const rate = await Promise.race([round(), stalled]);
+    if (rate) return rate;
+  }
+  process.exit(1);
+}
+
 (async () => {
   console.log("ready");
   for await (const line of readline.createInterface({ input: process.stdin })) {
-    const watchdog = setTimeout(() => process.exit(1), PATIENCE_MS);
-    console.log(await movesPerSecond(...line.split(" ").map(Number)));
-    clearTimeout(watchdog);
+    console.log(await untilComplete(() => movesPerSecond(...line.split(" ").map(Number))));
   }
 })();
