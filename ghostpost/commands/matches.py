@@ -4,7 +4,7 @@ import click
 
 from ghostpost.commands.host import opened_site, print_table, when
 from service.play.hosting.matches import cancel_match, list_matches
-from service.play.people import UNDER_WAY
+from service.play.players import UNDER_WAY
 from service.store import Status
 
 _ALL = "all"

@@ -10,8 +10,8 @@ from sqlmodel import col, func, select
 from ghostpost.doctor.finding import Finding, fail, ok, skip
 from ghostpost.settings import Endpoint, Settings
 from service.mail.addressing import reply_address
-from service.mail.imap_folder import Folder, MailboxDown
-from service.mail.mailbox import parse_mailbox_url
+from service.mail.imap_folder import MailboxDown
+from service.mail.mailbox import check_login, parse_mailbox_url
 from service.mail.probe import new_probe
 from service.mail.refusals import RelayDown, TryLater, Undeliverable
 from service.mail.relay import Relay, parse_relay_url
@@ -80,7 +80,7 @@ def check_mailbox(settings: Settings) -> Finding:
         return skip("mailbox", "No mailbox is set.")
     server = parse_mailbox_url(settings.imap_url)
     try:
-        Folder(server, None).close()
+        check_login(settings.imap_url)
     except MailboxDown as down:
         return fail("mailbox", str(down), _mend("IMAP_URL"))
     return ok("mailbox", f"Logged in to {server}.")

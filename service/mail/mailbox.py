@@ -15,7 +15,7 @@ from service.mail.handover import TOO_LARGE, kind_of
 from service.mail.imap_folder import Folder, Listing, MailboxDown
 from service.mail.server_url import ServerUrl, parse_server_url
 
-__all__ = ["Mailbox", "MailboxDown", "parse_mailbox_url"]
+__all__ = ["Mailbox", "MailboxDown", "check_login", "parse_mailbox_url"]
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +33,11 @@ def parse_mailbox_url(url: str) -> ServerUrl:
     if not server.user:
         raise ValueError("A mailbox's URL needs a login, as in imaps://user:password@host.")
     return server
+
+
+def check_login(url: str, tls: ssl.SSLContext | None = None) -> None:
+    """Logs in and opens the folder, or raises MailboxDown."""
+    Folder(parse_mailbox_url(url), tls).close()
 
 
 class Mailbox:
@@ -62,10 +67,6 @@ class Mailbox:
         self._storing = threading.Lock()
         self._folder: Folder | None = None
         self._pause = FIRST_PAUSE
-
-    def check(self) -> None:
-        """Logs in and opens the folder, or raises MailboxDown."""
-        Folder(self._server, self._tls).close()
 
     def start(self) -> None:
         """On the very first start, waits a little to learn where the owner's own mail ends."""

@@ -1,18 +1,17 @@
-"""A player's own settings, signing in, and results against friends."""
+"""A player's account: signing in to it, and what its page may show."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, func, select
 
 from service.play.owed import remark
-from service.play.people import checked_address, find_player
+from service.play.people import checked_address
+from service.play.players import find_player
 from service.play.rations import UNPROVEN_ANSWERS, Ration, heed, solicit
 from service.play.site import Site
 from service.play.work import working
-from service.store import Kind, MatchRow, OutboxRow, Player, Seat, Status
+from service.store import Kind, MatchRow, OutboxRow, Player, Seat
 
 SIGN_IN_LASTS = timedelta(days=1)
 
@@ -48,16 +47,6 @@ class Preferences:
             stopped=player.stopped,
             bounced=player.bounced,
         )
-
-
-@dataclass(frozen=True)
-class Rivalry:
-    """`other` counts the matches that both won, or neither."""
-
-    name: str
-    won: int
-    lost: int
-    other: int
 
 
 def mail_sign_in_link(site: Site, address: str) -> None:
@@ -97,29 +86,3 @@ def pulse_of(session: Session, player: Player) -> str:
     mine = select(func.count(), func.sum(MatchRow.revision)).select_from(Seat).join(MatchRow)
     seats, revisions = session.exec(mine.where(Seat.player_id == player.id)).one()
     return f"{seats}.{revisions or 0}"
-
-
-def rivalries(session: Session, player: Player) -> list[Rivalry]:
-    """Against each person, under the name they last played by. The most played come first."""
-    mine, theirs = aliased(Seat), aliased(Seat)
-    meetings = session.exec(
-        select(theirs.player_id, theirs.name, mine.won, theirs.won)
-        .select_from(mine)
-        .join(MatchRow, col(MatchRow.id) == mine.match_id)
-        .join(theirs, col(theirs.match_id) == mine.match_id)
-        .where(
-            MatchRow.status == Status.FINISHED,
-            mine.player_id == player.id,
-            theirs.player_id != player.id,
-            col(mine.number).is_not(None),
-            col(theirs.number).is_not(None),
-        )
-        .order_by(col(MatchRow.changed_at))
-    ).all()
-    names = {friend: name for friend, name, _, _ in meetings}
-    counts = Counter((friend, i_won - they_won) for friend, _, i_won, they_won in meetings)
-    found = [
-        Rivalry(name, won=counts[friend, 1], lost=counts[friend, -1], other=counts[friend, 0])
-        for friend, name in names.items()
-    ]
-    return sorted(found, key=lambda each: (-(each.won + each.lost + each.other), each.name))

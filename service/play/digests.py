@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from sqlmodel import col, select
 
 from service.play.clocks import awake, away_left, waits_for_player
-from service.play.people import seats_of
+from service.play.players import seats_of
 from service.play.site import Job, Site
 from service.play.work import working
 from service.store import Kind, Player, Status

@@ -10,7 +10,8 @@ from sqlmodel import col, select
 
 from engine import Prompt, Refusal
 from service.play.commands import Command, Miss, Reply, read_command, understand
-from service.play.people import LANGUAGES, checked_address, find_player, name_from, player_at
+from service.play.people import LANGUAGES, checked_address, name_from
+from service.play.players import find_player, player_at
 from service.play.request import Request
 from service.play.verbs import carry_out
 from service.play.verbs.addresses import bounced, has_written

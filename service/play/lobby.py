@@ -4,7 +4,7 @@ from engine.registry import game_named
 from service.play import course
 from service.play.clocks import clear_clock
 from service.play.owed import remark
-from service.play.people import have_played
+from service.play.players import have_played
 from service.play.rations import CHANGES_OF_MIND, INVITATIONS, heed, solicit
 from service.play.table import Table
 from service.store import Kind, Player, Seat, Standing

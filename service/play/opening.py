@@ -18,8 +18,8 @@ from service.play.people import (
     checked_name,
     name_from,
     one_line,
-    player_at,
 )
+from service.play.players import player_at
 from service.play.rations import UNPROVEN_ANSWERS, solicit
 from service.play.table import Table
 from service.play.times import parse_limit, parse_zone

@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from service.play.clocks import waits_for_player
-from service.play.people import UNDER_WAY
+from service.play.players import UNDER_WAY
 from service.play.sights import deadline_of
 from service.play.site import Site
 from service.play.tokens import Purpose

@@ -4,17 +4,13 @@ import re
 import unicodedata
 
 from email_validator import EmailNotValidError, validate_email
-from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, select
 
 from engine import Refusal
 from service.play.keyboard import clip, tidy
-from service.store import MatchRow, Player, Seat, Status, lock
 
 LONGEST_NAME = 40
 LANGUAGES = {"en": "English", "ja": "日本語"}
 """Each under its own name."""
-UNDER_WAY = (Status.INVITING, Status.PLAYING, Status.SHELVED)
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ADDRESS = re.compile(r"\S@[\w-]+\.\w")
@@ -74,39 +70,3 @@ def checked_language(text: str) -> str:
         if typed in (language, own_name.lower()) or _FOREIGN_NAMES.get(typed) == language:
             return language
     raise Refusal("unknown-language", text=clip(text), known=list(LANGUAGES))
-
-
-def find_player(session: Session, address: str) -> Player | None:
-    return session.exec(select(Player).where(Player.address == address)).first()
-
-
-def player_at(session: Session, address: str | None, name: str) -> Player:
-    """The player with this address, who is added if new. No address always makes a new one."""
-    if address:
-        lock(session, f"player:{address}")
-        if known := find_player(session, address):
-            return known
-    player = Player(address=address, name=name)
-    session.add(player)
-    session.flush()
-    return player
-
-
-def have_played(session: Session, player: Player, other: Player) -> bool:
-    """Whether a match has ever begun with both of them in it."""
-    theirs = aliased(Seat)
-    meetings = (
-        select(Seat.id)
-        .join(MatchRow)
-        .join(theirs, col(theirs.match_id) == Seat.match_id)
-        .where(Seat.player_id == player.id, col(Seat.number).is_not(None), MatchRow.last_step > 0)
-        .where(theirs.player_id == other.id, col(theirs.number).is_not(None))
-    )
-    return session.exec(meetings.limit(1)).first() is not None
-
-
-def seats_of(
-    session: Session, player: Player, statuses: tuple[Status, ...] = tuple(Status)
-) -> list[Seat]:
-    query = select(Seat).join(MatchRow).where(Seat.player_id == player.id)
-    return list(session.exec(query.where(col(MatchRow.status).in_(statuses))))

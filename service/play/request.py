@@ -1,5 +1,6 @@
 """One inbox row as the verbs see it: who asks, from which seat, and the answer so far."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -67,3 +68,7 @@ class Request:
         self.to_confirm.append(Command(verb, text))
         self.remark("confirm", verb=verb, text=text)
         self.answer_by_mail = True
+
+
+Verb = Callable[[Request, str], None]
+"""Does what a command asks, given its text, or raises a `Refusal`."""

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine import GAMES
-from service.mail import mailroom as pigeonholes
+from service.mail import pigeonholes
 from service.mail.envelope import Envelope, Rejected
 from service.mail.intake import receive
 from service.play.opening import Asker, Guest, Plan, open_match

@@ -10,7 +10,7 @@ from sqlmodel import col, select
 from service.play.finding import match_named
 from service.play.hosting.orders import CannotDo
 from service.play.inbox import await_ruling
-from service.play.people import UNDER_WAY
+from service.play.players import UNDER_WAY
 from service.play.site import Site
 from service.play.work import working
 from service.store import MatchRow, Seat, Standing, Status

@@ -9,7 +9,8 @@ from sqlmodel import Session, col, select
 from engine import Refusal
 from service.play.hosting.orders import CannotDo
 from service.play.owed import Content
-from service.play.people import checked_address, find_player, seats_of
+from service.play.people import checked_address
+from service.play.players import find_player, seats_of
 from service.play.rulings import Reader
 from service.store import Alias, InboxRow, OutboxRow, Player, Seat
 

@@ -1,16 +1,15 @@
 """What each command does, and who may give it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from datetime import timedelta
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from engine import Refusal
 from service.play.commands import Command
-from service.play.owed import Content
-from service.play.people import seats_of
-from service.play.rations import heed
-from service.play.request import Request
+from service.play.players import seats_of
+from service.play.request import Request, Verb
 from service.play.verbs import (
     addresses,
+    confirming,
     gathering,
     hosts,
     leaving,
@@ -20,11 +19,7 @@ from service.play.verbs import (
     talk,
     waiting,
 )
-from service.store import Kind, Standing, Status, Way
-
-Verb = Callable[[Request, str], None]
-
-QUESTION_LASTS = timedelta(days=7)
+from service.store import Status, Way
 
 
 def carry_out(request: Request, commands: Sequence[Command]) -> None:
@@ -82,41 +77,6 @@ def _reaches_past_its_seat(request: Request, verb: str) -> bool:
     )
 
 
-def _yes(request: Request, _: str) -> None:
-    mail = request.answers
-    questions_asked = Content(**mail.content).confirms if mail else []
-    if not (mail and questions_asked):
-        _plain_yes(request)(request, "")
-        return
-    request.work.session.refresh(mail, with_for_update={"key_share": True})
-    if mail.confirmed_at or request.work.now - mail.created_at > QUESTION_LASTS:
-        raise Refusal("already-confirmed" if mail.confirmed_at else "question-expired")
-    mail.confirmed_at = request.work.now
-    heed(request.work.session, request.player)
-    for verb, text in questions_asked:
-        try:
-            _ONCE_CONFIRMED[verb](request, text)
-        except Refusal as refusal:
-            request.refuse(refusal, f"{verb} {text}".strip())
-
-
-def _plain_yes(request: Request) -> Verb:
-    """What `yes` means to a mail that asked for another word."""
-    mail, table, seat = request.answers, request.table, request.seat
-    if mail and table and seat:
-        content = Content(**mail.content)
-        if content.status == Status.INVITING and (
-            mail.kind == Kind.INVITATION or seat.standing == Standing.INVITED
-        ):
-            return gathering.join
-        was_proposed = any(each["kind"] == "end-proposed" for each in content.remarks)
-        # In a turn mail the proposal is one thing among many, and "Yes!" may be only a cheer.
-        is_all_it_said = was_proposed and mail.kind == Kind.NOTICE
-        if is_all_it_said and any(other.wants_end for other in table.players):
-            return leaving.end
-    raise Refusal("nothing-to-confirm")
-
-
 # These change nothing, and are answered only at the player's own address.
 _FOR_ANYONE: Mapping[str, Verb] = {
     "help": questions.help_,
@@ -131,6 +91,14 @@ _FOR_THE_PLAYER: Mapping[str, Verb] = {
     "back": waiting.back,
     "set": settings.set_,
     "stop": settings.stop,
+}
+_ONCE_CONFIRMED: Mapping[str, Verb] = {
+    **_FOR_THE_PLAYER,
+    "resign": leaving.resign_now,
+    "links": addresses.renew_links,
+    "alias": addresses.add_alias,
+    "address": addresses.ask_new_mailbox,
+    "adopt": addresses.adopt,
 }
 _FOR_THE_SEAT: Mapping[str, Verb] = {
     "move": moves.move,
@@ -147,15 +115,7 @@ _FOR_THE_SEAT: Mapping[str, Verb] = {
     "give": waiting.give,
     "say": talk.say,
     "note": talk.note,
-    "yes": _yes,
-}
-_ONCE_CONFIRMED: Mapping[str, Verb] = {
-    **_FOR_THE_PLAYER,
-    "resign": leaving.resign_now,
-    "links": addresses.renew_links,
-    "alias": addresses.add_alias,
-    "address": addresses.ask_new_mailbox,
-    "adopt": addresses.adopt,
+    "yes": partial(confirming.yes, _ONCE_CONFIRMED),
 }
 # Passed on from another match, or given by the host or the outbox. No player can name these.
 _SERVICE: Mapping[str, Verb] = {

@@ -7,7 +7,8 @@ pass to the player of that address, who may have had matches of their own before
 from engine import Refusal
 from service.play.clocks import plays_itself
 from service.play.owed import remark
-from service.play.people import UNDER_WAY, checked_address, player_at, seats_of
+from service.play.people import checked_address
+from service.play.players import UNDER_WAY, player_at, seats_of
 from service.play.rations import INVITATIONS, UNPROVEN_ANSWERS, solicit
 from service.play.request import Request
 from service.play.tokens import new_nonce

@@ -17,7 +17,8 @@ from service.play.opening import (
     distinct_name,
     open_match,
 )
-from service.play.people import checked_address, checked_name, name_from, player_at
+from service.play.people import checked_address, checked_name, name_from
+from service.play.players import player_at
 from service.play.rations import heed
 from service.play.request import Request
 from service.play.sights import seats_at

@@ -10,7 +10,7 @@ from service.play.clocks import waits_for_player
 from service.play.hosting.traces import ERASED, Traces
 from service.play.opening import distinct_name
 from service.play.owed import remark
-from service.play.people import UNDER_WAY
+from service.play.players import UNDER_WAY
 from service.play.request import Request
 from service.play.table import Table
 from service.play.tokens import new_nonce

@@ -3,7 +3,7 @@
 from service.play import course
 from service.play.clocks import plays_itself
 from service.play.owed import remark
-from service.play.people import UNDER_WAY
+from service.play.players import UNDER_WAY
 from service.play.request import Request
 from service.store import Kind, Way
 

@@ -6,7 +6,8 @@ from engine import Refusal
 from service.play.digests import next_digest
 from service.play.keyboard import clip
 from service.play.opening import distinct_name
-from service.play.people import UNDER_WAY, checked_language, checked_name, seats_of
+from service.play.people import checked_language, checked_name
+from service.play.players import UNDER_WAY, seats_of
 from service.play.request import Request
 from service.play.times import parse_sleep, parse_zone
 from service.play.verbs.addresses import change_address

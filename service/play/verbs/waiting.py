@@ -7,7 +7,7 @@ from service.play import course
 from service.play.away import allowance_left, come_back, extend_clock, go_away
 from service.play.clocks import AWAY_ALLOWANCE, away_left, plays_itself, waits_for_player
 from service.play.owed import remark
-from service.play.people import seats_of
+from service.play.players import seats_of
 from service.play.rations import CHANGES_OF_MIND, NUDGES
 from service.play.request import Request
 from service.play.table import Table

@@ -8,6 +8,7 @@ from service.play import accounts
 from service.play.accounts import Preferences
 from service.play.inbox import Origin
 from service.play.overview import overview
+from service.play.rivalries import rivalries
 from service.play.tokens import Purpose, new_nonce
 from service.store import Player, Status, Way
 from service.web.context import site
@@ -111,7 +112,7 @@ def _page(player: Player, answer: Answer) -> ResponseReturnValue:
             address=player.address,
             matches=overview(site(), store, player),
             finished=overview(site(), store, player, [Status.FINISHED], _FINISHED_SHOWN),
-            rivalries=accounts.rivalries(store, player),
+            rivalries=rivalries(store, player),
             pulse=accounts.pulse_of(store, player),
             answer=answer,
             csrf=csrf_token(),

@@ -8,7 +8,7 @@ from service.play.commands import Command
 from service.play.inbox import Origin
 from service.play.owed import Content
 from service.play.tokens import Purpose, new_nonce
-from service.play.verbs import QUESTION_LASTS
+from service.play.verbs.confirming import QUESTION_LASTS
 from service.store import OutboxRow, Player, Seat, Way
 from service.web.context import site
 from service.web.pages.finding import mail_for

@@ -6,7 +6,7 @@ from datetime import datetime
 from flask import request, session
 from sqlmodel import Session
 
-from service.play.people import find_player
+from service.play.players import find_player
 from service.play.tokens import new_nonce
 from service.store import Player
 from service.web.context import site

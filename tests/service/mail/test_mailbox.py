@@ -11,7 +11,7 @@ from service.mail import mailbox
 from service.mail.bookmark import Bookmark
 from service.mail.envelope import MAX_MESSAGE_BYTES, Rejected
 from service.mail.imap_folder import Folder
-from service.mail.mailbox import Mailbox, MailboxDown, parse_mailbox_url
+from service.mail.mailbox import Mailbox, MailboxDown, check_login, parse_mailbox_url
 from tests.support.dovecot import PASSWORD, Dovecot
 from tests.support.needs import eventually
 
@@ -42,7 +42,7 @@ class Site:
     def caught_up(self):
         self.beats += 1
 
-    def mailbox(self, *, trusting=True):
+    def mailbox(self):
         return Mailbox(
             self.url,
             receive=lambda *given: self.receive(*given),
@@ -50,7 +50,7 @@ class Site:
             load=lambda: self.bookmark,
             save=self.save,
             caught_up=self.caught_up,
-            tls=self.server.tls if trusting else None,
+            tls=self.server.tls,
         )
 
     def start(self):
@@ -264,28 +264,24 @@ def test_stop_lets_a_mail_being_stored_finish(site):
     assert site.seen() == [True]
 
 
-def test_check_passes_on_a_good_mailbox_and_leaves_no_bookmark(site):
-    site.mailbox().check()
-    assert site.bookmark is None
-
-
 @pytest.mark.parametrize("scheme", ["imaps", "imap+starttls"])
 def test_an_unknown_certificate_is_refused(site, scheme):
     site.url = site.server.url(site.user, scheme)
     with pytest.raises(MailboxDown, match="certificate verify failed"):
-        site.mailbox(trusting=False).check()
+        check_login(site.url)
 
 
 def test_check_names_the_step_that_failed(site):
     good = site.url
+    check_login(good, site.server.tls)
     site.url = good + "/Missing"
     with pytest.raises(MailboxDown, match='Cannot open the folder "Missing"'):
-        site.mailbox().check()
+        check_login(site.url, site.server.tls)
     site.url = good.replace("w%40rd", "wrong")
     with pytest.raises(MailboxDown, match=r"Cannot log in .*Authentication failed"):
-        site.mailbox().check()
+        check_login(site.url, site.server.tls)
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         site.url = f"imap://ada:secret@127.0.0.1:{unheard.getsockname()[1]}"
         with pytest.raises(MailboxDown, match=r"Cannot connect .*refused"):
-            site.mailbox().check()
+            check_login(site.url, site.server.tls)
