@@ -3,8 +3,9 @@
 import logging
 from collections.abc import Callable
 from enum import StrEnum
+from typing import Any
 
-from celery import Celery
+from celery import Celery, beat
 
 from service.jobs import Jobs
 from service.play.site import Job
@@ -30,6 +31,14 @@ QUEUES = {
     Job.TIDY: Queue.BOTS,
 }
 _EVERY_SECONDS = {Job.SWEEP: 1, Job.TIDY: 600}
+
+
+class Scheduler(beat.Scheduler):
+    """Keeps its schedule in memory. Celery's default wants a file in the working folder."""
+
+    def adjust(self, n: Any, drift: float = 0) -> Any:
+        # Celery wakes 10 ms early and spins until the time, which at idle is 1% of a core.
+        return n
 
 
 def make_app(**settings: object) -> Celery:

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from celery import Celery
-from celery.beat import Scheduler, Service
+from celery.beat import Service
 from celery.concurrency.base import BasePool, apply_target
 
 from service.play.site import Job
-from worker.app import QUEUES, Queue, make_app
+from worker.app import QUEUES, Queue, Scheduler, make_app
 
 _THREADS = {Queue.RULINGS: 2, Queue.MAIL: 4, Queue.BOTS: 1}
 
@@ -68,7 +68,6 @@ def running(app: Celery) -> Iterator[None]:
     while not is_ready.wait(0.1):
         if not thread.is_alive():
             raise RuntimeError("The embedded worker did not start.")
-    # The default scheduler would keep a file in the working folder, and die where it cannot.
     beat = Service(app, max_interval=1, scheduler_cls=Scheduler)
     threading.Thread(target=beat.start, name="beat", daemon=True).start()
     try:

@@ -8,9 +8,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from celery import Celery, bootsteps, platforms, signals
-from celery.beat import Scheduler
 
-from worker.app import Queue
+from worker.app import Queue, Scheduler
 
 log = logging.getLogger(__name__)
 
