@@ -24,7 +24,8 @@ def next_digest(player: Player, now: datetime) -> datetime:
 
 def send_digests(site: Site) -> None:
     with working(site) as work:
-        due = select(Player).where(col(Player.digest_at) <= work.now).limit(_BATCH)
+        due = select(Player).where(col(Player.digest_at) <= work.now)
+        due = due.order_by(col(Player.digest_at)).limit(_BATCH)
         players = work.session.exec(due.with_for_update(key_share=True, skip_locked=True)).all()
         for player in players:
             player.digest_at = next_digest(player, work.now)

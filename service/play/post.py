@@ -79,14 +79,14 @@ def _with_match(
     me = sight.me if seat.awaited == mail.prompt else replace(sight.me, deadline=None)
     has_open_seats = any(sitter.standing == Standing.OPEN for sitter in sight.sitters)
     shares_link = has_open_seats and me.standing == Standing.JOINED and match.open_nonce
-    is_result = mail.kind == Kind.RESULT
+    attaches_record = mail.kind == Kind.RESULT and site.config.base_url is None
     return replace(
         post,
         name=seat.name,
         sight=replace(sight, me=me, log=[line for line in sight.log if _is_new(line, content)]),
         seat_token=site.tokens.issue(Purpose.SEAT, seat.nonce),
         open_seat_token=site.tokens.issue(Purpose.OPEN_SEAT, shares_link) if shares_link else None,
-        record=record(session, match, seats) if is_result else None,
+        record=record(session, match, seats) if attaches_record else None,
     )
 
 

@@ -1,8 +1,9 @@
 """Finding, by index, whatever is due or was dropped."""
 
 from datetime import timedelta
+from typing import Any
 
-from sqlalchemy import exists, select
+from sqlalchemy import select
 from sqlmodel import col, delete, update
 
 from service.play.outbox import MAY_GO
@@ -20,11 +21,18 @@ from service.store import (
 )
 from service.store.columns import NOW
 
+
+def _first(due_at: Any, *conditions: Any) -> Any:
+    """Not EXISTS, for which PostgreSQL expects an early match and so reads the whole table."""
+    due = select(due_at).where(due_at <= NOW, *conditions)
+    return due.order_by(due_at).limit(1).scalar_subquery()
+
+
 _DUE = {
-    Job.RULE: exists().where(col(InboxRow.due_at) <= NOW),
-    Job.DELIVER: exists().where(col(OutboxRow.due_at) <= NOW, MAY_GO),
-    Job.RING: exists().where(col(Seat.due_at) <= NOW),
-    Job.DIGEST: exists().where(col(Player.digest_at) <= NOW),
+    Job.RULE: _first(InboxRow.due_at),
+    Job.DELIVER: _first(OutboxRow.due_at, MAY_GO),
+    Job.RING: _first(Seat.due_at),
+    Job.DIGEST: _first(Player.digest_at),
 }
 _LAST_PULSE = select(col(Pulse.at)).where(col(Pulse.part) == SWEEP).scalar_subquery()
 _SURVEY = select(_LAST_PULSE, *_DUE.values())

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import pytest
 from sqlalchemy import event
 
+from bench.speed.cloning import multiply
 from service.play.overview import overview
 from service.web.app import WebConfig, create_app
 
@@ -108,6 +109,21 @@ def test_no_hot_query_reads_a_whole_table(world, watch):
     assert len(queries) > 20
     for sql, values in queries.items():
         assert tables_read_whole(world.site.store, sql, values) <= SMALL_TABLES, sql
+
+
+@pytest.mark.parametrize("store", ["postgresql"], indirect=True)
+def test_a_sweep_keeps_to_its_indexes_once_postgresql_has_settled_on_a_plan(world, watch):
+    world.ghoul()
+    multiply(world.site.store, 2000)
+    with watch() as traffic:
+        world.sweep()
+    scans = "SELECT pg_stat_get_xact_numscans('seat'::regclass)"
+    with world.site.store.write() as session:
+        run = session.connection().exec_driver_sql
+        before = run(scans).scalar()
+        for _ in range(20):
+            run(*traffic.statements[0])
+        assert run(scans).scalar() == before
 
 
 def tables_read_whole(store, sql, values):

@@ -45,7 +45,7 @@ def test_a_whole_match_ends_in_one_result_each_and_a_record_that_replays(world, 
         sent = world.move(match)
         assert len({mail.to for mail in sent}) == len(sent)
     assert who_got_what(sent) == ["ada result", "bo result"]
-    assert verify(sent[0].post.record).over
+    assert verify(world.record(match)).over
     assert sent[0].post.sight.seed == "pumpkin 1"
     assert world.inbox("Ada")[0].post.sight.seed is None
     assert world.reply(world.last("Bo", "turn"), "discard RE")[0].rule == "wrong-status"
