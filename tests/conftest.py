@@ -4,10 +4,15 @@ import shutil
 import pytest
 from sqlmodel import SQLModel
 
+from ghostpost.wiring import settle_in
 from service.store import Store
 from service.store.schema import migrate
 from tests.support.postgres import Postgres
 from tests.support.world import World
+
+
+def pytest_collection_finish():
+    settle_in()  # or the collector spends its time walking thousands of collected tests
 
 
 @pytest.fixture(scope="session")

@@ -125,9 +125,10 @@ def last_rulings(world, count):
     return Counter(ruling[-1].get("rule", ruling[-1]["kind"]) for ruling in rulings)
 
 
-def test_of_two_moves_for_one_prompt_one_counts(world, track):
-    match_id = world.start()
-    for round_ in range(20):
+@pytest.mark.parametrize("seed", "abcd")
+def test_of_two_moves_for_one_prompt_one_counts(world, track, seed):
+    match_id = world.start(seed=seed)
+    for round_ in range(5):  # six discards in a row would end the match
         (name,) = world.awaited(match_id)
         seat = world.seat(match_id, name)
         first, *_, second = (each.move for each in world.position(match_id).moves(seat.number))

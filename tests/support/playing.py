@@ -39,6 +39,7 @@ class LiveMatch:
     def __init__(self, client, sink, match_id, tokens):
         self.client, self.id, self.tokens = client, match_id, tokens
         self._sink, self._answered = sink, set()
+        self._looked_at, self._mine = 0, {}
 
     @classmethod
     def start(cls, client, sink, game, players=2, **fields):
@@ -52,9 +53,11 @@ class LiveMatch:
 
     def mails(self, kind=None):
         """A repeat has the same Message-ID, and a mail program would show it once."""
-        mine = (sunk.message for sunk in list(self._sink.mails) if self.id.encode() in sunk.raw)
-        once = {id_of(mail): mail for mail in mine}
-        return [mail for mail in once.values() if kind in (None, header(mail, "X-Ghostpost-Kind"))]
+        for sunk in self._sink.mails[self._looked_at :]:
+            self._looked_at += 1
+            if self.id.encode() in sunk.raw:
+                self._mine[id_of(sunk.message)] = header(sunk.message, "X-Ghostpost-Kind"), sunk
+        return [sunk.message for its_kind, sunk in self._mine.values() if kind in (None, its_kind)]
 
     def state(self, token=None):
         return self.client.api(f"/matches/{self.id}", token=token)[1]

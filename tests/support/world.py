@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
-from functools import cached_property
+from functools import cache, cached_property
 from threading import Barrier
 
 import pytest
@@ -64,8 +64,13 @@ class Mail:
     def message(self):
         return message_from_bytes(self.raw, policy=policy.default)
 
+    @cached_property
+    def _header(self):
+        """The default policy parses a header afresh at every look, and the tests look often."""
+        return cache(self.message.get)
+
     def __getitem__(self, header):
-        return self.message[header]
+        return self._header(header)
 
     @property
     def kind(self):

@@ -10,7 +10,6 @@ from itertools import count
 from random import Random
 
 import pytest
-from sqlalchemy import event
 from sqlmodel import or_, select
 
 from engine import Match
@@ -89,10 +88,6 @@ class Crowd:
 @pytest.mark.parametrize("chunk", range(CHUNKS))
 def test_every_match_ends_or_is_shelved(sqlite_world, monkeypatch, chunk):
     world, dice = sqlite_world, Random(chunk)
-    world.site.store.close()
-    event.listen(world.site.store.engine, "connect", lambda db, _: db.execute(
-        "PRAGMA synchronous = OFF"
-    ))  # fmt: skip
     monkeypatch.setattr(Match, "bot_move", hasty_move)
     crowd = Crowd(world, dice)
     world.jobs[Job.DELIVER] = crowd.deliver
