@@ -10,10 +10,10 @@ from engine import Json
 from service.play.overview import Summary, overview
 from service.play.owed import Content
 from service.play.positions import record
-from service.play.sights import Line, Sight, Span, seated, sight_from
+from service.play.sights import Line, Sight, Span, open_seat_token, seated, sight_from
 from service.play.site import Site
 from service.play.tokens import Purpose
-from service.store import Kind, OutboxRow, Standing, Status
+from service.store import Kind, OutboxRow, Status
 
 
 @dataclass(frozen=True)
@@ -77,15 +77,13 @@ def _with_match(
     assert sight.me
     # The match may have moved on, and this mail must not show the deadline of a later turn.
     me = sight.me if seat.awaited == mail.prompt else replace(sight.me, deadline=None)
-    has_open_seats = any(sitter.standing == Standing.OPEN for sitter in sight.sitters)
-    shares_link = has_open_seats and me.standing == Standing.JOINED and match.open_nonce
     attaches_record = mail.kind == Kind.RESULT and site.config.base_url is None
     return replace(
         post,
         name=seat.name,
         sight=replace(sight, me=me, log=[line for line in sight.log if _is_new(line, content)]),
         seat_token=site.tokens.issue(Purpose.SEAT, seat.nonce),
-        open_seat_token=site.tokens.issue(Purpose.OPEN_SEAT, shares_link) if shares_link else None,
+        open_seat_token=open_seat_token(site, match, sight),
         record=record(session, match, seats) if attaches_record else None,
     )
 

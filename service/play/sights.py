@@ -13,6 +13,7 @@ from service.play.positions import players_of, position_of, starter_of
 from service.play.scene import Scene
 from service.play.site import Site
 from service.play.table import SEATS
+from service.play.tokens import Purpose
 from service.play.uptime import read_uptime
 from service.store import AtDeadline, Entry, EntryKind, MatchRow, Seat, Standing, Status
 
@@ -155,6 +156,15 @@ def sight_from(
         scene=scene,
         log=log,
     )
+
+
+def open_seat_token(site: Site, match: MatchRow, sight: Sight) -> str | None:
+    """The key to the shareable link, for a reader who has joined while a seat is still open."""
+    has_open_seat = any(sitter.standing == Standing.OPEN for sitter in sight.sitters)
+    has_joined = sight.me and sight.me.standing == Standing.JOINED
+    if not (match.open_nonce and sight.status == Status.INVITING and has_open_seat and has_joined):
+        return None
+    return site.tokens.issue(Purpose.OPEN_SEAT, match.open_nonce)
 
 
 def _scene(

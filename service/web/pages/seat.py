@@ -12,9 +12,9 @@ from service.play.commands.line import essence
 from service.play.inbox import LONGEST_MOVE, Origin
 from service.play.overview import overview
 from service.play.positions import position_of
-from service.play.sights import Sight, seats_at, sight_of
+from service.play.sights import Sight, open_seat_token, seats_at, sight_of
 from service.play.tokens import Purpose
-from service.store import MatchRow, Seat, Standing, Status, Way
+from service.store import MatchRow, Seat, Way
 from service.web.context import site
 from service.web.pages.controls import Controls
 from service.web.pages.finding import nonce_in, seat_for, seat_path
@@ -130,11 +130,8 @@ def _drafting(session: Session, match: MatchRow, seat: Seat, sight: Sight) -> di
 
 
 def _open_seat_link(match: MatchRow, sight: Sight) -> str | None:
-    has_open_seat = any(sitter.standing == Standing.OPEN for sitter in sight.sitters)
-    has_joined = sight.me and sight.me.standing == Standing.JOINED
-    if not (match.open_nonce and match.status == Status.INVITING and has_open_seat and has_joined):
-        return None
-    return f"/j/{site().tokens.issue(Purpose.OPEN_SEAT, match.open_nonce)}"
+    token = open_seat_token(site(), match, sight)
+    return token and f"/j/{token}"
 
 
 def _others_waiting(session: Session, seat: Seat) -> int:
