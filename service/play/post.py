@@ -27,7 +27,6 @@ class Post:
     address: str
     language: str
     zone: str | None
-    sleep: str | None
     in_reply_to: str | None
     reply_token: str
     unsubscribe_token: str
@@ -55,7 +54,6 @@ def gather(site: Site, mail: OutboxRow) -> Post:
             address=mail.address,
             language=player.language,
             zone=player.zone,
-            sleep=player.sleep,
             in_reply_to=content.in_reply_to,
             reply_token=tokens.issue(Purpose.REPLY, mail.nonce),
             unsubscribe_token=tokens.issue(Purpose.UNSUBSCRIBE, mail.nonce),
