@@ -7,8 +7,6 @@ from time import thread_time
 from typing import Any
 from unittest.mock import patch
 
-from sqlalchemy import event
-
 from bench.speed.figures import Failed, row
 from bench.speed.lineup import Lineup
 from bench.speed.local import DATABASES, LocalMatch
@@ -21,6 +19,7 @@ from service.play.site import Job
 from service.play.tokens import Purpose
 from service.play.work import working
 from service.web.app import WebConfig, create_app
+from tests.support.wiretap import is_work, tapped
 from tests.support.world import World
 
 _STAGES = {
@@ -61,16 +60,12 @@ class Ledger:
     def watching(self, world: World) -> Iterator[None]:
         jobs = {Job.RULE: self.staged("ruling", world.jobs[Job.RULE])}
         jobs[Job.DELIVER] = self.staged("rest of delivery", world.jobs[Job.DELIVER])
-        tallies = {"before_cursor_execute": self.statements, "commit": self.commits}
         with ExitStack() as undo:
             undo.enter_context(patch.dict(world.jobs, jobs))
             for name, (module, function) in _STAGES.items():
                 staged = self.staged(name, getattr(module, function))
                 undo.enter_context(patch.object(module, function, staged))
-            for moment, tally in tallies.items():
-                hook = world.site.store.engine, moment, self._counting(tally)
-                event.listen(*hook)
-                undo.callback(event.remove, *hook)
+            undo.enter_context(tapped(world.site.store, self._count))
             yield
 
     def table(self, turns: int) -> Iterator[str]:
@@ -80,8 +75,9 @@ class Ledger:
             sums = (sum(tally[stage] for stage in stages) * scale for tally, scale in columns)
             yield row(name, *(f"{total / turns:.2f}" for total in sums))
 
-    def _counting(self, tally: Counter[str]) -> Callable[..., None]:
-        return lambda *_: tally.update(self._stack[-1:])
+    def _count(self, sql: str, _values: object) -> None:
+        self.statements[self._stack[-1]] += is_work(sql)
+        self.commits[self._stack[-1]] += sql == "COMMIT"
 
     def _settle(self) -> None:
         now = thread_time()
@@ -101,7 +97,7 @@ def report(quick: bool) -> Iterator[str]:
                 yield f"A GHOUL! turn by {way} on {database}, in one thread:\n"
                 yield from ledger.table(turns)
                 yield ""
-    yield "SQLite's statements include each BEGIN. PostgreSQL's own CPU time is not counted.\n"
+    yield "PostgreSQL's own CPU time is not counted.\n"
     yield "Around those stages:\n\n| What | CPU, ms |\n|---|---|"
     yield row("Embedded Celery, for each ruling and each delivery", f"{celery_ms():.2f}")
     yield row("SMTP in, for each reply", f"{smtp_in_ms():.2f}")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, func, select
+from sqlmodel import func, select
 
 from service.play.owed import remark
 from service.play.people import checked_address
@@ -11,7 +11,7 @@ from service.play.players import find_player
 from service.play.rations import UNPROVEN_ANSWERS, Ration, heed, solicit
 from service.play.site import Site
 from service.play.work import working
-from service.store import Kind, MatchRow, OutboxRow, Player, Seat
+from service.store import Kind, MatchRow, OutboxRow, Player, Seat, Session
 
 SIGN_IN_LASTS = timedelta(days=1)
 

@@ -11,7 +11,7 @@ from service.play.owed import remark
 from service.play.positions import position_of
 from service.play.rations import INVITATIONS, approach
 from service.play.rulings import next_in_line
-from service.play.sights import seats_at
+from service.play.sights import match_and_seats
 from service.play.site import Job, Site
 from service.play.table import Table
 from service.play.uptime import read_uptime
@@ -19,7 +19,7 @@ from service.play.work import working
 from service.store import AtDeadline, Kind, MatchRow, Seat, Standing, Status
 
 _MOMENT = timedelta(seconds=1)
-_DUE = Due(Seat, select(Seat))
+_DUE = Due(Seat, select(Seat), Seat.player)
 
 Thought = tuple[str, str]
 """A prompt's key, and the move that the bot has chosen for it."""
@@ -29,7 +29,7 @@ def ring(site: Site, seat_id: int | None = None) -> None:
     """Attend to this seat, or with no id to the one that has been due longest."""
     with working(site, durable=False) as work:
         seat = _DUE.lock(work.session, work.now, seat_id)
-        has_tries_left = seat and lease(seat, work.now)
+        has_tries_left = seat and lease(work.session, seat, work.now)
     if seat is None:
         return
     if has_tries_left:
@@ -47,12 +47,12 @@ def _think(site: Site, seat: Seat) -> Thought | None:
     if seat.awaited is None or seat.number is None:
         return None
     with site.store.read() as session:
-        match, now = session.get_one(MatchRow, seat.match_id), site.now()
+        (match, seats), now = match_and_seats(session, seat.match_id), site.now()
         if not plays_itself(seat):
             downtime = read_uptime(session, site.config, now).downtime
             if not _has_stand_in(match) or clock_of(match, seat, downtime, now).expiry > now:
                 return None
-        position = position_of(session, match, seats_at(session, match.id))
+        position = position_of(session, match, seats)
     prompt = position.prompts.get(seat.number)
     return (prompt.key, position.bot_move(seat.number)) if prompt else None
 

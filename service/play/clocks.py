@@ -69,11 +69,15 @@ def clock_of(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> Clo
     return Clock(_when_present(seat, reminders), deadline, deadline)
 
 
-def start_clock(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> None:
-    seat.extra_seconds += away_left(seat, now).total_seconds()
-    seat.clock_from = now
-    seat.downtime_before = downtime
-    seat.due_at = clock_of(match, seat, downtime, now).next_due(seat.reminders)
+def clock_started(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> dict[str, object]:
+    """The columns of a seat whose clock, which has not been running, starts now."""
+    assert seat.clock_from is None
+    return {
+        "extra_seconds": seat.extra_seconds + away_left(seat, now).total_seconds(),
+        "clock_from": now,
+        "downtime_before": downtime,
+        "due_at": clock_of(match, seat, downtime, now).next_due(seat.reminders),
+    }
 
 
 def clear_clock(seat: Seat) -> None:

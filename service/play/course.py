@@ -29,12 +29,11 @@ def make_move(table: Table, seat: Seat, text: str, made_by: str | None = None) -
     assert seat.number is not None
     position, choice = table.position.play(seat.number, text)
     was_required = table.position.prompts[seat.number].required
-    entry = table.advance(EntryKind.MOVE, position)
-    entry.seat, entry.move, entry.made_by = seat.number, choice.move, made_by
+    table.advance(EntryKind.MOVE, position, seat=seat.number, move=choice.move, made_by=made_by)
     if was_required:
         table.changed()
         if made_by is None:
-            seat.news_from = entry.number
+            seat.news_from = table.match.last_entry
     if any(event.announce for event in position.events):
         for other in table.people:
             if not plays_itself(other):

@@ -1,15 +1,15 @@
 """Finding rows by what a stranger has typed."""
 
 from sqlalchemy import bindparam
-from sqlmodel import Session, select
+from sqlmodel import col, select
 
 from service.play.inbox import Origin
 from service.play.site import Site
 from service.play.tokens import Purpose
-from service.store import MatchRow, Seat, Way
+from service.store import MatchRow, Query, Seat, Session, Way
 
 _SEAT = select(Seat).where(Seat.nonce == bindparam("nonce"))
-_SEAT_IDS = select(Seat.match_id, Seat.id, Seat.player_id).where(Seat.nonce == bindparam("nonce"))
+_SEAT_IDS = Query(_SEAT.with_only_columns(*map(col, (Seat.match_id, Seat.id, Seat.player_id))))
 
 
 def origin_with_token(site: Site, token: str) -> Origin | None:

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Executable, bindparam
-from sqlalchemy.dialects import postgresql, sqlite
-from sqlmodel import Session, col, select
+from sqlalchemy import bindparam
+from sqlmodel import col, select
 
 from engine import Json, Refusal
 from engine.chance import digest
 from service.play.commands import Command
 from service.play.people import one_line
 from service.play.site import Job, Site
-from service.store import InboxRow, OutboxRow, Way
+from service.store import InboxRow, OutboxRow, Query, Session, Way
 
 PATIENCE_SECONDS = 5
 LONGEST_MOVE = 1000
@@ -27,15 +26,15 @@ _LONGEST_TEXT = 2000
 _LONGEST_PROMPT = 100
 
 _MAIL = select(OutboxRow).where(OutboxRow.nonce == bindparam("nonce"))
-_ANSWERED: Executable = _MAIL.with_only_columns(
-    col(OutboxRow.id).label("answers_id"),
-    *map(col, (OutboxRow.prompt, OutboxRow.match_id, OutboxRow.seat_id, OutboxRow.player_id)),
+_ANSWERED = Query(
+    _MAIL.with_only_columns(
+        col(OutboxRow.id),
+        *map(col, (OutboxRow.prompt, OutboxRow.match_id, OutboxRow.seat_id, OutboxRow.player_id)),
+    )
 )
-_INSERT = {
-    name: insert(InboxRow).on_conflict_do_nothing().execution_options(preserve_rowcount=True)
-    for name, insert in (("sqlite", sqlite.insert), ("postgresql", postgresql.insert))
-}
-_REMARKS = select(InboxRow.remarks).where(InboxRow.id == bindparam("id"))
+_FROM_ANSWERED = ("answers_id", "prompt", "match_id", "seat_id", "player_id")
+_STORED = Query(select(InboxRow).where(InboxRow.fingerprint == bindparam("fingerprint")))
+_REMARKS = Query(select(InboxRow.remarks).where(InboxRow.id == bindparam("id")))
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ def submit(
     fingerprint = _fingerprint(origin, key) if key else None
     if row_id := _store_once(site, fingerprint, vars(origin) | asked):
         return row_id
-    [twin] = site.store.ask(select(InboxRow).where(InboxRow.fingerprint == fingerprint))
+    [twin] = site.store.ask(_STORED, fingerprint=fingerprint)
     if any(getattr(twin, column) != value for column, value in asked.items()):
         raise Refusal("key-reused")
     return int(twin.id)
@@ -81,19 +80,18 @@ def receive(site: Site, raw: bytes, fingerprint: str, nonce: str | None, null_se
     """Store a mail. `nonce` names the mail of ours that it answers."""
     row = {"way": Way.MAIL, "raw": raw, "null_sender": null_sender}
     for answered in site.store.ask(_ANSWERED, nonce=nonce) if nonce else ():
-        row |= answered._asdict()
+        row |= zip(_FROM_ANSWERED, answered, strict=True)
     _store_once(site, fingerprint, row)
 
 
 def submitted(session: Session, origin: Origin, key: str) -> InboxRow | None:
     """The command that was stored under this key."""
-    named = select(InboxRow).where(InboxRow.fingerprint == _fingerprint(origin, key))
-    return session.exec(named).first()
+    return next(iter(session.fetch(_STORED, fingerprint=_fingerprint(origin, key))), None)
 
 
 def ruling_on(site: Site, inbox_id: int) -> Ruling | None:
     found = site.store.ask(_REMARKS, id=inbox_id)
-    return next((Ruling(row.remarks) for row in found if row.remarks is not None), None)
+    return next((Ruling(remarks) for remarks in found if remarks is not None), None)
 
 
 def await_ruling(site: Site, inbox_id: int, seconds: float = PATIENCE_SECONDS) -> Ruling | None:
@@ -125,10 +123,7 @@ def _store_once(site: Site, fingerprint: str | None, row: dict[str, Any]) -> int
         "due_at": now + _FIRST_LEASE,
     }
     with site.store.write() as session:
-        connection = session.connection()
-        stored = connection.execute(_INSERT[connection.dialect.name], row)
-    if not (stored.rowcount and stored.inserted_primary_key):
-        return None
-    row_id: int = stored.inserted_primary_key[0]
-    site.wake(Job.RULE, row_id)
+        row_id = session.insert_new(InboxRow, **row)
+    if row_id:
+        site.wake(Job.RULE, row_id)
     return row_id

@@ -8,11 +8,11 @@ from traceback import extract_tb, format_tb
 from typing import Any, Generic, TypeVar
 
 from sqlalchemy import bindparam
-from sqlmodel import Session, col, update
+from sqlmodel import col, update
 from sqlmodel.sql.expression import SelectOfScalar
 
 from service.play.site import Site
-from service.store import OUTAGES, InboxRow, OutboxRow, Seat
+from service.store import OUTAGES, InboxRow, OutboxRow, Query, Seat, Session
 from service.store.columns import NOW
 
 Row = TypeVar("Row", InboxRow, OutboxRow, Seat)
@@ -26,28 +26,29 @@ log = logging.getLogger(__name__)
 class Due(Generic[Row]):
     """The rows of one table whose time has come."""
 
-    _named: SelectOfScalar[Row]
-    _longest: SelectOfScalar[Row]
-
-    def __init__(self, table: type[Row], rows: SelectOfScalar[Row]) -> None:
+    def __init__(self, table: type[Row], rows: SelectOfScalar[Row], *related: Any) -> None:
         rows = rows.where(col(table.due_at) <= NOW)
         named, longest = rows.where(table.id == bindparam("id")), rows.order_by(col(table.due_at))
-        self._named = named.with_for_update(of=table, key_share=True)
-        self._longest = longest.limit(1).with_for_update(of=table, key_share=True, skip_locked=True)
+        self._named = Query(named.with_for_update(of=table, key_share=True), *related)
+        self._longest = Query(
+            longest.limit(1).with_for_update(of=table, key_share=True, skip_locked=True), *related
+        )
 
     def lock(self, session: Session, now: datetime, row_id: int | None = None) -> Row | None:
-        """That row if it is due, or with no id the row that has been due longest."""
+        """A copy of that row if it is due, or with no id of the row that has been due longest."""
         query = self._longest if row_id is None else self._named
-        return session.exec(query, params={"now": now, "id": row_id}).first()
+        return next(iter(session.fetch(query, now=now, id=row_id)), None)
 
 
-def lease(row: Row, now: datetime, length: timedelta = LEASE) -> bool:
+def lease(
+    session: Session, row: Row, now: datetime, length: timedelta = LEASE, **columns: Any
+) -> bool:
     """Count a try before the work, which may never report back. False if none is left."""
     if row.tries >= MOST_TRIES:
-        row.due_at = None
+        session.change(row, due_at=None)
         return False
-    row.tries += 1
-    row.due_at = now + length * row.tries
+    tries = row.tries + 1
+    session.change(row, tries=tries, due_at=now + length * tries, **columns)
     return True
 
 

@@ -1,20 +1,30 @@
 """The life of an outbox row: claimed, then sent, deferred, failed, dropped or set aside."""
 
 from datetime import datetime, timedelta
-from typing import Any
 
 from sqlalchemy import and_, bindparam, exists, or_
-from sqlalchemy.orm import aliased, joinedload
-from sqlmodel import Session, col, select, update
+from sqlalchemy.orm import aliased
+from sqlmodel import col, select, update
 
-from service.play.clocks import awake, start_clock, waits_for_player
+from service.play.clocks import awake, clock_started, waits_for_player
 from service.play.leases import Due, lease
 from service.play.owed import Content
 from service.play.people import one_line
 from service.play.rations import Ration
 from service.play.site import Job, Site
 from service.play.work import Work, working
-from service.store import Delivery, Kind, MatchRow, OutboxRow, Pause, Seat, Standing, lock
+from service.store import (
+    Delivery,
+    Kind,
+    MatchRow,
+    OutboxRow,
+    Pause,
+    Query,
+    Seat,
+    Session,
+    Standing,
+    lock,
+)
 from service.store.columns import NOW
 
 # Longer than the relay's timeouts, so that a slow send is not repeated while it lasts.
@@ -27,7 +37,6 @@ _CAP_PAUSE = timedelta(minutes=1)
 _CAPPED = "out"
 _PERISHABLE = (Kind.REMINDER, Kind.DIGEST)
 
-_PLAYER: Any = OutboxRow.player
 _other = aliased(OutboxRow)
 # A reminder may be put off until morning, and a relay may balk at one mail for days.
 _MAY_BE_OVERTAKEN = or_(
@@ -48,15 +57,15 @@ _NOT_BEHIND = ~exists().where(
 )
 _NOT_PAUSED = ~exists().where(col(Pause.until) > NOW)
 MAY_GO = and_(_NOT_PAUSED, _NOT_BEHIND)
-_DUE = Due(OutboxRow, select(OutboxRow).where(MAY_GO).options(joinedload(_PLAYER, innerjoin=True)))
-_SEAT_AND_MATCH = (
+_DUE = Due(OutboxRow, select(OutboxRow).where(MAY_GO), OutboxRow.player)
+_SEAT_AND_MATCH = Query(
     select(Seat, MatchRow)
     .join(MatchRow)
     .where(Seat.id == bindparam("seat"))
-    .with_for_update(of=Seat, key_share=True)
+    .with_for_update(of=Seat, key_share=True),
+    Seat.player,
 )
-_CHANGE = update(OutboxRow).where(col(OutboxRow.id) == bindparam("row"))
-_NEXT_FOR_PLAYER = (
+_NEXT_FOR_PLAYER = Query(
     select(OutboxRow.id)
     .where(
         OutboxRow.player_id == bindparam("player"),
@@ -128,11 +137,12 @@ def _is_ready(work: Work, row: OutboxRow) -> bool:
     elif row.kind in _PERISHABLE and (waking := awake(player, work.now)) > work.now:
         _put_off(work, row, waking, "The player is asleep")
     elif _is_within_cap(work):
-        if lease(row, work.now, _SENDING):
-            row.delivery, row.tried_at = Delivery.SENDING, work.now
+        if lease(
+            work.session, row, work.now, _SENDING, delivery=Delivery.SENDING, tried_at=work.now
+        ):
             return True
         # The clock stays stopped: this is our fault, and the player knows nothing of their turn.
-        row.delivery, row.set_aside_at = Delivery.SET_ASIDE, work.now
+        work.session.change(row, delivery=Delivery.SET_ASIDE, set_aside_at=work.now)
     return False
 
 
@@ -173,9 +183,9 @@ def _put_off(work: Work, row: OutboxRow, until: datetime, why: str) -> None:
 
 def _close(work: Work, row: OutboxRow, delivery: Delivery, why: str | None = None) -> None:
     if row.kind == Kind.TURN:
-        seat, match = work.session.exec(_SEAT_AND_MATCH, params={"seat": row.seat_id}).one()
+        [(seat, match)] = work.session.fetch(_SEAT_AND_MATCH, seat=row.seat_id)
         if waits_for_player(seat) and seat.awaited == row.prompt and seat.clock_from is None:
-            start_clock(match, seat, work.uptime.downtime, work.now)
+            work.session.change(seat, **clock_started(match, seat, work.uptime.downtime, work.now))
     _change(work, row, delivery, None, why)
     _wake_next(work, row)
 
@@ -188,11 +198,9 @@ def _change(
     why: str | None,
     **more: int,
 ) -> None:
-    values = {"delivery": delivery, "due_at": due_at, "error": why and one_line(why), **more}
-    work.session.connection().execute(_CHANGE, {"row": row.id, **values})
+    work.session.change(row, delivery=delivery, due_at=due_at, error=why and one_line(why), **more)
 
 
 def _wake_next(work: Work, row: OutboxRow) -> None:
-    theirs = {"player": row.player_id, "now": work.now}
-    for successor in work.session.connection().scalars(_NEXT_FOR_PLAYER, theirs):
+    for successor in work.session.fetch(_NEXT_FOR_PLAYER, player=row.player_id, now=work.now):
         work.wake(Job.DELIVER, successor)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from service.play.clocks import waits_for_player
 from service.play.players import UNDER_WAY
@@ -13,7 +13,7 @@ from service.play.sights import deadline_of
 from service.play.site import Site
 from service.play.tokens import Purpose
 from service.play.uptime import read_uptime
-from service.store import MatchRow, Player, Seat, Standing, Status
+from service.store import MatchRow, Player, Seat, Session, Standing, Status
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from importlib.metadata import version
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from engine import Game, Json, Match, Setup
 from engine.chance import digest
 from engine.record import record_of
 from engine.registry import game_named
 from service.play.decks import deck_text
-from service.store import Entry, EntryKind, MatchRow, Seat
+from service.store import Entry, EntryKind, MatchRow, Seat, Session
 
 
 def players_of(seats: Sequence[Seat]) -> list[Seat]:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlmodel import Session
-
 from engine import Json
 from service.play.overview import Summary, overview
 from service.play.owed import Content
@@ -13,7 +11,7 @@ from service.play.positions import record
 from service.play.sights import Line, Sight, Span, open_seat_token, seated, sight_from
 from service.play.site import Site
 from service.play.tokens import Purpose
-from service.store import Kind, OutboxRow, Status
+from service.store import Kind, OutboxRow, Session, Status
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,8 @@ def gather(site: Site, mail: OutboxRow) -> Post:
     content, tokens = Content(**mail.content), site.tokens
     kinds = {remark["kind"] for remark in content.remarks}
     player = mail.player
-    with site.store.read() as session:
+    # The match and its seats come in one query, and the log up to this mail does not change.
+    with site.store.glance() as session:
         lists_matches = mail.kind == Kind.DIGEST or "status" in kinds
         post = Post(
             kind=mail.kind,

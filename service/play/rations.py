@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, col, delete, func, select
+from sqlmodel import col, delete, func, select
 
 from engine.chance import digest
-from service.store import Player, Tally, lock
+from service.store import Player, Session, Tally, lock
 
 _DAY = timedelta(days=1)
 _MONTH = timedelta(days=31)

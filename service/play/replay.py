@@ -3,13 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from sqlmodel import Session
-
 from engine import Match
 from service.play.positions import game_of, history
 from service.play.scene import Scene
 from service.play.sights import Line, Sight, seats_at
-from service.store import MatchRow
+from service.store import MatchRow, Session
 
 
 @dataclass(frozen=True)

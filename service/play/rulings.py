@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from sqlalchemy import bindparam, exists
 from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from service.play.answers import answer
 from service.play.commands import Command
@@ -17,19 +17,19 @@ from service.play.site import Job, Site
 from service.play.table import Table
 from service.play.verbs import carry_out
 from service.play.work import Work, working
-from service.store import InboxRow, Kind, OutboxRow, Player, Seat, Way
+from service.store import InboxRow, Kind, OutboxRow, Player, Query, Seat, Session, Way
 
 Reader = Callable[[bytes, bool], Letter]
 """Reads a stored mail, given whether it came from the null sender."""
 
 _WAITING = col(InboxRow.due_at).is_not(None)
-_ROW = (
+_ROW = Query(
     select(InboxRow, OutboxRow)
     .outerjoin(OutboxRow, col(OutboxRow.id) == InboxRow.answers_id)
     .where(InboxRow.id == bindparam("id"), _WAITING)
     .with_for_update(of=InboxRow)
 )
-_SEAT_QUEUE = (
+_SEAT_QUEUE = Query(
     select(InboxRow.id)
     .where(InboxRow.seat_id == bindparam("seat"), _WAITING)
     .order_by(col(InboxRow.id))
@@ -53,7 +53,7 @@ def rule(site: Site, read: Reader, inbox_id: int | None = None) -> None:
         site.wake(Job.RULE)
     with trying(site, InboxRow, inbox_id):
         with working(site) as work:
-            found = work.session.exec(_ROW, params={"id": inbox_id}).first()
+            found = next(iter(work.session.fetch(_ROW, id=inbox_id)), None)
             is_ruled = found and _rule(_request(work, *found), found[0], read)
         if found and is_ruled and found[0].way in (Way.LINK, Way.ACCOUNT):
             site.wake.ruled(inbox_id)
@@ -61,7 +61,7 @@ def rule(site: Site, read: Reader, inbox_id: int | None = None) -> None:
 
 def next_in_line(session: Session, seat: Seat) -> Sequence[int]:
     """The ids of the first two of a seat's rows that wait for a ruling."""
-    return session.connection().scalars(_SEAT_QUEUE, {"seat": seat.id}).all()
+    return session.fetch(_SEAT_QUEUE, seat=seat.id)
 
 
 def _rule(request: Request, row: InboxRow, read: Reader) -> bool:
@@ -84,8 +84,8 @@ def _rule(request: Request, row: InboxRow, read: Reader) -> bool:
         carry_out(request, [Command(row.verb, row.text, row.text)])
         if request.answer_by_mail:
             answer(request)
-    row.player_id = row.player_id or (request.sender.id if request.sender else None)
-    row.remarks, row.due_at, row.error = request.remarks, None, None
+    player_id = row.player_id or (request.sender.id if request.sender else None)
+    work.session.change(row, player_id=player_id, remarks=request.remarks, due_at=None, error=None)
     return True
 
 
@@ -104,14 +104,14 @@ def _request(work: Work, row: InboxRow, answers: OutboxRow | None) -> Request:
 def _claim_overdue(site: Site) -> int | None:
     with working(site) as work:
         row = _OVERDUE.lock(work.session, work.now)
-        if row and not lease(row, work.now):
+        if row and not lease(work.session, row, work.now):
             _set_aside(work, row)
     return row.id if row else None
 
 
 def _set_aside(work: Work, row: InboxRow) -> None:
     """Tell the sender, and give them their time afresh. This must not touch what keeps failing."""
-    row.set_aside_at = work.now
+    work.session.change(row, set_aside_at=work.now)
     seat = (
         work.session.get(Seat, row.seat_id, with_for_update={"of": Seat}) if row.seat_id else None
     )

@@ -5,25 +5,30 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from engine import Event, Match, commitment
 from service.play.clocks import away_left, clock_of, plays_itself
 from service.play.positions import players_of, position_of, starter_of
 from service.play.scene import Scene
 from service.play.site import Site
-from service.play.table import SEATS
+from service.play.table import SEATS_AND_MATCH
 from service.play.tokens import Purpose
 from service.play.uptime import read_uptime
-from service.store import AtDeadline, Entry, EntryKind, MatchRow, Seat, Standing, Status
-
-_MATCH_AND_SEATS = (
-    select(Seat, MatchRow)
-    .join(MatchRow)
-    .where(Seat.match_id == bindparam("match"))
-    .order_by(col(Seat.id))
+from service.store import (
+    AtDeadline,
+    Entry,
+    EntryKind,
+    MatchRow,
+    Query,
+    Seat,
+    Session,
+    Standing,
+    Status,
 )
-_ENTRIES = (
+
+_MATCH_AND_SEATS = Query(SEATS_AND_MATCH, Seat.player)
+_ENTRIES = Query(
     select(Entry)
     .where(
         Entry.match_id == bindparam("match"),
@@ -98,17 +103,22 @@ WHOLE_LOG = Span()
 NO_LOG = Span(since=2**31 - 1)
 
 
+def match_and_seats(session: Session, match_id: str) -> tuple[MatchRow, list[Seat]]:
+    """Read-only copies, as they stood at one moment."""
+    rows = session.fetch(_MATCH_AND_SEATS, match=match_id)
+    return rows[0][1], [seat for seat, _ in rows]
+
+
 def seats_at(session: Session, match_id: str) -> Sequence[Seat]:
-    return session.exec(SEATS, params={"match": match_id}).all()
+    return [seat for seat, _ in session.fetch(_MATCH_AND_SEATS, match=match_id)]
 
 
 def seated(
     session: Session, match_id: str, seat_id: int | None
 ) -> tuple[MatchRow, Sequence[Seat], Seat]:
-    """The match, all its seats and that one of them, in one query."""
-    rows = session.exec(_MATCH_AND_SEATS, params={"match": match_id}).all()
-    seats = [seat for seat, _ in rows]
-    return rows[0][1], seats, next(seat for seat in seats if seat.id == seat_id)
+    """The match, all its seats and that one of them."""
+    match, seats = match_and_seats(session, match_id)
+    return match, seats, next(seat for seat in seats if seat.id == seat_id)
 
 
 def sight_of(
@@ -182,8 +192,7 @@ def _log(
 ) -> Iterator[Line]:
     if since > upto:
         return
-    wanted = {"match": match.id, "since": since, "upto": upto}
-    for entry in session.connection().execute(_ENTRIES, wanted):
+    for entry in session.fetch(_ENTRIES, match=match.id, since=since, upto=upto):
         if entry.made_by == "stand-in":
             yield Line(Event("stand-in", {"seat": entry.seat}), False, entry.at, entry.number)
         for stored in entry.events:

@@ -16,6 +16,7 @@ from service.store import (
     Pigeonhole,
     Player,
     Pulse,
+    Query,
     Seat,
     Tally,
 )
@@ -35,7 +36,7 @@ _DUE = {
     Job.DIGEST: _first(Player.digest_at),
 }
 _LAST_PULSE = select(col(Pulse.at)).where(col(Pulse.part) == SWEEP).scalar_subquery()
-_SURVEY = select(_LAST_PULSE, *_DUE.values())
+_SURVEY = Query(select(_LAST_PULSE, *_DUE.values()))
 
 _MAILROOM_KEEPS = timedelta(days=30)
 
@@ -43,9 +44,8 @@ _MAILROOM_KEEPS = timedelta(days=30)
 def sweep(site: Site) -> None:
     """Wakes one worker for each kind of work, which wakes the next for as long as there is more."""
     now = site.now()
-    [survey] = site.store.ask(_SURVEY, now=now)
-    last_pulse = survey[0]
-    due = [job for column, job in enumerate(_DUE, start=1) if survey[column]]
+    [(last_pulse, *firsts)] = site.store.ask(_SURVEY, now=now)
+    due = [job for job, first in zip(_DUE, firsts, strict=True) if first]
     # No deadline counts until the pulse has vouched for it. An idle site can write less often.
     if Job.RING in due or last_pulse is None or abs(now - last_pulse) >= PULSE_EVERY:
         take_pulse(site)

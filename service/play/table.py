@@ -7,17 +7,24 @@ from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from engine import Event, Json, Match
-from service.play.clocks import clock_of, plays_itself, start_clock
+from service.play.clocks import clock_of, clock_started, plays_itself
 from service.play.owed import Content
 from service.play.positions import keep_snapshot, players_of, position_of, starter_of
 from service.play.site import Job
 from service.play.work import Work
-from service.store import Entry, EntryKind, Kind, MatchRow, OutboxRow, Seat, Status
+from service.store import Entry, EntryKind, Kind, MatchRow, Query, Seat, Status
 
 # FOR NO KEY UPDATE on PostgreSQL, which lets a new inbox row refer to these without waiting.
-_MATCH = select(MatchRow).where(MatchRow.id == bindparam("match")).with_for_update(key_share=True)
-SEATS = select(Seat).where(Seat.match_id == bindparam("match")).order_by(col(Seat.id))
-_LOCKED_SEATS = SEATS.with_for_update(key_share=True, of=Seat)
+_LOCK = Query(
+    select(MatchRow.id).where(MatchRow.id == bindparam("match")).with_for_update(key_share=True)
+)
+SEATS_AND_MATCH = (
+    select(Seat, MatchRow)
+    .join(MatchRow)
+    .where(Seat.match_id == bindparam("match"))
+    .order_by(col(Seat.id))
+)
+_LOCKED = SEATS_AND_MATCH.with_for_update(key_share=True, of=Seat)
 
 
 class Table:
@@ -29,8 +36,10 @@ class Table:
     @classmethod
     def lock(cls, work: Work, match_id: str) -> "Table":
         """Must come before anything else in the transaction reads this match or its seats."""
-        match = work.session.exec(_MATCH, params={"match": match_id}).one()
-        return cls(work, match, list(work.session.exec(_LOCKED_SEATS, params={"match": match_id})))
+        # By itself, since a query that has waited for a lock sees no seat that came meanwhile.
+        work.session.fetch(_LOCK, match=match_id)
+        rows = work.session.exec(_LOCKED, params={"match": match_id}).all()
+        return cls(work, rows[0][1], [seat for seat, _ in rows])
 
     @cached_property
     def position(self) -> Match:
@@ -55,12 +64,11 @@ class Table:
     def seat(self, seat_id: int) -> Seat:
         return next(seat for seat in self.seats if seat.id == seat_id)
 
-    def advance(self, kind: EntryKind, position: Match) -> Entry:
+    def advance(self, kind: EntryKind, position: Match, **move: object) -> None:
         """Log the step that led to `position`, and make it the match's position."""
-        entry = self._log(kind, position.events)
+        self._log(kind, position.events, **move)
         self.position = position
         keep_snapshot(self.match, position)
-        return entry
 
     def announce(self, kind: str, seat: Seat | None = None, /, **data: object) -> None:
         """Log one of the service's own events."""
@@ -90,7 +98,9 @@ class Table:
             self.start_clock(seat)
 
     def start_clock(self, seat: Seat) -> None:
-        start_clock(self.match, seat, self.work.uptime.downtime, self.work.now)
+        started = clock_started(self.match, seat, self.work.uptime.downtime, self.work.now)
+        for column, value in started.items():
+            setattr(seat, column, value)
 
     def reschedule(self, seat: Seat) -> None:
         """Call after a change to anything that a running clock depends on."""
@@ -98,30 +108,31 @@ class Table:
             clock = clock_of(self.match, seat, self.work.uptime.downtime, self.work.now)
             seat.due_at = clock.next_due(seat.reminders)
 
-    def stamp(self, mail: OutboxRow, seat: Seat, content: Content) -> None:
-        """Fix what a mail will show, however much later it is rendered."""
-        mail.match_id, mail.seat_id, mail.entry = self.match.id, seat.id, self.match.last_entry
+    def stamp(self, seat: Seat, kind: Kind, nonce: str, content: Content) -> dict[str, object]:
+        """Fix what a mail will show, however much later it is rendered. Gives its row's columns."""
+        entry, prompt = self.match.last_entry, None
         if self.match.status in (Status.PLAYING, Status.SHELVED) and seat.number is not None:
             prompt = None if seat.resigned else self.position.prompts.get(seat.number)
-            mail.prompt = prompt.key if prompt else None
         content.status = self.match.status
         content.news_from, content.talk_from = seat.news_from, seat.talk_from
-        content.notes_from = seat.notes_from if mail.kind == Kind.TURN else mail.entry + 1
-        if mail.kind != Kind.REMINDER:  # which may be dropped, and its talk with it
-            seat.talk_from = mail.entry + 1
-        if mail.kind == Kind.TURN:
-            seat.asked_in, seat.notes_from = mail.nonce, mail.entry + 1
+        content.notes_from = seat.notes_from if kind == Kind.TURN else entry + 1
+        if kind != Kind.REMINDER:  # which may be dropped, and its talk with it
+            seat.talk_from = entry + 1
+        if kind == Kind.TURN:
+            seat.asked_in, seat.notes_from = nonce, entry + 1
+        key = prompt.key if prompt else None
+        return {"match_id": self.match.id, "seat_id": seat.id, "entry": entry, "prompt": key}
 
-    def _log(self, kind: EntryKind, events: Sequence[Event]) -> Entry:
+    def _log(self, kind: EntryKind, events: Sequence[Event], **move: object) -> None:
         self.match.last_entry += 1
         if any(event.only is None for event in events):
             self.changed()
-        entry = Entry(
+        self.work.session.insert(
+            Entry,
             match_id=self.match.id,
             number=self.match.last_entry,
             kind=kind,
             at=self.work.now,
             events=[{"kind": each.kind, "data": each.data, "only": each.only} for each in events],
+            **move,
         )
-        self.work.session.add(entry)
-        return entry

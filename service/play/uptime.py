@@ -7,12 +7,11 @@ so giving time back costs one write however many clocks are running.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from service.play.site import Config, Site
-from service.store import Pause, Pulse, lock
+from service.store import Pause, Pulse, Query, Session, lock
 
 SWEEP = "sweep"
 MAILBOX = "mailbox"
@@ -24,7 +23,7 @@ SILENT_AFTER = timedelta(seconds=15)
 # A part that the host has stopped running must not hold every clock for ever.
 RETIRED_AFTER = timedelta(days=7)
 
-_PULSES = select(Pulse)
+_PULSES = Query(select(Pulse))
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,7 @@ class Uptime:
 
 
 def read_uptime(session: Session, config: Config, now: datetime) -> Uptime:
-    rows: Any = session.connection().execute(_PULSES)  # read on every turn, so not as objects
-    pulses = _expected(rows, config, now)
+    pulses = _expected(session.fetch(_PULSES), config, now)
     sweep = pulses.get(SWEEP)
     heard = min((pulse.at for pulse in pulses.values()), default=now)
     return Uptime(sweep.downtime if sweep else 0, heard)
@@ -55,7 +53,7 @@ def take_pulse(site: Site, *, restarted: bool = False) -> None:
     with site.store.write() as session:
         lock(session, f"pulse:{SWEEP}")
         now = site.now()
-        pulses = _expected(session.exec(_PULSES), site.config, now)
+        pulses = _expected(session.exec(select(Pulse)), site.config, now)
         sweep = pulses.get(SWEEP) or Pulse(part=SWEEP, at=now)
         pause = session.get(Pause, 1)
         silent = [pulse.at for pulse in pulses.values() if now - pulse.at > SILENT_AFTER]

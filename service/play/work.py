@@ -6,14 +6,12 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from sqlmodel import Session
-
 from engine import Json
 from service.play.owed import Content, Owed
 from service.play.site import Job, Site
 from service.play.tokens import new_nonce
 from service.play.uptime import Uptime, read_uptime
-from service.store import InboxRow, Kind, OutboxRow, Player, Seat, Way
+from service.store import InboxRow, Kind, OutboxRow, Player, Seat, Session, Way
 
 if TYPE_CHECKING:
     from service.play.table import Table
@@ -61,27 +59,29 @@ class Work:
         self._wakes.append((job, row))
 
     def _post(self, owed: Owed) -> None:
-        player = owed.player
+        player, kind, nonce = owed.player, owed.kind, new_nonce()
         if player.address is None or not (player.takes_mail or owed.content.insists):
-            if owed.about and owed.kind == Kind.TURN:  # `stop` came in the same mail as a move
+            if owed.about and kind == Kind.TURN:  # `stop` came in the same mail as a move
                 table, seat = owed.about
                 table.ask(seat)
             return
-        row = OutboxRow(
-            nonce=new_nonce(),
-            kind=owed.kind,
-            player_id=player.id,
-            address=player.address,
-            content={},
-            created_at=self.now,
-            due_at=self.now,
-        )
+        about = {}
         if owed.about:
             table, seat = owed.about
-            table.stamp(row, seat, owed.content)
-        row.content = {name: value for name, value in vars(owed.content).items() if value}
-        self.session.add(row)
-        self.wake(Job.DELIVER, row)
+            about = table.stamp(seat, kind, nonce, owed.content)
+        row_id = self.session.insert_new(
+            OutboxRow,
+            nonce=nonce,
+            kind=kind,
+            player_id=player.id,
+            address=player.address,
+            content={name: value for name, value in vars(owed.content).items() if value},
+            created_at=self.now,
+            due_at=self.now,
+            **about,
+        )
+        assert row_id
+        self.wake(Job.DELIVER, row_id)
 
 
 def service_row(now: datetime, verb: str, **columns: Any) -> InboxRow:

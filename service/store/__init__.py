@@ -1,6 +1,6 @@
 """Tables, transactions and migrations."""
 
-from service.store.database import OUTAGES, Store, lock
+from service.store.database import Store, lock
 from service.store.matches import (
     AtDeadline,
     Deck,
@@ -12,9 +12,12 @@ from service.store.matches import (
     Standing,
     Status,
 )
+from service.store.outages import OUTAGES
 from service.store.players import Alias, Player
 from service.store.queues import Delivery, InboxRow, Kind, OutboxRow, Way
+from service.store.session import Session
 from service.store.site import Fact, Pause, Pigeonhole, Pulse, Tally
+from service.store.statements import Query
 
 __all__ = [
     "OUTAGES",
@@ -34,7 +37,9 @@ __all__ = [
     "Pigeonhole",
     "Player",
     "Pulse",
+    "Query",
     "Seat",
+    "Session",
     "Standing",
     "Status",
     "Store",

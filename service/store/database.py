@@ -3,26 +3,21 @@
 import selectors
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-from sqlalchemy import URL, Engine, Executable, Row, create_engine, event, exc, make_url, text
-from sqlalchemy.engine import ExceptionContext
-from sqlmodel import Session
+from sqlalchemy import URL, Engine, create_engine, event, exc, make_url
 
-OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
-"""The database is down, full, busy or deadlocked. The same work will succeed later."""
+from service.store.outages import reclassify
+from service.store.session import Session
+from service.store.statements import Query
 
 _PATIENCE_SECONDS = 20
 _ABANDONED_SECONDS = 120
 # Opened only as needed, and then kept: a connection costs more than a turn.
 _KEPT_CONNECTIONS = 15
-_ADVISORY_LOCK = text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
-
-# PostgreSQL's error codes. A server is read-only after a failover, or where a provider has found
-# its disk full. A value that is past a limit, such as an index's, will be so at every try.
-_READ_ONLY, _ABANDONED, _PAST_A_LIMIT = "25006", "25P03", "54"
+_ADVISORY_LOCK = "SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))"
 
 
 class Store:
@@ -37,22 +32,23 @@ class Store:
             threading.Lock() if self.embedded else nullcontext()
         )
 
-    def ask(self, query: Executable, **values: Any) -> Sequence[Row[Any]]:
-        """One query needs neither a session nor a transaction, which cost more than it does."""
-        with self.engine.connect() as connection:
-            return connection.execute(query, values).all()
+    def ask(self, query: Query, /, **values: Any) -> list[Any]:
+        with self.glance() as session:
+            return session.fetch(query, **values)
+
+    @contextmanager
+    def glance(self) -> Iterator[Session]:
+        """A session for queries that need not agree with each other, which spares a transaction."""
+        with self._session(autoflush=False) as session:
+            yield session
 
     @contextmanager
     def read(self) -> Iterator[Session]:
         """A session in which every query sees the same moment."""
-        with Session(self.engine, autoflush=False) as session:
-            if self.embedded:
-                _driver(session).execute("BEGIN")
-                yield session
-            else:
-                _say(session, "BEGIN ISOLATION LEVEL REPEATABLE READ")
-                yield session
-                _say(session, "COMMIT")  # a rollback drops psycopg's prepared statements
+        with self._session(autoflush=False) as session:
+            session.send("BEGIN" if self.embedded else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+            yield session
+            session.send("COMMIT")  # a rollback drops psycopg's prepared statements
 
     @contextmanager
     def write(self, *, durable: bool = True) -> Iterator[Session]:
@@ -61,35 +57,34 @@ class Store:
         One that need not be `durable` does not wait for the disk. It outlives any crash of ours,
         but a power cut may undo it, whole, until the next durable one has ended.
         """
-        with self._writer, Session(self.engine, expire_on_commit=False) as session:
+        with self._writer, self._session(autoflush=True) as session:
             if self.embedded:
-                _driver(session).execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+                session.send(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
                 # A deferred transaction could read, lose the race to write, and fail.
-                _say(session, "BEGIN IMMEDIATE")
+                session.send("BEGIN IMMEDIATE")
             else:
-                _say(session, "BEGIN" if durable else "BEGIN; SET LOCAL synchronous_commit = off")
+                session.send("BEGIN" if durable else "BEGIN; SET LOCAL synchronous_commit = off")
             yield session
-            session.commit()
+            session.flush()
+            session.send("COMMIT")
 
     def close(self) -> None:
         """Also the thing to do before a fork: the store connects again when it is next used."""
         self.engine.dispose()
 
+    @contextmanager
+    def _session(self, *, autoflush: bool) -> Iterator[Session]:
+        with (
+            self.engine.connect() as connection,
+            Session(connection, autoflush=autoflush) as session,
+        ):
+            yield session
+
 
 def lock(session: Session, name: str) -> None:
     """Hold a name until the transaction ends, where there is no row to lock yet."""
-    connection = session.connection()
-    if connection.dialect.name == "postgresql":  # SQLite has one writer at a time anyway
-        connection.execute(_ADVISORY_LOCK, {"name": name})
-
-
-def _say(session: Session, sql: str) -> None:
-    session.connection().exec_driver_sql(sql)
-
-
-def _driver(session: Session) -> Any:
-    """For statements that touch no file and so cannot fail, at a tenth of the cost."""
-    return session.connection().connection.driver_connection
+    if session.dialect.name == "postgresql":  # SQLite has one writer at a time anyway
+        session.send(_ADVISORY_LOCK, [name])
 
 
 def _sqlite(url: URL) -> Engine:
@@ -135,7 +130,7 @@ def _postgresql(url: URL) -> Engine:
         )
 
     event.listen(engine, "checkout", _refuse_if_closed)
-    event.listen(engine, "handle_error", _reclassify)
+    event.listen(engine, "handle_error", reclassify)
     return engine
 
 
@@ -145,15 +140,3 @@ def _refuse_if_closed(connection: Any, *_: object) -> None:
         selector.register(connection, selectors.EVENT_READ)
         if selector.select(timeout=0):
             raise exc.DisconnectionError
-
-
-def _reclassify(context: ExceptionContext) -> Exception | None:
-    """Make `OUTAGES` mean what it says, where the driver's classes do not."""
-    error = context.original_exception
-    state = getattr(error, "sqlstate", None) or ""
-    if state in (_READ_ONLY, _ABANDONED):
-        context.is_disconnect = True  # a new connection may find the new primary
-        return exc.OperationalError(context.statement, None, error)
-    if state.startswith(_PAST_A_LIMIT):
-        return exc.DataError(context.statement, None, error)
-    return None

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
-from sqlmodel import Session
 
 from engine import Json, Refusal
 from service.play import inbox
@@ -17,7 +16,7 @@ from service.play.tokens import Purpose
 from service.play.verbs.moves import STALE_RULES
 from service.play.work import working
 from service.render.wording import Wording
-from service.store import MatchRow, Status
+from service.store import MatchRow, Session, Status
 from service.web.api_bodies import NewMatch, NewMove, read_body
 from service.web.bearer import bearer_token, is_host, require_host
 from service.web.context import site
@@ -125,7 +124,7 @@ def _match(session: Session, match_id: str) -> MatchRow:
 
 def _sight(asker: inbox.Origin) -> Sight:
     assert asker.match_id
-    with site().store.read() as session:
+    with site().store.glance() as session:
         return sight_from(site(), session, *seated(session, asker.match_id, asker.seat_id), NO_LOG)
 
 

@@ -1,17 +1,17 @@
 """The process dies at each step of a move's path in turn. Nothing is lost, and nothing repeated."""
 
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from itertools import count, takewhile
 
 import pytest
-from sqlalchemy import event
-from sqlmodel import Session, col, func, select
+from sqlmodel import col, func, select
 
 from service.mail import intake
 from service.mail.envelope import Envelope
 from service.store import Delivery, Entry, InboxRow, OutboxRow
 from service.web.app import WebConfig, create_app
+from tests.support.wiretap import tapped
 from tests.support.world import World
 
 pytestmark = pytest.mark.usefixtures("no_errors_logged")
@@ -55,28 +55,16 @@ class Mortal(World):
     @contextmanager
     def dying_at(self, fatal):
         """Yields the steps that it lived through. What was queued in the broker dies with it."""
-        engine = self.site.store.engine
-        hooks = [
-            (engine, "before_cursor_execute", partial(self._statement, "before")),
-            (engine, "after_cursor_execute", partial(self._statement, "after")),
-            (engine, "commit", partial(self.step, "before commit")),
-            (Session, "after_commit", partial(self.step, "after commit")),
-        ]
         self.steps, self.fatal = [], fatal
-        with ExitStack() as hooked:
-            for hook in hooks:
-                event.listen(*hook)
-                hooked.callback(event.remove, *hook)
-            with suppress(Crash):
-                yield self.steps
+        before, after = partial(self._statement, "before"), partial(self._statement, "after")
+        with tapped(self.site.store, before, after), suppress(Crash):
+            yield self.steps
         self.steps = None
         self.wakes.clear()
         self.site.store.close()
 
-    def _statement(self, when, connection, cursor, statement, *_):
-        if len(self.steps) == self.fatal:
-            cursor.close()  # or SQLite would keep the dead process's lock
-        self.step(f"{when} {' '.join(statement.split()[:3])}")
+    def _statement(self, when, sql, _values):
+        self.step(f"{when} {' '.join(sql.split()[:3])}")
 
 
 def by_mail(world, match_id, name, move):
@@ -134,7 +122,7 @@ def crash_and_recover(world, way, turn, fatal):
     where = f"after {steps[-1:]}, step {fatal}"
     world.wait(minutes=2)
     # The first commit stores the move, and nothing is acknowledged before it.
-    stored = [move] if "before commit" in steps else []
+    stored = [move] if "before COMMIT" in steps else []
     assert stored or "250" not in steps, where
     assert moves_of(world, match_id) == moves_before + stored, where
 
@@ -156,7 +144,7 @@ def crash_and_recover(world, way, turn, fatal):
 def died_before_noting_a_send(steps, fatal):
     """The one window in which a mail goes twice. A step is listed once it has been survived."""
     since = list(takewhile(lambda step: step != "before the relay", reversed(steps)))
-    is_noted = "before commit" in since
+    is_noted = "before COMMIT" in since
     return fatal is not None and len(since) < len(steps) and not is_noted
 
 
@@ -165,6 +153,6 @@ def test_a_crash_at_any_step_loses_and_repeats_nothing(store, way):
     world = Mortal(store)
     next_turn = partial(next, turns(world))
     path = crash_and_recover(world, way, next_turn(), None)
-    assert {"after commit", "after waking rule", "after the relay"} <= set(path)
+    assert {"after COMMIT", "after waking rule", "after the relay"} <= set(path)
     for fatal in range(len(path)):
         assert crash_and_recover(world, way, next_turn(), fatal) == path[:fatal]

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import pytest
-from sqlalchemy import event
 
 from bench.speed.cloning import multiply
 from service.play.overview import overview
 from service.web.app import WebConfig, create_app
+from tests.support.wiretap import is_work, tapped
 
 SMALL_TABLES = {"pulse", "pause"}
 
@@ -25,24 +25,18 @@ class Traffic:
 def watching(store, monkeypatch):
     traffic, write = Traffic(), store.write
 
-    def note(_connection, _cursor, statement, parameters, _context, _is_many):
-        if not statement.startswith(("BEGIN", "COMMIT")):
-            traffic.statements.append(
-                (statement, parameters[0] if type(parameters) is list else parameters)
-            )
+    def note(sql, values):
+        if is_work(sql):
+            traffic.statements.append((sql, values))
 
     def counted(*, durable=True):
         traffic.commits += 1
         traffic.waits_for_disk += durable
         return write(durable=durable)
 
-    event.listen(store.engine, "before_cursor_execute", note)
-    with monkeypatch.context() as patched:
+    with tapped(store, note), monkeypatch.context() as patched:
         patched.setattr(store, "write", counted)
-        try:
-            yield traffic
-        finally:
-            event.remove(store.engine, "before_cursor_execute", note)
+        yield traffic
 
 
 @pytest.fixture
@@ -61,8 +55,7 @@ def test_a_turn_by_mail(world, watch):
         reply = reply_for(world, match)
         with watch() as traffic:
             assert len(world.deliver(reply)) == 2
-    # PostgreSQL takes both outbox rows in one statement.
-    assert len(traffic.statements) == (29 if world.site.store.embedded else 28)
+    assert len(traffic.statements) == 29
     assert (traffic.commits, traffic.waits_for_disk) == (6, 2)
 
 
@@ -128,7 +121,7 @@ def test_a_sweep_keeps_to_its_indexes_once_postgresql_has_settled_on_a_plan(worl
 
 def tables_read_whole(store, sql, values):
     with store.write() as session:
-        explain = session.connection().exec_driver_sql
+        explain = session.send
         if store.embedded:
             plan = "\n".join(row[-1] for row in explain(f"EXPLAIN QUERY PLAN {sql}", values))
             return set(re.findall(r"SCAN (?!CONSTANT)(\w+)", plan))

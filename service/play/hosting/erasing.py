@@ -8,7 +8,7 @@ may be holding a mail's id, and a reply that is delivered again must still be kn
 from collections.abc import Sequence
 
 from sqlalchemy import String, cast, or_
-from sqlmodel import Session, col, delete, func, select, update
+from sqlmodel import col, delete, func, select, update
 
 from service.play.hosting.orders import CannotDo
 from service.play.hosting.person import Person, mails_to, person_at, requests_of
@@ -29,6 +29,7 @@ from service.store import (
     Pigeonhole,
     Player,
     Seat,
+    Session,
     Standing,
     Tally,
     lock,

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from typing import Any
 
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from engine import Json
 from service.play.hosting.orders import CannotDo
@@ -12,7 +12,17 @@ from service.play.hosting.person import Person, mails_to, person_at, requests_of
 from service.play.owed import Content
 from service.play.rulings import Reader
 from service.play.site import Site
-from service.store import Entry, EntryKind, InboxRow, MatchRow, OutboxRow, Player, Seat, Way
+from service.store import (
+    Entry,
+    EntryKind,
+    InboxRow,
+    MatchRow,
+    OutboxRow,
+    Player,
+    Seat,
+    Session,
+    Way,
+)
 
 _ADDRESS = re.compile(r"(?<![\w.!#$%&'*+/=?^`{|}~-])[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]*\w")
 _OF_A_PLAYER = [name for name in Player.model_fields if name != "id"]

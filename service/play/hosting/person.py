@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import String, cast, or_
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from engine import Refusal
 from service.play.hosting.orders import CannotDo
@@ -12,7 +12,7 @@ from service.play.owed import Content
 from service.play.people import checked_address
 from service.play.players import find_player, seats_of
 from service.play.rulings import Reader
-from service.store import Alias, InboxRow, OutboxRow, Player, Seat
+from service.store import Alias, InboxRow, OutboxRow, Player, Seat, Session
 
 
 @dataclass(frozen=True)

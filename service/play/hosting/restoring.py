@@ -4,12 +4,12 @@ from datetime import datetime
 from pathlib import Path
 
 from sqlalchemy import inspect, or_, text
-from sqlmodel import Session, col, delete, select, update
+from sqlmodel import col, delete, select, update
 
 from service.play.owed import remark
 from service.play.uptime import SILENT_AFTER
 from service.play.work import service_row
-from service.store import Delivery, Kind, OutboxRow, Pause, Pulse, Seat, Store, backup
+from service.store import Delivery, Kind, OutboxRow, Pause, Pulse, Seat, Session, Store, backup
 from service.store.columns import Moment
 
 

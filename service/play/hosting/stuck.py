@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import Session, col, func, select, update
+from sqlmodel import col, func, select, update
 
 from service.play.hosting.orders import CannotDo
 from service.play.leases import MOST_TRIES
@@ -13,7 +13,7 @@ from service.play.outbox import MAY_GO
 from service.play.site import Config, Job, Site
 from service.play.uptime import MAILBOX, RETIRED_AFTER, SILENT_AFTER, SWEEP
 from service.play.work import Work, working
-from service.store import Delivery, InboxRow, OutboxRow, Pause, Player, Pulse, Seat
+from service.store import Delivery, InboxRow, OutboxRow, Pause, Player, Pulse, Seat, Session
 
 OVERDUE_AFTER = timedelta(minutes=2)
 

@@ -8,7 +8,7 @@ from service.play.owed import Content
 from service.play.rations import heed
 from service.play.request import Request, Verb
 from service.play.verbs import gathering, leaving
-from service.store import Kind, Standing, Status
+from service.store import Kind, OutboxRow, Standing, Status
 
 QUESTION_LASTS = timedelta(days=7)
 
@@ -19,7 +19,7 @@ def yes(once_confirmed: Mapping[str, Verb], request: Request, _: str) -> None:
     if not (mail and questions_asked):
         _plain_yes(request)(request, "")
         return
-    request.work.session.refresh(mail, with_for_update={"key_share": True})
+    mail = request.work.session.get_one(OutboxRow, mail.id, with_for_update={"key_share": True})
     if mail.confirmed_at or request.work.now - mail.created_at > QUESTION_LASTS:
         raise Refusal("already-confirmed" if mail.confirmed_at else "question-expired")
     mail.confirmed_at = request.work.now

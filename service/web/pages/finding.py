@@ -1,12 +1,11 @@
 """From the token or id in a page's address to its row, or else to a dead link's page."""
 
 from flask import abort
-from sqlmodel import Session
 
 from service.play.finding import match_named, seat_with_token
 from service.play.inbox import mail_named
 from service.play.tokens import Purpose
-from service.store import MatchRow, OutboxRow, Seat
+from service.store import MatchRow, OutboxRow, Seat, Session
 from service.web.context import site
 from service.web.pages.frame import dead_link
 

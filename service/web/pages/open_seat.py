@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from engine import Refusal
 from service.play.commands import Command
@@ -14,7 +14,7 @@ from service.play.owed import remark
 from service.play.people import checked_address, checked_name
 from service.play.sights import NO_LOG, sight_of
 from service.play.tokens import Purpose, new_nonce
-from service.store import MatchRow, Seat, Way
+from service.store import MatchRow, Seat, Session, Way
 from service.web.context import site
 from service.web.pages.finding import nonce_in, seat_path
 from service.web.pages.frame import browser_zone, dead_link, render, visitor_language

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
-from sqlmodel import Session
 
 from service.play.replay import replay_of
 from service.play.sights import sight_of
-from service.store import MatchRow, Seat
+from service.store import MatchRow, Seat, Session
 from service.web.context import site
 from service.web.pages.chart import chart_of
 from service.web.pages.finding import match_for, seat_for, seat_path

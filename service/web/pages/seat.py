@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from service.play.accounts import Preferences
 from service.play.commands import Command
@@ -14,7 +14,7 @@ from service.play.overview import overview
 from service.play.positions import position_of
 from service.play.sights import Sight, open_seat_token, seats_at, sight_of
 from service.play.tokens import Purpose
-from service.store import MatchRow, Seat, Way
+from service.store import MatchRow, Seat, Session, Way
 from service.web.context import site
 from service.web.pages.controls import Controls
 from service.web.pages.finding import nonce_in, seat_for, seat_path

@@ -4,11 +4,10 @@ import hmac
 from datetime import datetime
 
 from flask import request, session
-from sqlmodel import Session
 
 from service.play.players import find_player
 from service.play.tokens import new_nonce
-from service.store import Player
+from service.store import Player, Session
 from service.web.context import site
 
 

@@ -237,7 +237,7 @@ def test_mail_is_stopped_and_started_again(world, visitor, match):
 
 def test_a_bounced_address_is_mended_from_the_seat(world, visitor, match):
     with world.site.store.write() as session:
-        session.merge(world.seat(match, "Ada").player).bounced = True
+        session.merge(world.player("Ada")).bounced = True
     visitor.seat(match, "Ada").submit("#mended-address", text="ada@example.com")
     visitor.get(link_in(world.last("ada@example.com"), "c")).submit("main button")
     assert world.seat(match, "Ada").player.address == "ada@example.com"
