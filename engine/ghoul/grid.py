@@ -19,6 +19,7 @@ _COLUMN_A = len(_COLUMNS) // 2
 _OFFSETS = {name: (index + _COLUMN_A) % len(_COLUMNS) for index, name in enumerate(_COLUMNS)}
 
 
+@lru_cache(maxsize=4096)
 def cell_named(name: str) -> Cell:
     column = name.rstrip("0123456789")
     return int(name[len(column) :]) * DOWN + _OFFSETS[column]

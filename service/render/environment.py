@@ -9,7 +9,8 @@ from typing import Any
 from babel.lists import format_list
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
-from service.render.languages import ROOT, translations
+from service.render.calls import DirectCalls, phrases
+from service.render.languages import ROOT, locale, translations
 
 
 class Words:
@@ -59,19 +60,17 @@ def environment(language: str) -> Environment:
     jinja = Environment(
         loader=FileSystemLoader(ROOT),
         autoescape=select_autoescape(["html"]),
-        extensions=["jinja2.ext.i18n"],
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
-    jinja.policies["ext.i18n.trimmed"] = True
-    jinja.install_gettext_translations(translations(language), newstyle=True)  # type: ignore[attr-defined]
-    jinja.globals["_"] = jinja.globals["gettext"]  # Jinja's own alias costs a second call
+    jinja.context_class = DirectCalls
+    jinja.globals.update(phrases(translations(language)))
     jinja.globals["language"] = language
     jinja.filters["listed"] = partial(_listed, language=language)
     return jinja
 
 
 def _listed(items: Any, style: Any = "standard", *, language: str) -> str:
-    return format_list([str(item) for item in items], style, locale=language)
+    return format_list([str(item) for item in items], style, locale=locale(language))

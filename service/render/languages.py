@@ -5,12 +5,16 @@ from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
 
+from babel import Locale
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
 import templates
 
 ROOT = Path(templates.__file__).parent
+
+# Given a language's name, Babel would parse it afresh at every call.
+locale = cache(Locale.parse)
 
 
 @cache

@@ -13,6 +13,7 @@ from service.play.people import LANGUAGES
 from service.play.scene import Scene
 from service.play.sights import Line, Sight, Sitter
 from service.render.environment import Words, environment, game_templates
+from service.render.languages import locale
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 _MOST_ROUNDING = timedelta(seconds=59)
@@ -95,7 +96,7 @@ class Wording:
             moment = datetime.fromisoformat(moment)
         pattern = self._words.moment_pattern(abs(moment - self.now) > _YEAR_GOES_WITHOUT_SAYING)
         zone = UTC if self.zone == "UTC" else ZoneInfo(self.zone)
-        local = format_datetime(moment, pattern, zone, self.language)
+        local = format_datetime(moment, pattern, zone, locale(self.language))
         return self._words.zoned(local, _zone_name(self.zone, self.language))
 
     def day(self, iso_date: str) -> str:
