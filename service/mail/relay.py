@@ -1,7 +1,6 @@
 """Hands mail to the host's SMTP relay, over connections that are kept for the next one."""
 
 import os
-import re
 import smtplib
 import socket
 import ssl
@@ -21,7 +20,7 @@ __all__ = ["Relay", "RelayDown", "TryLater", "Undeliverable", "parse_relay_url"]
 MAX_KEPT = 8
 # A router forgets a quiet connection without a word, and finding that out costs a whole timeout.
 KEEP_SECONDS = 60
-_CLOSING = 421
+_GO_ON, _CLOSING = 354, 421
 
 
 def parse_relay_url(url: str) -> ServerUrl:
@@ -61,7 +60,7 @@ class Relay:
             recipient = _for_envelope(recipient)
         except ValueError:
             raise Undeliverable("The recipient's address is malformed", bad_address=True) from None
-        message = re.sub(rb"\r\n?|\n", b"\r\n", message)
+        message = b"\r\n".join([*message.splitlines(), b""])
         if smtp := self._take_kept():
             with suppress(_Stale):
                 return self._send_on(smtp, sender, recipient, message, kept=True)
@@ -85,7 +84,7 @@ class Relay:
             step = "RCPT"
             _expect_ok(smtp.docmd(f"RCPT TO:<{recipient}>"))
             step = "DATA"
-            _expect_ok(smtp.data(message))
+            _send_data(smtp, message)
         except smtplib.SMTPResponseException as reply:
             _hang_up(smtp)
             # Relays ration the mails of one connection, and say so in many ways.
@@ -183,6 +182,15 @@ def _mail_options(smtp: smtplib.SMTP, sender: str, recipient: str, message: byte
     if not recipient.isascii():
         raise Undeliverable("The recipient's address needs SMTPUTF8, which the relay lacks")
     return options
+
+
+def _send_data(smtp: smtplib.SMTP, message: bytes) -> None:
+    """smtplib's own `data` spends longer looking for dots than it does on all the rest."""
+    code, text = smtp.docmd("DATA")
+    if code != _GO_ON:
+        raise smtplib.SMTPResponseException(code, text)
+    smtp.send((b"\n" + message).replace(b"\n.", b"\n..")[1:] + b".\r\n")
+    _expect_ok(smtp.getreply())
 
 
 def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:

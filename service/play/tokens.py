@@ -30,7 +30,7 @@ def new_nonce() -> str:
 
 class Tokens:
     def __init__(self, key: str) -> None:
-        self._key = key.encode()
+        self._keyed = hmac.new(key.encode(), digestmod="sha256")
 
     def issue(self, purpose: Purpose, nonce: str) -> str:
         return nonce + _spell(self._sign(f"{purpose}:{nonce}"))
@@ -50,7 +50,9 @@ class Tokens:
         return self._sign("cookies")
 
     def _sign(self, text: str) -> bytes:
-        return hmac.digest(self._key, text.encode(), "sha256")
+        signature = self._keyed.copy()  # several times quicker than keying it afresh
+        signature.update(text.encode())
+        return signature.digest()
 
 
 def _spell(secret: bytes) -> str:

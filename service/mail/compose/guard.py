@@ -44,9 +44,9 @@ _OPENING_TAGS = re.compile(r"(?:<[^>]*>)*")
 _TEXT_WORD = re.compile(r"(\S+)")
 _HTML_WORD = re.compile(r"((?:<[^>]*>|[^\s<]+)+)")
 # Whatever a mail program might turn into a line break, with all that stands beside it.
-_HTML_BREAK = re.compile(
-    r"((?:</?(?:t[dhr]|br|p|div|table|h[1-6r]|li|[ou]l|pre|body|html|head|title)\b[^>]*>\s*)+)"
-)
+_BREAK = r"</?(?:t[dhr]|br|p|div|table|h[1-6r]|li|[ou]l|pre|body|html|head|title)\b[^>]*>\s*"
+# Not `(...)+`: a pattern that begins with a plain character is found much sooner.
+_HTML_BREAK = re.compile(f"({_BREAK}(?:{_BREAK})*)")
 
 # Most lines recur from mail to mail.
 _remembered = lru_cache(maxsize=4096)
@@ -89,19 +89,22 @@ def _html_line(markup: str) -> str:
 
 def _guarded(pieces: list[str], as_read: Callable[[str], str]) -> str:
     """`pieces` are gaps and words by turns, with a gap at either end."""
-    words = [
-        (index, word) for index in range(1, len(pieces), 2) if (word := as_read(pieces[index]))
-    ]
-    if not words:
+    readings = list(map(as_read, pieces[1::2]))
+    if not any(map(_has_verb, readings)):
         return "".join(pieces)
+    words = [(2 * at + 1, word) for at, word in enumerate(readings) if word]
     (first, opening), last = words[0], words[-1][0]
     if _OPENING.match(opening):
         pieces[first] = _signed(pieces[first], as_read)
     previous, may_close = first, _CLOSING.search(opening)
     for at, (index, word) in enumerate(words[1:], start=1):
-        if may_close or (_OPENING.match(word) and not _ends_quoted_move(words[at : at + 12])):
+        if may_close:
             _tie(pieces, previous, index)
-        previous, may_close = index, may_close or _CLOSING.search(word)
+        elif _has_verb(word):
+            if _OPENING.match(word) and not _ends_quoted_move(words[at : at + 12]):
+                _tie(pieces, previous, index)
+            may_close = _CLOSING.search(word)
+        previous = index
     if may_close and essence(" ".join(word for _, word in words)).endswith(_CLOSING_VERBS):
         pieces[last] += _TIE + _DOT
     return "".join(pieces)
@@ -123,6 +126,11 @@ def _ends_quoted_move(words: list[tuple[int, str]]) -> bool:
 def _tie(pieces: list[str], left: int, right: int) -> None:
     for gap in range(left + 1, right, 2):
         pieces[gap] = _TIE * (1 if "\n" in pieces[gap] else len(pieces[gap]))
+
+
+@_remembered
+def _has_verb(word: str) -> bool:
+    return bool(_OPENING.match(word) or _CLOSING.search(word))
 
 
 @_remembered

@@ -7,6 +7,7 @@ WIDTH = 66
 """Leaves room for a guard's dots and a quote's mark within the 72 columns that clients allow."""
 
 _WIDE = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+_NOT_ASCII = re.compile("[^\0-\x7f]")
 _CLOSING = "、。，．）」』！？ー々ゃゅょっャュョッ：,.;:!?)"
 # What is never broken: a link, a short quotation (which may be a command to copy), a word.
 _UNIT = re.compile(
@@ -30,16 +31,16 @@ def wrap(line: str) -> list[str]:
     indent = "  " if line.startswith("- ") else ""
     lines, room = [""], WIDTH
     for unit in _UNIT.findall(line):
-        if _columns(unit) > room and lines[-1].strip("- "):
-            unit = indent + unit.lstrip(" \u00a0")
-            lines.append("")
-            room = WIDTH
-        lines[-1] += unit
         room -= _columns(unit)
+        if room < 0 and lines[-1].strip("- "):
+            lines.append(indent + unit.lstrip(" \u00a0"))
+            room = WIDTH - _columns(lines[-1])
+        else:
+            lines[-1] += unit
     return lines
 
 
 def _columns(text: str) -> int:
     if text.isascii():
         return len(text)
-    return len(text) + sum(east_asian_width(each) in "WF" for each in text)
+    return len(text) + sum(east_asian_width(each) in "WF" for each in _NOT_ASCII.findall(text))

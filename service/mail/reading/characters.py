@@ -28,7 +28,8 @@ def tidy(text: str) -> str:
     if not text.isascii():
         text = _IDLE_JOINER.sub("", _INVISIBLE.sub("", text))
         text = text.replace(_PHOTO_PLACEHOLDER, " ")
-    return _UNREADABLE.sub(LOST, " ".join(text.split()).strip("\0 "))
+    text = " ".join(text.split())
+    return text if text.isprintable() else _UNREADABLE.sub(LOST, text.strip("\0 "))
 
 
 def narrow(line: str) -> str:

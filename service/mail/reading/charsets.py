@@ -3,6 +3,7 @@
 import codecs
 import re
 from encodings.aliases import aliases
+from functools import lru_cache
 
 from service.mail.reading.characters import LOST
 
@@ -33,6 +34,7 @@ _CHARSET = re.compile(
 _KNOWN = {*aliases.values(), *_MEANT.values(), "koi8_u"}
 _JIS_ESCAPE = re.compile(rb"\x1b(\$[B@]|\(I)")
 _JAPANESE = re.compile("[\u3000-\u30ff\uff01-\uff5e]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _WELL_FORMED = re.compile(f"[^\x00-\x7f{LOST}]")
 
 
@@ -42,9 +44,10 @@ def decode(data: bytes, label: str = "") -> str:
         text = data.decode(_choose(data, _codec(label)), "replace")
     except (UnicodeError, RuntimeError):  # The ISO 2022 decoders give up on some escapes.
         text = data.decode("ascii", "replace")
-    return re.sub("[\ud800-\udfff]", LOST, text)
+    return text if text.isascii() else _SURROGATE.sub(LOST, text)
 
 
+@lru_cache(maxsize=64)
 def _codec(label: str) -> str | None:
     name = re.sub(r"[^a-z0-9]+", "_", label.lower()).strip("_")
     name = aliases.get(name, name)

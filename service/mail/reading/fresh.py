@@ -26,7 +26,7 @@ def fresh_text(raw: bytes) -> Iterator[list[str]]:
     reply = _Reply(Content(scan(raw)))
     if reply.content.plain:
         # Where the plain part shows no history, the HTML part may still mark some.
-        is_unmarked = reply.content.html and not _has_history(reply.plain)
+        is_unmarked = not _has_history(reply.plain) and reply.content.html
         yield _checked(reply.plain, reply.html) if is_unmarked else _fresh(reply.plain)
     if reply.content.html:
         yield _checked(reply.html, reply.plain)
@@ -41,7 +41,7 @@ class _Reply:
         lines = sort_out(plain_lines(self.content.plain))
         if self.content.flowed:
             return lines
-        return unwrap(lines, self.begins_html_line if self.content.html else None)
+        return unwrap(lines, self.begins_html_line)
 
     @cached_property
     def html(self) -> list[Line]:
@@ -51,8 +51,8 @@ class _Reply:
     def html_beginnings(self) -> set[str]:
         return {_beginning(text) for text in _fresh(self.html) if text}
 
-    def begins_html_line(self, text: str) -> bool:
-        return _beginning(text) in self.html_beginnings
+    def begins_html_line(self, text: str) -> bool | None:
+        return _beginning(text) in self.html_beginnings if self.content.html else None
 
 
 def _checked(lines: list[Line], other: list[Line]) -> list[str]:

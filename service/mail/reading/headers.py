@@ -2,7 +2,6 @@
 
 import binascii
 import re
-from dataclasses import dataclass
 from itertools import groupby
 
 from service.mail.envelope import Rejected
@@ -15,32 +14,39 @@ _NAME = re.compile(rb"([!-9;-~]+)[ \t]*:")
 _FIELD_END = re.compile(rb"\n(?![ \t])|\Z")
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:From [^:\s][^\n]{0,998}\n)?")
 _BLANK_LINE = re.compile(rb"\r*\n")
+_COMMENT = re.compile(r"\([^()]*\)")
+_END_OF_KEYWORD = re.compile(r"[;\s]")
 _PARAMETER = re.compile(r';\s*([\w*-]+)\s*=\s*(?:"([^"]*)"?|([^;\s]*))')
 _ENCODED_WORD = re.compile(r"=\?([^?\s]{1,40})\?([bq])\?([^?]*)\?=(?:\s+(?==\?))?", re.I)
 _NOT_BASE64 = bytes(code for code in range(256) if not re.match(rb"[A-Za-z0-9+/]", bytes([code])))
 
 
-@dataclass(frozen=True)
 class Headers:
     """`fields` pairs each lower-case name with the whole field as it came."""
 
-    fields: tuple[tuple[str, bytes], ...]
-    body_start: int
+    def __init__(self, fields: list[tuple[str, bytes]], body_start: int) -> None:
+        self.fields = fields
+        self.body_start = body_start
+        self._named: dict[str, list[bytes]] = {}
+        for name, field in fields:
+            self._named.setdefault(name, []).append(field)
 
     def __contains__(self, name: str) -> bool:
-        return any(found == name for found, _ in self.fields)
+        return name in self._named
 
     def all(self, name: str) -> list[str]:
         """Unfolded values, with their encoded words left as they are."""
-        return [_value(field) for found, field in self.fields if found == name]
+        return list(map(_value, self._named.get(name, ())))
 
     def get(self, name: str) -> str:
-        return next((_value(field) for found, field in self.fields if found == name), "")
+        return _value(self._named[name][0]) if name in self._named else ""
 
     def keyword(self, name: str) -> str:
         """The value without its parameters and comments, in lower case."""
-        bare = re.sub(r"\([^()]*\)", " ", self.get(name)).lower()
-        return re.split(r"[;\s]", bare.strip(), maxsplit=1)[0]
+        if name not in self._named:
+            return ""
+        bare = _COMMENT.sub(" ", self.get(name)).lower()
+        return _END_OF_KEYWORD.split(bare.strip(), maxsplit=1)[0]
 
     def parameters(self, name: str) -> dict[str, str]:
         found = _PARAMETER.findall(self.get(name))
@@ -58,7 +64,7 @@ def read_headers(raw: bytes, start: int = 0, end: int | None = None) -> Headers:
         at = stop.end()
     check_header_size(at - start)
     blank = _BLANK_LINE.match(raw, at, horizon)
-    return Headers(tuple(fields), blank.end() if blank else at)
+    return Headers(fields, blank.end() if blank else at)
 
 
 def check_header_size(size: int) -> None:
@@ -68,6 +74,8 @@ def check_header_size(size: int) -> None:
 
 def decode_words(value: str) -> str:
     """Decodes RFC 2047 words. Neighbours are joined first, as senders split characters in two."""
+    if "=?" not in value:
+        return tidy(value)
     pieces: list[tuple[str, bytes]] = []
     at = 0
     for word in _ENCODED_WORD.finditer(value):

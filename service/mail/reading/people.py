@@ -7,6 +7,7 @@ unquoted address used as a name, depends on Python's patch level.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 
 from service.mail.reading.characters import LOST, tidy
 from service.mail.reading.headers import decode_words
@@ -21,6 +22,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_ESCAPED = re.compile(r"\\(.)")
 _ADDRESS = re.compile(rf"[^@\s<>{LOST}]+@[^@\s<>{LOST}]+")
 
 
@@ -42,7 +44,7 @@ def read_people(values: Iterable[str]) -> Iterator[Person]:
                 yield from _people(entry)
                 entry = {}
             else:
-                text = re.sub(r"\\(.)", r"\1", token[kind])
+                text = _ESCAPED.sub(itemgetter(1), token[kind])
                 entry.setdefault(kind, []).append(text)
                 if kind in ("quoted", "word"):
                     entry.setdefault("name", []).append(text)

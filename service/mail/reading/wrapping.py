@@ -29,10 +29,10 @@ def unflow(text: str, *, delete_space: bool) -> str:
     return "\n".join(joined) + ("\n" if text.endswith("\n") and not flows else "")
 
 
-def unwrap(lines: list[Line], begins_a_line: Callable[[str], bool] | None) -> list[Line]:
+def unwrap(lines: list[Line], begins_a_line: Callable[[str], bool | None]) -> list[Line]:
     """Joins each fresh line that is only the overflow of the fresh or quoted line above.
 
-    `begins_a_line` asks the HTML part, if there is one, where the writer's own breaks are.
+    `begins_a_line` asks the HTML part where the writer's breaks are. With none, it says `None`.
     """
     if any(len(text) > _WIDEST and " " in text for text, role in lines if role is Role.FRESH):
         return lines  # This client does not wrap what is typed.
@@ -41,8 +41,8 @@ def unwrap(lines: list[Line], begins_a_line: Callable[[str], bool] | None) -> li
     for above, line, below in zip([edge, *lines], lines, [*lines[1:], edge], strict=False):
         if not _may_overflow(above, line):
             overflow = None
-        elif begins_a_line:
-            overflow = None if begins_a_line(line.text) else line.text
+        elif (begins := begins_a_line(line.text)) is not None:
+            overflow = None if begins else line.text
         else:
             overflow = _guess_overflow(above, line, below)
         if overflow:
