@@ -69,7 +69,7 @@ def _wake_for(settings: Settings) -> Wake:
 class _LeaveItToTheSweep:
     """The workers of `ghostpost serve` cannot be reached from another process."""
 
-    def __call__(self, job: Job, row_id: int | None = None) -> None:
+    def __call__(self, job: Job, *row_ids: int) -> None:
         pass
 
     def ruled(self, inbox_id: int) -> None:

@@ -67,9 +67,9 @@ def add_tasks(app: Celery, jobs: Jobs) -> None:
 
 
 def _task(job: Job, run: Callable[..., None]) -> Callable[..., None]:
-    def task(*row_id: int) -> None:
+    def task(*row_ids: int) -> None:
         try:
-            run(*row_id)
+            run(*row_ids)
         except OUTAGES:
             log.warning("The store is out of reach. The sweep will bring back this %s.", job)
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from celery import Celery
+from celery.app.trace import setup_worker_optimizations
 from celery.beat import Service
 from celery.concurrency.base import BasePool, apply_target
 
@@ -52,7 +53,7 @@ def embedded_app() -> Celery:
 
 @contextmanager
 def running(app: Celery) -> Iterator[None]:
-    app.set_default()  # a pool's threads look their tasks up in the default app
+    setup_worker_optimizations(app)  # as `celery worker` does
     is_ready = threading.Event()
     worker = app.WorkController(
         pool_cls=LanePool,

@@ -3,10 +3,12 @@
 import logging
 import time
 from typing import Protocol
+from uuid import uuid4
 
 from celery import Celery
 
 from service.play.site import Job
+from worker.app import QUEUES
 
 log = logging.getLogger(__name__)
 
@@ -29,11 +31,17 @@ class CeleryWake:
         self.ruled = bell.ring
         self.await_ruled = bell.wait
 
-    def __call__(self, job: Job, row_id: int | None = None) -> None:
+    def __call__(self, job: Job, *row_ids: int) -> None:
         if time.monotonic() < self._rests_until:
             return
         try:
-            self._app.send_task(job.value, () if row_id is None else (row_id,), retry=False)
+            self._publish(job, row_ids)
         except Exception as error:
             self._rests_until = time.monotonic() + _REST_SECONDS
             log.warning("Cannot wake a worker (%s). The sweep will.", type(error).__name__)
+
+    def _publish(self, job: Job, row_ids: tuple[int, ...]) -> None:
+        """The least that Celery's message protocol allows. `send_task` takes twice as long."""
+        headers = {"lang": "py", "task": job.value, "id": str(uuid4())}
+        with self._app.producer_or_acquire() as producer:
+            producer.publish((row_ids, {}, None), routing_key=QUEUES[job].value, headers=headers)

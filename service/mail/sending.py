@@ -1,4 +1,4 @@
-"""Sending one outbox row: claim it, render it, hand it over, and only then mark it sent."""
+"""Sending an outbox row: claim it, render it, hand it over, and only then mark it sent."""
 
 import logging
 import threading
@@ -24,10 +24,14 @@ class Courier(Protocol):
     def send(self, sender: str, recipient: str, message: bytes) -> None: ...
 
 
-def deliver(site: Site, courier: Courier, outbox_id: int | None = None) -> None:
-    mail = outbox.claim(site, outbox_id)
-    if mail is None:
-        return
+def deliver(site: Site, courier: Courier, *outbox_ids: int) -> None:
+    """One after another. Should one of them be slow, the sweep finds other senders for the rest."""
+    for outbox_id in outbox_ids or [None]:
+        if mail := outbox.claim(site, outbox_id):
+            _send(site, courier, mail)
+
+
+def _send(site: Site, courier: Courier, mail: OutboxRow) -> None:
     with trying(site, OutboxRow, mail.id):
         with _ONE_AT_A_TIME:
             message = compose(gather(site, mail), site.config)

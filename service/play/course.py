@@ -24,10 +24,17 @@ def begin(table: Table) -> None:
     follow(table)
 
 
-def make_move(table: Table, seat: Seat, text: str, made_by: str | None = None) -> Choice:
-    """Raises the engine's refusal, if any, before anything has changed."""
+def make_move(table: Table, seat: Seat, text: str, made_by: str) -> None:
+    """For a bot or a stand-in."""
     assert seat.number is not None
-    position, choice = table.position.play(seat.number, text)
+    log_move(table, seat, *table.position.play(seat.number, text), made_by)
+
+
+def log_move(
+    table: Table, seat: Seat, position: Match, choice: Choice, made_by: str | None = None
+) -> None:
+    """Take up what the engine has made of this seat's move."""
+    assert seat.number is not None
     was_required = table.position.prompts[seat.number].required
     table.advance(EntryKind.MOVE, position, seat=seat.number, move=choice.move, made_by=made_by)
     if was_required:
@@ -39,7 +46,6 @@ def make_move(table: Table, seat: Seat, text: str, made_by: str | None = None) -
             if not plays_itself(other):
                 table.tell(other, Kind.REVEAL)
     follow(table)
-    return choice
 
 
 def follow(table: Table) -> None:

@@ -13,7 +13,10 @@ from service.store.schema import SIGNING_KEY
 
 
 class Job(StrEnum):
-    """`RULE`, `DELIVER` and `RING` take the id of a row, or none for whichever is overdue."""
+    """`RULE`, `DELIVER` and `RING` take the id of a row, or none for whichever is overdue.
+
+    `DELIVER` may take several.
+    """
 
     RULE = "rule"
     DELIVER = "deliver"
@@ -26,7 +29,7 @@ class Job(StrEnum):
 class Wake(Protocol):
     """Saves waiting and nothing else. It never raises, and any call may be lost or repeated."""
 
-    def __call__(self, job: Job, row_id: int | None = None) -> None: ...
+    def __call__(self, job: Job, *row_ids: int) -> None: ...
 
     def ruled(self, inbox_id: int) -> None:
         """Tell the request that waits for this row."""

@@ -24,7 +24,7 @@ SEATS_AND_MATCH = (
     .where(Seat.match_id == bindparam("match"))
     .order_by(col(Seat.id))
 )
-_LOCKED = SEATS_AND_MATCH.with_for_update(key_share=True, of=Seat)
+_LOCKED = Query(SEATS_AND_MATCH.with_for_update(key_share=True, of=Seat), Seat.player)
 
 
 class Table:
@@ -38,8 +38,10 @@ class Table:
         """Must come before anything else in the transaction reads this match or its seats."""
         # By itself, since a query that has waited for a lock sees no seat that came meanwhile.
         work.session.fetch(_LOCK, match=match_id)
-        rows = work.session.exec(_LOCKED, params={"match": match_id}).all()
-        return cls(work, rows[0][1], [seat for seat, _ in rows])
+        rows = work.session.fetch(_LOCKED, match=match_id)
+        match, seats = rows[0][1], [seat for seat, _ in rows]
+        work.session.hold([match, *seats, *(seat.player for seat in seats if seat.player)])
+        return cls(work, match, seats)
 
     @cached_property
     def position(self) -> Match:

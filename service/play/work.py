@@ -96,5 +96,9 @@ def working(site: Site, *, durable: bool = True) -> Iterator[Work]:
         # Turns first: somebody is waiting for a turn, and nobody for a receipt.
         for owed in sorted(work._owed.values(), key=lambda owed: owed.kind != Kind.TURN):
             work._post(owed)
-    for job, row in work._wakes:
-        site.wake(job, row if isinstance(row, int) else row.id)
+    wakes = [(job, row if isinstance(row, int) else row.id) for job, row in work._wakes]
+    if mails := [row_id for job, row_id in wakes if job == Job.DELIVER]:
+        site.wake(Job.DELIVER, *mails)  # a task costs a good part of what a mail does
+    for job, row_id in wakes:
+        if job != Job.DELIVER:
+            site.wake(job, row_id)

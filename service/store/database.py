@@ -1,6 +1,5 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
-import selectors
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -36,16 +35,14 @@ class Store:
         with self.glance() as session:
             return session.fetch(query, **values)
 
-    @contextmanager
-    def glance(self) -> Iterator[Session]:
+    def glance(self) -> Session:
         """A session for queries that need not agree with each other, which spares a transaction."""
-        with self._session(autoflush=False) as session:
-            yield session
+        return Session(self.engine, autoflush=False)
 
     @contextmanager
     def read(self) -> Iterator[Session]:
         """A session in which every query sees the same moment."""
-        with self._session(autoflush=False) as session:
+        with self.glance() as session:
             session.send("BEGIN" if self.embedded else "BEGIN ISOLATION LEVEL REPEATABLE READ")
             yield session
             session.send("COMMIT")  # a rollback drops psycopg's prepared statements
@@ -57,7 +54,7 @@ class Store:
         One that need not be `durable` does not wait for the disk. It outlives any crash of ours,
         but a power cut may undo it, whole, until the next durable one has ended.
         """
-        with self._writer, self._session(autoflush=True) as session:
+        with self._writer, Session(self.engine, autoflush=True) as session:
             if self.embedded:
                 session.send(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
                 # A deferred transaction could read, lose the race to write, and fail.
@@ -65,20 +62,11 @@ class Store:
             else:
                 session.send("BEGIN" if durable else "BEGIN; SET LOCAL synchronous_commit = off")
             yield session
-            session.flush()
-            session.send("COMMIT")
+            session.commit()
 
     def close(self) -> None:
         """Also the thing to do before a fork: the store connects again when it is next used."""
         self.engine.dispose()
-
-    @contextmanager
-    def _session(self, *, autoflush: bool) -> Iterator[Session]:
-        with (
-            self.engine.connect() as connection,
-            Session(connection, autoflush=autoflush) as session,
-        ):
-            yield session
 
 
 def lock(session: Session, name: str) -> None:
@@ -136,7 +124,8 @@ def _postgresql(url: URL) -> Engine:
 
 def _refuse_if_closed(connection: Any, *_: object) -> None:
     """All that a server says to an idle connection is goodbye. This spares a ping."""
-    with selectors.DefaultSelector() as selector:
-        selector.register(connection, selectors.EVENT_READ)
-        if selector.select(timeout=0):
-            raise exc.DisconnectionError
+    try:
+        connection.pgconn.consume_input()  # the goodbye, if there is one
+        connection.pgconn.consume_input()  # and the end of the stream
+    except connection.OperationalError:
+        raise exc.DisconnectionError from None

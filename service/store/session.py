@@ -1,11 +1,14 @@
 """SQLModel's session, with a short cut to the same transaction for the statements of every turn."""
 
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
 import sqlmodel
-from sqlalchemy import Connection, bindparam, insert, update
+from sqlalchemy import Engine, bindparam, insert, update
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import class_mapper, make_transient_to_detached
+from sqlalchemy.orm.attributes import instance_state
 from sqlmodel import SQLModel
 
 from service.store.outages import as_sqlalchemy
@@ -17,10 +20,12 @@ _UPSERTS: dict[str, Any] = {"sqlite": sqlite.insert, "postgresql": postgresql.in
 class Session(sqlmodel.Session):
     """`fetch`, `insert` and `change` pass the ORM by: they neither flush it nor tell it."""
 
-    def __init__(self, connection: Connection, *, autoflush: bool) -> None:
-        super().__init__(connection, autoflush=autoflush, expire_on_commit=False)
-        self.dialect = connection.dialect
-        self._connection = connection
+    def __init__(self, engine: Engine, *, autoflush: bool) -> None:
+        self.dialect = engine.dialect
+        self._connection = engine.connect()
+        self._pooled = self._connection.connection
+        self._held: list[SQLModel] = []
+        super().__init__(self._connection, autoflush=autoflush, expire_on_commit=False)
 
     def fetch(self, query: Query, /, **values: Any) -> list[Any]:
         cursor = self.send(*query.bind(self.dialect, values))
@@ -45,16 +50,57 @@ class Session(sqlmodel.Session):
         self.send(*_update(model).bind(self.dialect, {"row": copy.id, **columns}))
         vars(copy).update(columns)
 
+    def hold(self, copies: Iterable[SQLModel]) -> None:
+        """Make copies from `fetch` as good as rows that the ORM has loaded, which it must not have.
+
+        They join it only when it first flushes, as it does before any query. Most turns never do.
+        """
+        for copy in copies:
+            class_mapper(type(copy)).class_manager.setup_instance(copy)
+            make_transient_to_detached(copy)
+            self._held.append(copy)
+
+    def flush(self, objects: Sequence[Any] | None = None) -> None:
+        self.add_all(self._held)
+        self._held.clear()
+        super().flush(objects)
+
+    def commit(self) -> None:
+        if self.in_transaction() or any(map(_needs_the_orm, self._held)):
+            self.flush()
+        else:
+            for row in self._held:
+                if columns := _changes(row):
+                    self.change(row, **columns)
+        self.send("COMMIT")
+
     def send(self, sql: str, parameters: Any = ()) -> Any:
         """A cursor is kept for each statement, since psycopg's learns its types only once."""
-        pooled = self._connection.connection
-        cursors = pooled.info.setdefault("cursors", {})
+        cursors = self._pooled.info.setdefault("cursors", {})
         try:
             if sql not in cursors:
-                cursors[sql] = pooled.cursor()
+                cursors[sql] = self._pooled.cursor()
             return cursors[sql].execute(sql, parameters)
         except self.dialect.loaded_dbapi.Error as error:
             raise as_sqlalchemy(error, self._connection) from error
+
+    def close(self) -> None:
+        """The pool rolls back whatever has not been committed."""
+        try:
+            if self.in_transaction():
+                super().close()
+        finally:
+            self._connection.close()
+
+
+def _changes(row: SQLModel) -> dict[str, Any]:
+    before, now = instance_state(row).committed_state, vars(row)
+    return {name: now[name] for name in sorted(before) if now[name] != before[name]}
+
+
+def _needs_the_orm(row: SQLModel) -> bool:
+    """Only it knows what a change to a relationship entails."""
+    return not row.__sqlmodel_relationships__.keys().isdisjoint(instance_state(row).committed_state)
 
 
 @cache

@@ -100,7 +100,7 @@ class _Part(NamedTuple):
         # A model's first column is its key, so it is null only where an outer join found nothing.
         if self.model is None or values[self.start] is None:
             return values[self.start]
-        copy = object.__new__(self.model)
+        copy = self.model.__new__(self.model)
         vars(copy).update(zip(self.names, values[self.start :], strict=False))
         return copy
 

@@ -30,12 +30,17 @@ def test_a_transaction_that_is_left_open_is_ended(postgresql_store):
         with postgresql_store.read() as session:
             return session.scalar(text(f"SELECT count(*) FROM pg_stat_activity WHERE pid = {pid}"))
 
-    with postgresql_store.write() as session:
-        assert session.scalar(text("SHOW idle_in_transaction_session_timeout")) == "2min"
-        assert session.scalar(text("SHOW lock_timeout")) == "20s"
-        shorten = "set_config('idle_in_transaction_session_timeout', '1ms', true)"
-        pid = session.scalar(text(f"SELECT pg_backend_pid(), {shorten}"))
-        eventually(lambda: not sessions(pid))
-        with pytest.raises(OUTAGES):
-            session.scalar(text("SELECT 1"))
-        session.rollback()
+    def dawdle():
+        with postgresql_store.write() as session:
+            assert session.scalar(text("SHOW idle_in_transaction_session_timeout")) == "2min"
+            assert session.scalar(text("SHOW lock_timeout")) == "20s"
+            shorten = "set_config('idle_in_transaction_session_timeout', '1ms', true)"
+            pid = session.scalar(text(f"SELECT pg_backend_pid(), {shorten}"))
+            eventually(lambda: not sessions(pid))
+            with pytest.raises(OUTAGES):
+                session.scalar(text("SELECT 1"))
+            session.rollback()
+
+    # Even so its commit must fail, and not pass on a new connection.
+    with pytest.raises(OUTAGES):
+        dawdle()

@@ -39,9 +39,9 @@ class Mortal(World):
             raise Crash
         self.steps.append(name)
 
-    def __call__(self, job, row_id=None):
+    def __call__(self, job, *row_ids):
         self.step(f"before waking {job}")
-        super().__call__(job, row_id)
+        super().__call__(job, *row_ids)
         self.step(f"after waking {job}")
 
     def ruled(self, inbox_id):

@@ -137,8 +137,8 @@ class World:
 
     # What the site is handed: the wake-up call and the relay.
 
-    def __call__(self, job, row_id=None):
-        self.wakes.append((job, () if row_id is None else (row_id,)))
+    def __call__(self, job, *row_ids):
+        self.wakes.append((job, row_ids))
 
     def ruled(self, inbox_id):
         pass

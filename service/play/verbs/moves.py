@@ -22,7 +22,7 @@ def move(request: Request, text: str) -> None:
     has_returned = course.reclaim_seat(table, seat)
     try:
         _check_timing(request, table, seat)
-        table.position.check(seat.number, text)
+        position, choice = table.position.play(seat.number, text)
     except Refusal:
         if has_returned:
             course.follow(table)
@@ -30,7 +30,7 @@ def move(request: Request, text: str) -> None:
         raise
     if table.position.prompts[seat.number].required:
         _play_on(table, seat)
-    choice = course.make_move(table, seat, text)
+    course.log_move(table, seat, position, choice)
     if seat.moved_for != request.prompt or not seat.moved_at or seat.moved_at < request.sent_at:
         seat.moved_at, seat.moved_for = request.sent_at, request.prompt
     request.moved = True

@@ -39,8 +39,9 @@ class Crowd:
         self.agenda, self.order = [], count()
         self.mails = Counter()
 
-    def deliver(self, outbox_id=None):
-        if mail := outbox.claim(self.world.site, outbox_id):
+    def deliver(self, *outbox_ids):
+        claims = (outbox.claim(self.world.site, each) for each in outbox_ids or [None])
+        for mail in filter(None, claims):
             outbox.sent(self.world.site, mail)
             self.mails[mail.kind, mail.seat_id, mail.prompt] += 1
             if mail.kind == Kind.TURN:
