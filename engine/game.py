@@ -62,7 +62,7 @@ class Step(Generic[State]):
     events: tuple[Event, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Choice:
     """A legal move in canonical form, with its points where the game has them.
 
@@ -72,6 +72,11 @@ class Choice:
     move: str
     points: int | None = None
     why: Json | None = None
+
+    def __init__(self, move: str, points: int | None = None, why: Json | None = None) -> None:
+        # A turn lists scores of these, and a frozen dataclass's own way takes twice as long.
+        fields = self.__dict__
+        fields["move"], fields["points"], fields["why"] = move, points, why
 
 
 class Game(ABC, Generic[State, Move]):
@@ -142,6 +147,11 @@ class Game(ABC, Generic[State, Move]):
     @abstractmethod
     def bot(view: Json, prompt: Prompt, dice: Random) -> str:
         """A good legal move. Static, so that it can know nothing but the view."""
+
+    def check_and_play(self, state: State, seat: int, move: Move) -> tuple[Step[State], Choice]:
+        """For a game to override if the two would do the same work."""
+        choice = self.check(state, seat, move)
+        return self.play(state, seat, move), choice
 
     def hints(self, state: State, seat: int, draft: str) -> Json:
         """How a half-written move can go on, for a page on which moves are tapped together."""

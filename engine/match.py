@@ -62,9 +62,8 @@ class Match:
         return self.game.check(self.state, seat, self._read(seat, text))
 
     def play(self, seat: int, text: str) -> tuple[Self, Choice]:
-        move = self._read(seat, text)
-        choice = self.game.check(self.state, seat, move)
-        return self._after(self.game.play(self.state, seat, move)), choice
+        step, choice = self.game.check_and_play(self.state, seat, self._read(seat, text))
+        return self._after(step), choice
 
     def bot_move(self, seat: int) -> str:
         prompt = self.prompts[seat]

@@ -1,7 +1,5 @@
 """Final scoring."""
 
-from dataclasses import asdict
-
 from engine.candy.abilities import Ability
 from engine.candy.deck import Deck, Kid
 from engine.candy.pieces import CANDIES, JUNK, TREATS, worth
@@ -18,7 +16,7 @@ def card(kid: Kid) -> Json:
         "tie": kid.tie,
         "points": kid.points,
         "kind": kid.kind,
-        "ability": kid.ability and asdict(kid.ability),
+        "ability": kid.ability and dict(vars(kid.ability)),
     }
 
 

@@ -1,6 +1,7 @@
 """GHOUL! as the engine's protocol sees it."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from random import Random
 
 from engine.chance import shuffled
@@ -9,7 +10,7 @@ from engine.ghoul import turns
 from engine.ghoul.bot import best_move
 from engine.ghoul.grid import name_of, names_of
 from engine.ghoul.hints import hints
-from engine.ghoul.legality import checked_discard, checked_play, laid_by
+from engine.ghoul.legality import checked_discard, checked_play
 from engine.ghoul.lines import Reading, longest_run
 from engine.ghoul.moves import discards, openings, plays
 from engine.ghoul.notation import Discard, Move, parse, write_discard
@@ -30,7 +31,7 @@ class Ghoul(Game[State, Move]):
     verbs = tuple(VERBS)
     state_type = State
 
-    @property
+    @cached_property
     def reading(self) -> Reading:
         return Reading(self.chosen["scoring"])
 
@@ -57,10 +58,15 @@ class Ghoul(Game[State, Move]):
         return scored(state.board, checked_play(state, move), self.reading)
 
     def play(self, state: State, seat: int, move: Move) -> Step[State]:
+        return self.check_and_play(state, seat, move)[0]
+
+    def check_and_play(self, state: State, seat: int, move: Move) -> tuple[Step[State], Choice]:
         if isinstance(move, Discard):
-            return turns.discard(state, checked_discard(state, move))
-        laid = laid_by(state, move)
-        return turns.place(state, laid, scored(state.board, laid, self.reading))
+            tiles = checked_discard(state, move)
+            return turns.discard(state, tiles), Choice(write_discard(tiles), 0)
+        laid = checked_play(state, move)
+        choice = scored(state.board, laid, self.reading)
+        return turns.place(state, laid, choice), choice
 
     def moves(self, state: State, seat: int) -> Sequence[Choice]:
         if not state.table:

@@ -20,7 +20,7 @@ Refusals (`IllegalMove`), with their details:
     discard-exceeds-pile {left}     The pile holds only `left` tiles.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count, islice
 
 from engine.errors import IllegalMove
@@ -100,10 +100,15 @@ def check_placement(board: Board, laid: Board) -> None:
         _check_line([after[cell] for cell in line], line)
 
 
-def lines_through(board: Board, cells: Sequence[Cell]) -> Iterator[range]:
+def lines_through(board: Board, cells: Sequence[Cell]) -> list[range]:
     """Each line that holds one of `cells`, once: rows, then columns."""
-    stretches = dict.fromkeys(stretch(board, cell, axis) for axis in AXES for cell in cells)
-    return (line for line in stretches if len(line) > 1)
+    lines = (
+        stretch(board, cell, axis)
+        for axis in AXES
+        for cell in cells
+        if cell - axis in board or cell + axis in board
+    )
+    return list(dict.fromkeys(lines))
 
 
 def _cells(state: State, move: Place | Run) -> Sequence[Cell]:

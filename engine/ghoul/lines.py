@@ -35,8 +35,8 @@ def length_points(length: int, counted: int) -> int:
 
 
 def mini_bonus(line: TileSet) -> int:
-    one_colour = any(line & colour == line for colour in _ONE_COLOUR)
-    return MINI_POINTS if one_colour and (line & _MINIS).bit_count() >= MINIS_FOR_BONUS else 0
+    has_minis = (line & _MINIS).bit_count() >= MINIS_FOR_BONUS
+    return MINI_POINTS if has_minis and any(line & each == line for each in _ONE_COLOUR) else 0
 
 
 @cache

@@ -41,8 +41,15 @@ def discards(hand: Sequence[Tile], pile: int) -> list[Choice]:
 def plays(board: Board, hand: Sequence[Tile], reading: Reading) -> list[Choice]:
     survey, held = Survey(board), tile_set(hand)
     anchors = sorted([cell for cell, fitting in survey.fits.items() if fitting & held])
-    across, down = (_Search(axis, survey, held, reading).plays_from(anchors) for axis in AXES)
-    return across + down
+    # A single tile lies along both axes but is listed across, so a play down needs a second one.
+    column = survey.beside[DOWN]
+    roomy = [
+        cell
+        for cell in anchors
+        if cell not in column or (JOINERS[column[cell]] & held).bit_count() > 1
+    ]
+    across, down = (_Search(axis, survey, held, reading) for axis in AXES)
+    return across.plays_from(anchors) + down.plays_from(roomy)
 
 
 class _Search:
@@ -57,8 +64,9 @@ class _Search:
         self.axis, self.held, self.fits = axis, held, survey.fits
         self.behind, self.ahead = survey.behind[axis], survey.ahead[axis]
         self.crossing = survey.beside[ACROSS + DOWN - axis]
-        self.old_count = reading.counts_old_tiles(both_ends_new=False)
-        self.old_count_between_new = reading.counts_old_tiles(both_ends_new=True)
+        # The tiles that score in a line: all of them, or only those from the hand.
+        self.counted = ~0 if reading.counts_old_tiles(both_ends_new=False) else held
+        self.counted_between_new = ~0 if reading.counts_old_tiles(both_ends_new=True) else held
         self.found: list[Choice] = []
 
     def plays_from(self, anchors: list[Cell]) -> list[Choice]:
@@ -71,15 +79,15 @@ class _Search:
         self, anchor: Cell, cell: Cell, tiles: TileSet, line: TileSet, text: str, crossed: int
     ) -> None:
         axis, held = self.axis, self.held
-        name, cross, following = name_of(cell), self.crossing.get(cell), cell + axis
-        starts_new = anchor not in self.behind
-        counts_old = self.old_count_between_new if starts_new else self.old_count
+        following, starts_new = cell + axis, anchor not in self.behind
+        counted = self.counted_between_new if starts_new else self.counted
         if ahead := self.ahead.get(cell):
             line |= ahead
             tiles &= JOINERS.get(line, 0)
             following += axis * ahead.bit_count()
-            counts_old = self.old_count
-        to_list = text or axis == ACROSS  # A single tile lies along both axes, but is listed once.
+            counted = self.counted
+        name, cross, room = name_of(cell), self.crossing.get(cell), self.fits.get(following, held)
+        to_list = text or axis == ACROSS
         for tile in each_in(tiles):
             longer = line | tile
             joiners = JOINERS[longer] & held
@@ -87,25 +95,23 @@ class _Search:
                 continue
             written, points = f"{text} {TILE_AT_BIT[tile]} {name}", crossed
             if cross:
-                points += worth(cross | tile, cross.bit_count() + 1 if self.old_count else 1)
+                points += worth(cross | tile, ((cross | tile) & self.counted).bit_count())
             if to_list:
-                self._offer(longer, written, points, counts_old)
-            if fitting := joiners and joiners & self.fits.get(following, held):
-                self._forwards(anchor, following, fitting, longer, written, points)
-            if joiners and starts_new:
-                self._backwards(anchor - axis, joiners, longer, written, points, counts_old)
+                along = worth(longer, (longer & counted).bit_count())
+                self.found.append(Choice("play" + written, points + along))
+            if joiners & room:
+                self._forwards(anchor, following, joiners & room, longer, written, points)
+            # A cell behind that touches the table would give the play an earlier anchor.
+            if joiners and starts_new and anchor - axis not in self.fits:
+                self._backwards(anchor - axis, joiners, longer, written, points, counted)
 
     def _backwards(
-        self, cell: Cell, tiles: TileSet, line: TileSet, text: str, crossed: int, counts_old: bool
+        self, cell: Cell, tiles: TileSet, line: TileSet, text: str, crossed: int, counted: TileSet
     ) -> None:
-        if cell in self.fits:  # It touches the table, so the play would have an earlier anchor.
-            return
+        name, before = name_of(cell), cell - self.axis
         for tile in each_in(tiles):
-            longer, written = line | tile, f" {TILE_AT_BIT[tile]} {name_of(cell)}{text}"
-            self._offer(longer, written, crossed, counts_old)
-            if joiners := JOINERS[longer] & self.held:
-                self._backwards(cell - self.axis, joiners, longer, written, crossed, counts_old)
-
-    def _offer(self, line: TileSet, text: str, crossed: int, counts_old: bool) -> None:
-        counted = line if counts_old else line & self.held
-        self.found.append(Choice("play" + text, crossed + worth(line, counted.bit_count())))
+            longer, written = line | tile, f" {TILE_AT_BIT[tile]} {name}{text}"
+            along = worth(longer, (longer & counted).bit_count())
+            self.found.append(Choice("play" + written, crossed + along))
+            if (joiners := JOINERS[longer] & self.held) and before not in self.fits:
+                self._backwards(before, joiners, longer, written, crossed, counted)

@@ -35,7 +35,7 @@ def scored(board: Board, laid: Board, reading: Reading) -> Choice:
 def _line(board: Board, laid: Board, cells: range, reading: Reading) -> Json:
     tiles = [board[cell] for cell in cells]
     counts_old = reading.counts_old_tiles(both_ends_new=cells[0] in laid and cells[-1] in laid)
-    counted = sum(counts_old or cell in laid for cell in cells)
+    counted = len(cells) if counts_old else len(laid.keys() & cells)
     return {
         "tiles": tiles,
         "cells": names_of(cells),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from engine.ghoul.grid import ACROSS, AXES, DOWN, Board, Cell, neighbours, stretch
+from engine.ghoul.grid import ACROSS, AXES, DOWN, Board, Cell, neighbours
 from engine.ghoul.lines import JOINERS
 from engine.ghoul.tiles import BIT, Tile, TileSet, tile_set
 
@@ -20,14 +20,11 @@ class Survey:
         self.beside: dict[int, Runs] = {}
         """The two together."""
         for axis in AXES:
-            behind, ahead = self.behind[axis], self.ahead[axis] = _runs(board, axis)
-            gaps = {cell: behind[cell] | ahead[cell] for cell in behind.keys() & ahead.keys()}
-            self.beside[axis] = behind | ahead | gaps
+            self.behind[axis], self.ahead[axis], self.beside[axis] = _runs(board, axis)
         row, column = self.beside[ACROSS], self.beside[DOWN]
-        self.fits: dict[Cell, TileSet] = {
-            cell: JOINERS.get(row.get(cell, 0), 0) & JOINERS.get(column.get(cell, 0), 0)
-            for cell in row | column
-        }
+        self.fits = {cell: JOINERS.get(line, 0) for cell, line in (row | column).items()}
+        for cell in row.keys() & column.keys():
+            self.fits[cell] &= JOINERS.get(row[cell], 0)
 
 
 def any_fits(board: Board, tiles: Iterable[Tile]) -> bool:
@@ -42,11 +39,16 @@ def any_fits(board: Board, tiles: Iterable[Tile]) -> bool:
 
 
 def _joiners(board: Board, cell: Cell, axis: int) -> TileSet:
-    line = tile_set(board[each] for each in stretch(board, cell, axis) if each != cell)
+    line = 0
+    for step in (axis, -axis):
+        beside = cell + step
+        while beside in board:
+            line |= BIT[board[beside]]
+            beside += step
     return JOINERS.get(line, 0)
 
 
-def _runs(board: Board, axis: int) -> tuple[Runs, Runs]:
+def _runs(board: Board, axis: int) -> tuple[Runs, Runs, Runs]:
     behind: Runs = {}
     ahead: Runs = {}
     for first in board:
@@ -58,4 +60,7 @@ def _runs(board: Board, axis: int) -> tuple[Runs, Runs]:
             run |= BIT[board[after]]
             after += axis
         behind[after] = ahead[before] = run
-    return behind, ahead
+    beside = behind | ahead
+    for gap in behind.keys() & ahead.keys():
+        beside[gap] |= behind[gap]
+    return behind, ahead, beside
