@@ -13,6 +13,7 @@ from bench.speed.letters import Letter
 PATIENCE_SECONDS = 60
 
 _END_OF_DATA = b"\r\n.\r\n"
+_EXTENSIONS = b"250-sink\r\n250-PIPELINING\r\n250 8BITMIME\r\n"
 
 Arrival = tuple[Letter, float]
 
@@ -70,9 +71,7 @@ class _Session(StreamRequestHandler):
                 elif verb == b"DATA":
                     self.wfile.write(b"354 Go on\r\n")
                     self.server.put(recipient, self._data())
-                self.wfile.write(
-                    b"250-sink\r\n250 8BITMIME\r\n" if verb == b"EHLO" else b"250 \r\n"
-                )
+                self.wfile.write(_EXTENSIONS if verb == b"EHLO" else b"250 \r\n")
         except ConnectionError:
             return  # every site ends by being killed
 

@@ -68,7 +68,6 @@ def read_letter(site: Site, raw: bytes, null_sender: bool) -> Letter:
 def _fingerprint(raw: bytes, heading: Heading, nonce: str | None) -> str:
     """Blind to what a second delivery changes: trace headers and line ends."""
     marks = ascii((nonce, heading.sender, heading.message_id, heading.date, heading.subject))
-    body = raw.replace(b"\r\n", b"\n").partition(b"\n\n")[2]
     # Some programs send no Message-ID, and then only the text tells two mails apart.
-    text = b"" if heading.message_id else b"".join(body.split())
-    return sha256(marks.encode() + text).hexdigest()
+    body = b"" if heading.message_id else raw.replace(b"\r\n", b"\n").partition(b"\n\n")[2]
+    return sha256(marks.encode() + b"".join(body.split())).hexdigest()

@@ -7,6 +7,7 @@ import ssl
 import time
 from base64 import b64encode
 from collections import defaultdict, deque
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
@@ -16,6 +17,8 @@ from service.mail.refusals import RelayDown, TryLater, Undeliverable, judge, wit
 from service.mail.server_url import ServerUrl, parse_server_url
 
 __all__ = ["Relay", "RelayDown", "TryLater", "Undeliverable", "parse_relay_url"]
+
+Reply = tuple[int, bytes]
 
 MAX_KEPT = 8
 # A router forgets a quiet connection without a word, and finding that out costs a whole timeout.
@@ -80,11 +83,13 @@ class Relay:
         step: Literal["MAIL", "RCPT", "DATA"] = "MAIL"
         try:
             options = _mail_options(smtp, sender, recipient, message)
+            # Not pipelined, or a relay that is slow over one recipient would seem to be down.
             _expect_ok(smtp.docmd(f"MAIL FROM:<{sender}>{options}"))
             step = "RCPT"
-            _expect_ok(smtp.docmd(f"RCPT TO:<{recipient}>"))
+            replies = _say(smtp, f"RCPT TO:<{recipient}>", "DATA")
+            _expect_ok(next(replies))
             step = "DATA"
-            _send_data(smtp, message)
+            _send_data(smtp, next(replies), message)
         except smtplib.SMTPResponseException as reply:
             _hang_up(smtp)
             # Relays ration the mails of one connection, and say so in many ways.
@@ -184,11 +189,18 @@ def _mail_options(smtp: smtplib.SMTP, sender: str, recipient: str, message: byte
     return options
 
 
-def _send_data(smtp: smtplib.SMTP, message: bytes) -> None:
+def _say(smtp: smtplib.SMTP, *commands: str) -> Iterator[Reply]:
+    """The reply to each. A relay that allows it is sent them all at once (RFC 2920)."""
+    if not smtp.has_extn("pipelining"):
+        return map(smtp.docmd, commands)
+    smtp.send("".join(f"{command}\r\n" for command in commands))
+    return (smtp.getreply() for _ in commands)
+
+
+def _send_data(smtp: smtplib.SMTP, go_ahead: Reply, message: bytes) -> None:
     """smtplib's own `data` spends longer looking for dots than it does on all the rest."""
-    code, text = smtp.docmd("DATA")
-    if code != _GO_ON:
-        raise smtplib.SMTPResponseException(code, text)
+    if go_ahead[0] != _GO_ON:
+        raise smtplib.SMTPResponseException(*go_ahead)
     smtp.send((b"\n" + message).replace(b"\n.", b"\n..")[1:] + b".\r\n")
     _expect_ok(smtp.getreply())
 
@@ -203,7 +215,7 @@ def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:
         raise smtplib.SMTPNotSupportedError("it takes only ASCII logins and passwords")
 
 
-def _expect_ok(reply: tuple[int, bytes]) -> None:
+def _expect_ok(reply: Reply) -> None:
     if not 200 <= reply[0] <= 299:
         raise smtplib.SMTPResponseException(*reply)
 

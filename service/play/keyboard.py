@@ -13,8 +13,10 @@ def tidy(text: str) -> str:
 
     NFKC on the whole text would go too far: it reads `2²d` as 22 days.
     """
-    text = _WIDE_OR_NARROW.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
-    return " ".join(_INVISIBLE.sub("", text).split())
+    if not text.isascii():
+        text = _WIDE_OR_NARROW.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
+        text = _INVISIBLE.sub("", text)
+    return " ".join(text.split())
 
 
 def clip(text: str, length: int = 80) -> str:

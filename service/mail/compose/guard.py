@@ -47,6 +47,7 @@ _HTML_WORD = re.compile(r"((?:<[^>]*>|[^\s<]+)+)")
 _BREAK = r"</?(?:t[dhr]|br|p|div|table|h[1-6r]|li|[ou]l|pre|body|html|head|title)\b[^>]*>\s*"
 # Not `(...)+`: a pattern that begins with a plain character is found much sooner.
 _HTML_BREAK = re.compile(f"({_BREAK}(?:{_BREAK})*)")
+_END_OF_BLOCK = re.compile(r"(</(?:tr|p)>\s*)")
 
 # Most lines recur from mail to mail.
 _remembered = lru_cache(maxsize=4096)
@@ -59,11 +60,14 @@ def guard_text(text: str) -> str:
 
 
 def guard_html(html: str) -> str:
-    pieces = _HTML_BREAK.split(html)
-    first = next((at for at in range(0, len(pieces), 2) if _markup_as_read(pieces[at])), 0)
-    pieces[first] = _signed(pieces[first], _markup_as_read)
-    pieces[::2] = map(_html_line, pieces[::2])
-    return "".join(pieces)
+    blocks = _END_OF_BLOCK.split(html)
+    first = next((at for at, block in enumerate(blocks) if _markup_as_read(block)), 0)
+    pieces = _HTML_BREAK.split(blocks[first])
+    at = next((at for at in range(0, len(pieces), 2) if _markup_as_read(pieces[at])), 0)
+    pieces[at] = _signed(pieces[at], _markup_as_read)
+    blocks[first] = "".join(pieces)
+    blocks[::2] = map(_html_lines, blocks[::2])
+    return "".join(blocks)
 
 
 def guard_subject(subject: str) -> str:
@@ -80,6 +84,13 @@ def _text_lines(line: str) -> str:
     """Wrapped here, narrowly enough that a mail program has no cause to break a line again."""
     lines = wrap(_text_line(line))
     return lines[0] if len(lines) == 1 else "\n".join(map(_text_line, lines))
+
+
+@lru_cache(maxsize=256)  # the mails of one turn share most of theirs
+def _html_lines(block: str) -> str:
+    pieces = _HTML_BREAK.split(block)
+    pieces[::2] = map(_html_line, pieces[::2])
+    return "".join(pieces)
 
 
 @_remembered

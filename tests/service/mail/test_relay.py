@@ -1,4 +1,5 @@
 import multiprocessing
+import smtplib
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -20,9 +21,9 @@ def relay_to(url, **options):
     return closing(Relay(url, helo="games.localhost", **options))
 
 
-@pytest.fixture
-def sink():
-    with SmtpSink() as sink:
+@pytest.fixture(params=["pipelined", "in step"])
+def sink(request):
+    with SmtpSink(pipelining=request.param == "pipelined") as sink:
         yield sink
 
 
@@ -42,6 +43,24 @@ def test_many_mails_share_one_login(security):
             relay.send(US, ADA, MAIL)
         assert [(m.sender, m.recipients, m.raw) for m in sink.mails] == [(US, (ADA,), MAIL)] * 3
         assert sink.connections == 1
+
+
+def test_a_relay_that_allows_it_is_spared_a_round_trip(monkeypatch):
+    sent, send = [], smtplib.SMTP.send
+    monkeypatch.setattr(smtplib.SMTP, "send", lambda *said: (sent.append(said[1]), send(*said)))
+    for pipelining, writes in ((True, 3), (False, 4)):
+        with SmtpSink(pipelining=pipelining) as sink, relay_to(sink.url) as relay:
+            relay.send(US, ADA, MAIL)
+            sent.clear()
+            relay.send(US, ADA, MAIL)
+            assert len(sent) == writes
+
+
+def test_no_dot_ends_a_mail_early(sink, relay):
+    dotted = b".\r\n..\r\n.a\r\n\r\n.\r\n"
+    relay.send(US, ADA, dotted)
+    relay.send(US, ADA, b"a\n.\rb\r.\nc")
+    assert [mail.raw for mail in sink.mails] == [dotted, b"a\r\n.\r\nb\r\n.\r\nc\r\n"]
 
 
 def test_line_ends_are_mended(sink, relay):
