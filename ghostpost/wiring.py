@@ -1,6 +1,5 @@
 """Making the parts from the settings. Whatever stops a start becomes one line for the host."""
 
-import gc
 import logging
 import signal
 import threading
@@ -128,16 +127,6 @@ def stop_signal() -> threading.Event:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     return stopping
-
-
-def settle_in() -> None:
-    """Call once the parts are made. All that exists by then lives for ever.
-
-    Left to itself, the collector would walk it again and again, pausing a turn for 100 ms, and
-    would copy a forked worker's shared memory by touching it.
-    """
-    gc.freeze()
-    gc.set_threshold(10_000)
 
 
 def start_logging() -> None:

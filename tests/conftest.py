@@ -4,7 +4,7 @@ import shutil
 import pytest
 from sqlmodel import SQLModel
 
-from ghostpost.wiring import settle_in
+from ghostpost.tuning import settle_in
 from service.store import Store
 from service.store.schema import migrate
 from tests.support.postgres import Postgres

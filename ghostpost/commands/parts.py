@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from ghostpost import wiring
+from ghostpost import tuning, wiring
 from ghostpost.settings import Settings
 from service.jobs import jobs_of
 from service.play import uptime
@@ -46,7 +46,7 @@ def web(processes: int) -> None:
         never = threading.Event()
         threading.Thread(target=_keep_pulse, args=(site, uptime.WEB, never), daemon=True).start()
 
-    wiring.settle_in()
+    tuning.settle_in()
     Gunicorn(app, settings.http, processes, in_each_process=start_pulse).run()
 
 
@@ -75,7 +75,7 @@ def worker(queues: tuple[str, ...], processes: int | None, alive_file: Path | No
     app = redis_app(str(settings.redis_url))
     add_tasks(app, jobs_of(site, wiring.courier_for(settings, site)))
     sizes = {queue: processes or _PROCESSES[queue] for queue in map(Queue, queues or Queue)}
-    wiring.settle_in()
+    tuning.settle_in()
     if not run_workers(app, sizes, alive, stopping):
         raise click.ClickException("The worker of one queue has died, so all have stopped.")
 
@@ -100,7 +100,7 @@ def listen() -> None:
     stopping = wiring.stop_signal()
     site = wiring.open_site(settings)
     with wiring.taking_mail(settings, site):
-        wiring.settle_in()
+        tuning.settle_in()
         _keep_pulse(site, uptime.LISTEN, stopping)
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import click
 from waitress.server import create_server
 
-from ghostpost import wiring
+from ghostpost import tuning, wiring
 from ghostpost.settings import Settings
 from service.jobs import jobs_of
 from service.play.site import Job, Site
@@ -27,6 +27,7 @@ def serve() -> None:
     wiring.start_logging()
     stopping = wiring.stop_signal()
     store = wiring.open_store(settings, upgrade=True)
+    tuning.keep_to_one_core()
     celery = embedded_app()
     site = Site(store, CeleryWake(celery, LocalBell()), settings.config)
     add_tasks(celery, jobs_of(site, wiring.courier_for(settings, site)))
@@ -35,7 +36,7 @@ def serve() -> None:
         resume(site)
         with running(celery):
             site.wake(Job.SWEEP)
-            wiring.settle_in()
+            tuning.settle_in()
             open_doors.start()
             _say_where_to_go(settings)
             stopping.wait()
