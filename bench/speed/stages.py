@@ -19,7 +19,7 @@ from service.play.site import Job
 from service.play.tokens import Purpose
 from service.play.work import working
 from service.web.app import WebConfig, create_app
-from tests.support.wiretap import is_work, tapped
+from tests.support.wiretap import Traffic, tapped
 from tests.support.world import World
 
 _STAGES = {
@@ -40,6 +40,7 @@ class Ledger:
         self.seconds: Counter[str] = Counter()
         self.statements: Counter[str] = Counter()
         self.commits: Counter[str] = Counter()
+        self._traffic = Traffic()
         self._stack = [""]
         self._since = thread_time()
 
@@ -75,9 +76,10 @@ class Ledger:
             sums = (sum(tally[stage] for stage in stages) * scale for tally, scale in columns)
             yield row(name, *(f"{total / turns:.2f}" for total in sums))
 
-    def _count(self, sql: str, _values: object) -> None:
-        self.statements[self._stack[-1]] += is_work(sql)
-        self.commits[self._stack[-1]] += sql == "COMMIT"
+    def _count(self, sql: str, values: object) -> None:
+        self._traffic(sql, values)
+        self.statements[self._stack[-1]] += len(self._traffic.statements) - self.statements.total()
+        self.commits[self._stack[-1]] += self._traffic.commits - self.commits.total()
 
     def _settle(self) -> None:
         now = thread_time()

@@ -11,10 +11,9 @@ from service.play.owed import remark
 from service.play.positions import position_of
 from service.play.rations import INVITATIONS, approach
 from service.play.rulings import next_in_line
-from service.play.sights import match_and_seats
+from service.play.seating import seating_of
 from service.play.site import Job, Site
 from service.play.table import Table
-from service.play.uptime import read_uptime
 from service.play.work import working
 from service.store import AtDeadline, Kind, MatchRow, Seat, Standing, Status
 
@@ -47,12 +46,13 @@ def _think(site: Site, seat: Seat) -> Thought | None:
     if seat.awaited is None or seat.number is None:
         return None
     with site.store.read() as session:
-        (match, seats), now = match_and_seats(session, seat.match_id), site.now()
+        seating, now = seating_of(session, seat.match_id), site.now()
+        match = seating.match
         if not plays_itself(seat):
-            downtime = read_uptime(session, site.config, now).downtime
-            if not _has_stand_in(match) or clock_of(match, seat, downtime, now).expiry > now:
+            expiry = clock_of(match, seat, seating.downtime, now).expiry
+            if not _has_stand_in(match) or expiry > now:
                 return None
-        position = position_of(session, match, seats)
+        position = position_of(session, match, seating.seats)
     prompt = position.prompts.get(seat.number)
     return (prompt.key, position.bot_move(seat.number)) if prompt else None
 

@@ -122,8 +122,6 @@ def _store_once(site: Site, fingerprint: str | None, row: dict[str, Any]) -> int
         "tries": 1,
         "due_at": now + _FIRST_LEASE,
     }
-    with site.store.write() as session:
-        row_id = session.insert_new(InboxRow, **row)
-    if row_id:
+    if row_id := site.store.put(InboxRow, **row):
         site.wake(Job.RULE, row_id)
     return row_id

@@ -12,6 +12,7 @@ from service.play.owed import Content
 from service.play.people import one_line
 from service.play.rations import Ration
 from service.play.site import Job, Site
+from service.play.uptime import DOWNTIME
 from service.play.work import Work, working
 from service.store import (
     Delivery,
@@ -59,7 +60,7 @@ _NOT_PAUSED = ~exists().where(col(Pause.until) > NOW)
 MAY_GO = and_(_NOT_PAUSED, _NOT_BEHIND)
 _DUE = Due(OutboxRow, select(OutboxRow).where(MAY_GO), OutboxRow.player)
 _SEAT_AND_MATCH = Query(
-    select(Seat, MatchRow)
+    select(Seat, MatchRow, DOWNTIME)
     .join(MatchRow)
     .where(Seat.id == bindparam("seat"))
     .with_for_update(of=Seat, key_share=True),
@@ -183,9 +184,9 @@ def _put_off(work: Work, row: OutboxRow, until: datetime, why: str) -> None:
 
 def _close(work: Work, row: OutboxRow, delivery: Delivery, why: str | None = None) -> None:
     if row.kind == Kind.TURN:
-        [(seat, match)] = work.session.fetch(_SEAT_AND_MATCH, seat=row.seat_id)
+        [(seat, match, downtime)] = work.session.fetch(_SEAT_AND_MATCH, seat=row.seat_id)
         if waits_for_player(seat) and seat.awaited == row.prompt and seat.clock_from is None:
-            work.session.change(seat, **clock_started(match, seat, work.uptime.downtime, work.now))
+            work.session.change(seat, **clock_started(match, seat, downtime, work.now))
     _change(work, row, delivery, None, why)
     _wake_next(work, row)
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from typing import Any
 
@@ -89,9 +89,14 @@ def _from_snapshot(match: MatchRow, game: Game[Any, Any]) -> Match | None:
     if match.snapshot is None or match.snapshot_format != shape:
         return None
     try:
-        return Match(game, adapter.validate_json(match.snapshot))
+        return Match(game, _decoded(adapter, match.snapshot))
     except ValidationError:
         return None
+
+
+@lru_cache(maxsize=16)  # every mail of a turn shows the same state, which nothing can change
+def _decoded(adapter: TypeAdapter[Any], snapshot: bytes) -> Any:
+    return adapter.validate_json(snapshot)
 
 
 @cache

@@ -8,7 +8,8 @@ from engine import Json
 from service.play.overview import Summary, overview
 from service.play.owed import Content
 from service.play.positions import record
-from service.play.sights import Line, Sight, Span, open_seat_token, seated, sight_from
+from service.play.seating import seating_of
+from service.play.sights import Line, Sight, Span, open_seat_token, sight_of
 from service.play.site import Site
 from service.play.tokens import Purpose
 from service.store import Kind, OutboxRow, Session, Status
@@ -67,10 +68,11 @@ def _with_match(
     site: Site, session: Session, post: Post, mail: OutboxRow, content: Content
 ) -> Post:
     assert mail.match_id
-    match, seats, seat = seated(session, mail.match_id, mail.seat_id)
+    seating = seating_of(session, mail.match_id)
+    match, seat = seating.match, seating.seat(mail.seat_id)
     since = min(content.news_from, content.talk_from, content.notes_from)
     span = Span(since, content.news_from, mail.entry, Status(content.status or match.status))
-    sight = sight_from(site, session, match, seats, seat, span)
+    sight = sight_of(site, session, seating, seat.id, span)
     assert sight.me
     # The match may have moved on, and this mail must not show the deadline of a later turn.
     me = sight.me if seat.awaited == mail.prompt else replace(sight.me, deadline=None)
@@ -81,7 +83,7 @@ def _with_match(
         sight=replace(sight, me=me, log=[line for line in sight.log if _is_new(line, content)]),
         seat_token=site.tokens.issue(Purpose.SEAT, seat.nonce),
         open_seat_token=open_seat_token(site, match, sight),
-        record=record(session, match, seats) if attaches_record else None,
+        record=record(session, match, seating.seats) if attaches_record else None,
     )
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from engine import Match
 from service.play.positions import game_of, history
 from service.play.scene import Scene
-from service.play.sights import Line, Sight, seats_at
+from service.play.seating import seats_at
+from service.play.sights import Line, Sight
 from service.store import MatchRow, Session
 
 

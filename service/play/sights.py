@@ -11,10 +11,9 @@ from engine import Event, Match, commitment
 from service.play.clocks import away_left, clock_of, plays_itself
 from service.play.positions import players_of, position_of, starter_of
 from service.play.scene import Scene
+from service.play.seating import Seating
 from service.play.site import Site
-from service.play.table import SEATS_AND_MATCH
 from service.play.tokens import Purpose
-from service.play.uptime import read_uptime
 from service.store import (
     AtDeadline,
     Entry,
@@ -27,7 +26,6 @@ from service.store import (
     Status,
 )
 
-_MATCH_AND_SEATS = Query(SEATS_AND_MATCH, Seat.player)
 _ENTRIES = Query(
     select(Entry)
     .where(
@@ -103,41 +101,12 @@ WHOLE_LOG = Span()
 NO_LOG = Span(since=2**31 - 1)
 
 
-def match_and_seats(session: Session, match_id: str) -> tuple[MatchRow, list[Seat]]:
-    """Read-only copies, as they stood at one moment."""
-    rows = session.fetch(_MATCH_AND_SEATS, match=match_id)
-    return rows[0][1], [seat for seat, _ in rows]
-
-
-def seats_at(session: Session, match_id: str) -> Sequence[Seat]:
-    return [seat for seat, _ in session.fetch(_MATCH_AND_SEATS, match=match_id)]
-
-
-def seated(
-    session: Session, match_id: str, seat_id: int | None
-) -> tuple[MatchRow, Sequence[Seat], Seat]:
-    """The match, all its seats and that one of them."""
-    match, seats = match_and_seats(session, match_id)
-    return match, seats, next(seat for seat in seats if seat.id == seat_id)
-
-
 def sight_of(
-    site: Site, session: Session, match: MatchRow, seat_id: int | None, span: Span = WHOLE_LOG
+    site: Site, session: Session, seating: Seating, seat_id: int | None, span: Span = WHOLE_LOG
 ) -> Sight:
     """For the seat with this id, or with `None` for a spectator."""
-    seats = seats_at(session, match.id)
-    seat = next((each for each in seats if each.id == seat_id), None)
-    return sight_from(site, session, match, seats, seat, span)
-
-
-def sight_from(
-    site: Site,
-    session: Session,
-    match: MatchRow,
-    seats: Sequence[Seat],
-    seat: Seat | None,
-    span: Span,
-) -> Sight:
+    match, seats = seating.match, seating.seats
+    seat = seating.seat(seat_id) if seat_id else None
     number = seat.number if seat else None
     status, upto = span.status or match.status, match.last_entry if span.upto is None else span.upto
     log = list(_log(session, match, number, span.since, upto))
@@ -146,9 +115,7 @@ def sight_from(
         news_from = (seat.news_from if seat else 0) if span.news_from is None else span.news_from
         news = [line.event for line in log if line.of_game and line.entry >= news_from]
         scene = _scene(position_of(session, match, seats, upto), seats, seat, news, status)
-    sitters = dict(
-        zip((each.id for each in seats), _sitters(site, session, match, seats), strict=True)
-    )
+    sitters = dict(zip((each.id for each in seats), _sitters(seating, site.now()), strict=True))
     return Sight(
         id=match.id,
         game=match.game,
@@ -203,12 +170,8 @@ def _log(
                 yield Line(event, of_game, entry.at, entry.number)
 
 
-def _sitters(
-    site: Site, session: Session, match: MatchRow, seats: Sequence[Seat]
-) -> Iterator[Sitter]:
-    now = site.now()
-    is_running = any(seat.clock_from for seat in seats)
-    downtime = read_uptime(session, site.config, now).downtime if is_running else 0
+def _sitters(seating: Seating, now: datetime) -> Iterator[Sitter]:
+    match, seats = seating.match, seating.seats
     starter = starter_of(seats)
     for seat in seats:
         yield Sitter(
@@ -222,7 +185,7 @@ def _sitters(
             bounced=bool(seat.player and seat.player.bounced),
             wants_end=seat.wants_end and match.status != Status.FINISHED,
             away_until=seat.away_until if away_left(seat, now) else None,
-            deadline=deadline_of(match, seat, downtime, now),
+            deadline=deadline_of(match, seat, seating.downtime, now),
         )
 
 

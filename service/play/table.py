@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from sqlalchemy import bindparam
-from sqlmodel import col, select
+from sqlmodel import select
 
 from engine import Event, Json, Match
 from service.play.clocks import clock_of, clock_started, plays_itself
 from service.play.owed import Content
 from service.play.positions import keep_snapshot, players_of, position_of, starter_of
+from service.play.seating import SEATS_AND_MATCH
 from service.play.site import Job
 from service.play.work import Work
 from service.store import Entry, EntryKind, Kind, MatchRow, Query, Seat, Status
@@ -17,12 +18,6 @@ from service.store import Entry, EntryKind, Kind, MatchRow, Query, Seat, Status
 # FOR NO KEY UPDATE on PostgreSQL, which lets a new inbox row refer to these without waiting.
 _LOCK = Query(
     select(MatchRow.id).where(MatchRow.id == bindparam("match")).with_for_update(key_share=True)
-)
-SEATS_AND_MATCH = (
-    select(Seat, MatchRow)
-    .join(MatchRow)
-    .where(Seat.match_id == bindparam("match"))
-    .order_by(col(Seat.id))
 )
 _LOCKED = Query(SEATS_AND_MATCH.with_for_update(key_share=True, of=Seat), Seat.player)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlmodel import select
+from sqlmodel import func, select
 
 from service.play.site import Config, Site
 from service.store import Pause, Pulse, Query, Session, lock
@@ -22,6 +22,9 @@ PULSE_EVERY = timedelta(seconds=4)
 SILENT_AFTER = timedelta(seconds=15)
 # A part that the host has stopped running must not hold every clock for ever.
 RETIRED_AFTER = timedelta(days=7)
+
+DOWNTIME = func.coalesce(select(Pulse.downtime).where(Pulse.part == SWEEP).scalar_subquery(), 0.0)
+"""As a column, for a query to bring along."""
 
 _PULSES = Query(select(Pulse))
 

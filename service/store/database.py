@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from sqlalchemy import URL, Engine, create_engine, event, exc, make_url
+from sqlmodel import SQLModel
 
 from service.store.outages import reclassify
 from service.store.session import Session
@@ -63,6 +64,13 @@ class Store:
                 session.send("BEGIN" if durable else "BEGIN; SET LOCAL synchronous_commit = off")
             yield session
             session.commit()
+
+    def put(self, model: type[SQLModel], /, **columns: Any) -> int | None:
+        """`Session.insert_new`, on disk when this returns. One statement is its own transaction."""
+        with self._writer, self.glance() as session:
+            if self.embedded:
+                session.send("PRAGMA synchronous = FULL")
+            return session.insert_new(model, **columns)
 
     def close(self) -> None:
         """Also the thing to do before a fork: the store connects again when it is next used."""

@@ -11,7 +11,8 @@ from service.play.commands import Command
 from service.play.finding import match_named, origin_with_token
 from service.play.opening import Asker, open_match
 from service.play.positions import position_of, record
-from service.play.sights import NO_LOG, Sight, seated, seats_at, sight_from, sight_of
+from service.play.seating import seating_of, seats_at
+from service.play.sights import NO_LOG, Sight, sight_of
 from service.play.tokens import Purpose
 from service.play.verbs.moves import STALE_RULES
 from service.play.work import working
@@ -48,20 +49,22 @@ def create() -> ResponseReturnValue:
 def show(match_id: str) -> Json:
     token = bearer_token()
     if token is None or is_host(token):
-        with site().store.read() as session:
-            return _as_json(sight_of(site(), session, _match(session, match_id), None, NO_LOG))
-    return _as_json(_sight(_asker(match_id)))
+        with site().store.glance() as session:
+            _match(session, match_id)
+        return _as_json(_sight(match_id, None))
+    return _as_json(_sight(match_id, _asker(match_id).seat_id))
 
 
 @api.get("/<match_id>/moves")
 def moves(match_id: str) -> list[Json]:
     asker = _asker(match_id)
     with site().store.read() as session:
-        match, seats, seat = seated(session, match_id, asker.seat_id)
+        seating = seating_of(session, match_id)
+        match, seat = seating.match, seating.seat(asker.seat_id)
         is_open = match.status in (Status.PLAYING, Status.SHELVED) and not seat.resigned
         if not is_open or seat.number is None:
             return []
-        choices = position_of(session, match, seats).moves(seat.number)
+        choices = position_of(session, match, seating.seats).moves(seat.number)
     return [
         {"move": each.move} if each.points is None else {"move": each.move, "points": each.points}
         for each in choices
@@ -81,7 +84,7 @@ def play(match_id: str) -> ResponseReturnValue:
     except Refusal as refusal:
         raise Problem(422, _english().refusal(refusal.rule, refusal.details)) from None
     ruling = inbox.await_ruling(site(), row_id)
-    sight = _sight(asker)
+    sight = _sight(match_id, asker.seat_id)
     if ruling and (refused := ruling.refusal):
         sentence = _english().refusal(refused["rule"], refused["details"], sight.game, sight.scene)
         raise Problem(409 if refused["rule"] in STALE_RULES else 422, sentence)
@@ -122,10 +125,9 @@ def _match(session: Session, match_id: str) -> MatchRow:
     raise Problem(404, "There is no such match.")
 
 
-def _sight(asker: inbox.Origin) -> Sight:
-    assert asker.match_id
+def _sight(match_id: str, seat_id: int | None) -> Sight:
     with site().store.glance() as session:
-        return sight_from(site(), session, *seated(session, asker.match_id, asker.seat_id), NO_LOG)
+        return sight_of(site(), session, seating_of(session, match_id), seat_id, NO_LOG)
 
 
 def _asker(match_id: str) -> inbox.Origin:

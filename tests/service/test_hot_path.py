@@ -2,46 +2,29 @@
 
 import re
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 
 import pytest
 
 from bench.speed.cloning import multiply
+from bench.speed.local import LocalMatch
+from bench.speed.scripts import whole_match
+from engine import Match
 from service.play.overview import overview
+from service.play.site import Job
 from service.web.app import WebConfig, create_app
-from tests.support.wiretap import is_work, tapped
+from tests.support.wiretap import Traffic, tapped
 
 SMALL_TABLES = {"pulse", "pause"}
 
 
-@dataclass
-class Traffic:
-    statements: list = field(default_factory=list)
-    commits: int = 0
-    waits_for_disk: int = 0
-
-
-@contextmanager
-def watching(store, monkeypatch):
-    traffic, write = Traffic(), store.write
-
-    def note(sql, values):
-        if is_work(sql):
-            traffic.statements.append((sql, values))
-
-    def counted(*, durable=True):
-        traffic.commits += 1
-        traffic.waits_for_disk += durable
-        return write(durable=durable)
-
-    with tapped(store, note), monkeypatch.context() as patched:
-        patched.setattr(store, "write", counted)
-        yield traffic
-
-
 @pytest.fixture
-def watch(world, monkeypatch):
-    return lambda: watching(world.site.store, monkeypatch)
+def watch(world):
+    @contextmanager
+    def watching():
+        with tapped(world.site.store, traffic := Traffic()):
+            yield traffic
+
+    return watching
 
 
 def reply_for(world, match):
@@ -55,7 +38,7 @@ def test_a_turn_by_mail(world, watch):
         reply = reply_for(world, match)
         with watch() as traffic:
             assert len(world.deliver(reply)) == 2
-    assert len(traffic.statements) == 29
+    assert len(traffic.statements) == 27
     assert (traffic.commits, traffic.waits_for_disk) == (6, 2)
 
 
@@ -71,8 +54,25 @@ def test_a_turn_by_api_between_players_who_take_no_mail(world, watch):
         bearer = {"Authorization": f"Bearer {world.token(match, name)}"}
         with watch() as traffic:
             assert client.post(f"/api/matches/{match}/moves", json=move, headers=bearer).json["id"]
-    assert len(traffic.statements) == 15
+    assert len(traffic.statements) == 14
     assert (traffic.commits, traffic.waits_for_disk) == (2, 2)
+
+
+def test_a_turn_by_mail_takes_two_tasks(world):
+    match, tasks = world.ghoul(), []
+    for job, run in world.jobs.items():
+        world.jobs[job] = lambda *ids, job=job, run=run: (tasks.append((job, len(ids))), run(*ids))
+    world.move(match)
+    assert tasks == [(Job.RULE, 1), (Job.DELIVER, 2)]
+
+
+def test_no_move_of_a_six_player_match_replays_the_earlier_ones(sqlite_world, monkeypatch):
+    script = whole_match("candy", 6, "flat")
+    match, played, play = LocalMatch(sqlite_world, script), [], Match.play
+    monkeypatch.setattr(Match, "play", lambda *move: played.append(move[2]) or play(*move))
+    for turn in script.turns:
+        match.play(turn)
+    assert played == [turn.move for turn in script.turns]
 
 
 def test_a_sweep_with_nothing_due_is_one_query(world, watch):

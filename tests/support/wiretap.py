@@ -10,10 +10,6 @@ from service.store import Session
 _AROUND_THE_WORK = ("BEGIN", "COMMIT", "PRAGMA")
 
 
-def is_work(sql):
-    return not sql.startswith(_AROUND_THE_WORK)
-
-
 @contextmanager
 def tapped(store, before, after=lambda sql, values: None):
     send = Session.send
@@ -45,3 +41,25 @@ def tapped(store, before, after=lambda sql, values: None):
             event.listen(*hook)
             undo.callback(event.remove, *hook)
         yield
+
+
+class Traffic:
+    """A listener that keeps the statements, and counts the commits that wrote something."""
+
+    def __init__(self):
+        self.statements, self.commits, self.waits_for_disk = [], 0, 0
+        self._in_transaction = self._has_written = False
+        self._synchronous, self._waits = True, True
+
+    def __call__(self, sql, values):
+        if not sql.startswith(_AROUND_THE_WORK):
+            self.statements.append((sql, values))
+            self._has_written |= not sql.startswith("SELECT")
+        elif sql.startswith("PRAGMA"):
+            self._synchronous = sql.endswith("FULL")
+        elif sql.startswith("BEGIN"):
+            self._in_transaction, self._waits = True, "synchronous_commit = off" not in sql
+        if sql == "COMMIT" or not self._in_transaction:
+            self.commits += self._has_written
+            self.waits_for_disk += self._has_written and self._synchronous and self._waits
+            self._in_transaction, self._has_written, self._waits = False, False, True

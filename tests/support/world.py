@@ -26,7 +26,8 @@ from service.play.commands import Command
 from service.play.opening import Asker, Guest, Plan, open_match
 from service.play.owed import Content
 from service.play.post import gather
-from service.play.sights import seats_at, sight_of
+from service.play.seating import seating_of, seats_at
+from service.play.sights import sight_of
 from service.play.site import Config, Job, Site
 from service.play.tokens import Purpose
 from service.play.work import working
@@ -328,7 +329,7 @@ class World:
     def sight(self, match_id, name=None):
         seat_id = name and self.seat(match_id, name).id
         with self.site.store.read() as session:
-            return sight_of(self.site, session, session.get(MatchRow, match_id), seat_id)
+            return sight_of(self.site, session, seating_of(session, match_id), seat_id)
 
     def _with_match(self, look, match_id):
         with self.site.store.read() as session:

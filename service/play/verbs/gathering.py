@@ -21,7 +21,7 @@ from service.play.people import checked_address, checked_name, name_from
 from service.play.players import player_at
 from service.play.rations import heed
 from service.play.request import Request
-from service.play.sights import seats_at
+from service.play.seating import seats_at
 from service.play.table import Table
 from service.store import AtDeadline, MatchRow, Seat, Standing, Status
 

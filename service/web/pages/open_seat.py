@@ -12,6 +12,7 @@ from service.play.commands import Command
 from service.play.inbox import Origin
 from service.play.owed import remark
 from service.play.people import checked_address, checked_name
+from service.play.seating import seating_of
 from service.play.sights import NO_LOG, sight_of
 from service.play.tokens import Purpose, new_nonce
 from service.store import MatchRow, Seat, Session, Way
@@ -70,10 +71,10 @@ def _page(token: str, answer: Answer, address: str = "") -> ResponseReturnValue:
     if seated := answer.find("seated"):
         return _on_to_seat(seated["seat_id"], address)
     with site().store.read() as session:
-        player = signed_in(session)
+        player, seating = signed_in(session), seating_of(session, _match_for(session, token).id)
         page = render(
             "web/open_seat.html",
-            sight=sight_of(site(), session, _match_for(session, token), None, NO_LOG),
+            sight=sight_of(site(), session, seating, None, NO_LOG),
             here=request.path,
             answer=answer,
             own_name=player and player.name,

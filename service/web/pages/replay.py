@@ -6,6 +6,7 @@ from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
 
 from service.play.replay import replay_of
+from service.play.seating import seating_of
 from service.play.sights import sight_of
 from service.store import MatchRow, Seat, Session
 from service.web.context import site
@@ -32,7 +33,7 @@ def as_spectator(match_id: str) -> ResponseReturnValue:
 
 def _page(session: Session, match: MatchRow, seat: Seat | None) -> ResponseReturnValue:
     here = seat_path(seat) if seat else f"/m/{match.id}"
-    sight = sight_of(site(), session, match, seat.id if seat else None)
+    sight = sight_of(site(), session, seating_of(session, match.id), seat.id if seat else None)
     if sight.scene is None:
         return redirect(here)
     replay = replay_of(session, match, sight, request.args.get("step", 0, int))

@@ -12,7 +12,8 @@ from service.play.commands.line import essence
 from service.play.inbox import LONGEST_MOVE, Origin
 from service.play.overview import overview
 from service.play.positions import position_of
-from service.play.sights import Sight, open_seat_token, seats_at, sight_of
+from service.play.seating import Seating, seating_of
+from service.play.sights import Sight, open_seat_token, sight_of
 from service.play.tokens import Purpose
 from service.store import MatchRow, Seat, Session, Way
 from service.web.context import site
@@ -86,9 +87,9 @@ def _move_in_form(session: Session, seat: Seat) -> str:
     if len(typed) > LONGEST_MOVE:
         abort(413)
     move = essence(typed) or typed
-    match = session.get_one(MatchRow, seat.match_id)
-    if move.isdecimal() and match.last_step and seat.number is not None:
-        prompt = position_of(session, match, seats_at(session, match.id)).prompts.get(seat.number)
+    seating = seating_of(session, seat.match_id)
+    if move.isdecimal() and seating.match.last_step and seat.number is not None:
+        prompt = position_of(session, seating.match, seating.seats).prompts.get(seat.number)
         if prompt and prompt.bare:
             return f"{prompt.bare} {move}"
     return move
@@ -99,9 +100,9 @@ def _page(token: str, answer: Answer) -> ResponseReturnValue:
         seat = seat_for(session, token)
         if rematch := answer.find("rematch"):
             return redirect(seat_path(session.get_one(Seat, rematch["seat_id"])), 303)
-        match = session.get_one(MatchRow, seat.match_id)
-        sight = sight_of(site(), session, match, seat.id)
-        values = match_values(match, sight) | _drafting(session, match, seat, sight)
+        seating = seating_of(session, seat.match_id)
+        match, sight = seating.match, sight_of(site(), session, seating, seat.id)
+        values = match_values(match, sight) | _drafting(session, seating, seat, sight)
         values |= {
             "here": seat_path(seat),
             "pulse": f"{match.revision}.{seat.revision}",
@@ -113,14 +114,14 @@ def _page(token: str, answer: Answer) -> ResponseReturnValue:
     return render("web/match.html", reader=reader, answer=answer, **values), answer.status
 
 
-def _drafting(session: Session, match: MatchRow, seat: Seat, sight: Sight) -> dict[str, Any]:
+def _drafting(session: Session, seating: Seating, seat: Seat, sight: Sight) -> dict[str, Any]:
     prompt = sight.scene.prompt if sight.scene else None
     draft, drafted_for = request.args.get("draft", "")[:400], request.args.get("prompt")
     is_stale = drafted_for is not None and drafted_for != (prompt and prompt.key)
     if prompt is None:
         return {"stale_draft": is_stale}
     draft = "" if is_stale else draft
-    position = position_of(session, match, seats_at(session, match.id))
+    position = position_of(session, seating.match, seating.seats)
     return {
         "stale_draft": is_stale,
         "draft": draft,

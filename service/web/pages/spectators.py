@@ -6,6 +6,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from engine.registry import game_named
+from service.play.seating import seating_of
 from service.play.sights import Sight, sight_of
 from service.store import MatchRow
 from service.web.context import site
@@ -20,7 +21,7 @@ pages = Blueprint("spectators", __name__)
 def show(match_id: str) -> str:
     with site().store.read() as session:
         match = match_for(session, match_id)
-        values = match_values(match, sight_of(site(), session, match, None))
+        values = match_values(match, sight_of(site(), session, seating_of(session, match.id), None))
     return render("web/match.html", answer=Answer(), **values)
 
 

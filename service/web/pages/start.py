@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from engine import GAMES, Refusal
 from service.play.decks import deck_names
 from service.play.opening import DEFAULT_LIMIT, Asker, Guest, Plan, check_starter, open_match
-from service.play.sights import seats_at
+from service.play.seating import seats_at
 from service.play.tokens import new_nonce
 from service.play.work import working
 from service.store import AtDeadline, lock
