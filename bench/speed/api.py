@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from bench.speed.drivers import moves_per_second
-from bench.speed.figures import Failed, Figure, Target, Unavailable, interleaved
+from bench.speed.figures import Failed, Figure, Target, Unavailable, in_turn, interleaved
 from bench.speed.lineup import SHAPES, Lineup
-from bench.speed.scripts import TURNS, Script, duels
+from bench.speed.scripts import TURNS, Script, batches, duels
 from bench.speed.sites import postgres, program
 from tests.support.needs import free_port
 
@@ -27,8 +27,8 @@ def throughput(quick: bool) -> Iterator[Figure | str]:
     A Ghostpost move is one POST, answered once the ruling is on disk. The other player knows the
     script and does not fetch the position, which boardgame.io pushes to its clients.
     """
-    turns, rounds = (4, 2) if quick else (TURNS, 3)
-    loads = {1: duels(4, turns), 16: duels(16, turns)}
+    turns, rounds = (4, 2) if quick else (TURNS, 11)
+    loads = {1: batches(rounds, 4, turns), 16: batches(rounds, 16, turns)}
     with Lineup() as lineup:
         sites = lineup.start(SHAPES)
         sides: dict[str, Rate] = {name: partial(moves_per_second, sites[name]) for name in sites}
@@ -36,8 +36,8 @@ def throughput(quick: bool) -> Iterator[Figure | str]:
             rate(duels(16, 2), 16)
         sides |= lineup.start({_PEER: _boardgame_io})
         runs = {
-            (name, at_once): partial(rate, scripts, at_once)
-            for at_once, scripts in loads.items()
+            (name, at_once): in_turn(partial(rate, at_once=at_once), work)
+            for at_once, work in loads.items()
             for name, rate in sides.items()
         }
         rates = interleaved(runs, rounds)

@@ -1,6 +1,7 @@
 """Whether a late turn of a six-player Candy match costs more than an early one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from operator import itemgetter
 from time import process_time
 
 from bench.speed.figures import Figure, Target
@@ -12,16 +13,24 @@ _PLAYERS = 6
 
 
 def late_turns(quick: bool) -> Iterator[Figure]:
-    """CPU time in one thread on SQLite, from the reply to the last mail. A round is one match.
+    """CPU time in one thread on SQLite, from the reply to the last mail. Each match gives one figure.
 
-    Seals are like for like: the sixth of a round reveals and mails everyone, and the third gets a
-    receipt. The very first move gets one receipt, and the very last sends six results.
+    A turn of the game is one of its nine rounds: six seals, five receipts and six reveals or
+    results. Single moves are not alike: the very first is a choice of treats that gets one receipt,
+    and the very last plays out a round, scores the match and sends six results.
     """
     with sqlite_world() as world:
-        _, *matches = (_time_match(world, seed) for seed in range(3 if quick else 6))  # one to warm
-    for what, place in (("the sixth seal", _PLAYERS - 1), ("the third seal", 2)):
-        first, last = ([seals[n][place] for _, seals in matches] for n in (0, -1))
-        yield Figure(f"Candy: {what}, last round", last, "ms", Target(1.5), "first", first)
+        _, *matches = (
+            _time_match(world, seed) for seed in range(3 if quick else 16)
+        )  # one to warm
+    parts: dict[str, Callable[[list[float]], float]] = {
+        "the last round": sum,
+        "its third seal": itemgetter(2),
+        "its sixth seal, which reveals": itemgetter(_PLAYERS - 1),
+    }
+    for what, part in parts.items():
+        first, last = ([part(seals[n]) for _, seals in matches] for n in (0, -1))
+        yield Figure(f"Candy: {what}", last, "ms", Target(1.5), "first round", first)
     first, last = ([moves[n] for moves, _ in matches] for n in (0, -1))
     yield Figure("Candy: the very last move", last, "ms", Target(1.5), "very first", first)
 

@@ -36,11 +36,11 @@ class Flood:
 def all_at_once(quick: bool) -> Iterator[Figure]:
     """Each deadline is a GHOUL! match's: the stand-in moves, and the other player is mailed.
 
-    Timed from the first stand-in's mail to the last, once each on a fresh `serve`, while a human
+    Timed from the first stand-in's mail to the last, each time on a fresh `serve`, while a human
     moves by API four times a second. Memory counts as flat within a tenth.
     """
-    few, many = (40, 400) if quick else (1000, 10_000)
-    small, large = interleaved({n: partial(_flood, n) for n in (few, many)}, 1).values()
+    few, many, rounds = (40, 400, 1) if quick else (1000, 10_000, 3)
+    small, large = interleaved({n: partial(_flood, n) for n in (few, many)}, rounds).values()
     what, beside = f"{many:,} deadlines at once", f"{few:,}"
     own, theirs = ([each.seconds for each in side] for side in (large, small))
     yield Figure(f"{what}: time", own, "s", Target(11), beside, theirs)

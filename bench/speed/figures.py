@@ -13,6 +13,7 @@ import psutil
 
 Key = TypeVar("Key")
 Result = TypeVar("Result")
+Work = TypeVar("Work")
 
 HEADING = "| What | Figure | Beside | Ratio | Target | Verdict |\n|---|---|---|---|---|---|"
 
@@ -79,6 +80,11 @@ def interleaved(sides: Mapping[Key, Callable[[], Result]], rounds: int) -> dict[
             results[key].append(sides[key]())
         order.reverse()
     return results
+
+
+def in_turn(measure: Callable[[Work], Result], works: Iterable[Work]) -> Callable[[], Result]:
+    """A side for `interleaved` that takes the next piece of work in each round."""
+    return map(measure, works).__next__
 
 
 def percentile(values: Iterable[float], percent: int) -> float:

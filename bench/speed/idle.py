@@ -9,24 +9,24 @@ import psutil
 from bench.speed.drivers import turns_per_second
 from bench.speed.figures import Figure, Target
 from bench.speed.mail import AT_ONCE
-from bench.speed.scripts import TURNS, duels
+from bench.speed.scripts import TURNS, batches
 from bench.speed.sites import Embedded, embedded
 
 _SPELLS = 3
 
 
 def at_rest(quick: bool) -> Iterator[Figure]:
-    """The turns are by mail, 16 matches at once.
+    """The turns are by mail, 16 matches at once, and no two matches are alike.
 
     Growth is measured from a fifth of the way, when caches and threads are full, and counts as
     none within a twentieth.
     """
     wanted, turns, seconds = (160, 2, 1) if quick else (10_000, TURNS, 8)
-    scripts, batch = duels(AT_ONCE, turns), AT_ONCE * turns
+    batch = AT_ONCE * turns
     with embedded() as site:
         yield from _resting(site, "when new", seconds)
         memory = []
-        for _ in range(ceil(wanted / batch)):
+        for scripts in batches(ceil(wanted / batch), AT_ONCE, turns):
             turns_per_second(site, scripts)
             memory.append(site.resident_mb())
         after = f"after {len(memory) * batch:,} turns"

@@ -6,9 +6,9 @@ from itertools import chain
 from statistics import median
 
 from bench.speed.drivers import delays, turns_per_second
-from bench.speed.figures import Figure, Target, interleaved, percentile
+from bench.speed.figures import Figure, Target, in_turn, interleaved, percentile
 from bench.speed.lineup import SHAPES, Lineup
-from bench.speed.scripts import TURNS, duels
+from bench.speed.scripts import batches, duels
 from bench.speed.sites import MailSite, bare_echo
 
 AT_ONCE = 16
@@ -17,12 +17,13 @@ _ECHO = "bare echo"
 
 
 def throughput(quick: bool) -> Iterator[Figure | str]:
-    """Each round opens 16 matches and plays them all at once. Replies are of about 12 KB."""
-    scripts, rounds = (duels(AT_ONCE, 3), 2) if quick else (duels(AT_ONCE, TURNS), 3)
+    """Each round opens 16 new matches and plays them all at once. Replies are of about 12 KB."""
+    rounds = batches(2, AT_ONCE, 3) if quick else batches(11, AT_ONCE)
     with Lineup() as lineup:
         sites = _warmed_up(lineup)
         rates = interleaved(
-            {name: partial(turns_per_second, site, scripts) for name, site in sites.items()}, rounds
+            {name: in_turn(partial(turns_per_second, sites[name]), rounds) for name in sites},
+            len(rounds),
         )
     yield from lineup.absent
     echo, enough = rates.pop(_ECHO), Target(1, is_floor=True)
@@ -38,11 +39,11 @@ def latency(quick: bool) -> Iterator[Figure | str]:
 
     A round is one match. The p99 is over the turns of all rounds.
     """
-    rounds = 2 if quick else 10
+    rounds = 2 if quick else 21
     with Lineup() as lineup:
         sites = _warmed_up(lineup)
         found = interleaved(
-            {name: map(partial(delays, sites[name]), duels(rounds)).__next__ for name in sites},
+            {name: in_turn(partial(delays, sites[name]), duels(rounds)) for name in sites},
             rounds,
         )
     yield from lineup.absent

@@ -2,30 +2,36 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from random import Random
 from time import process_time
 
-from bench.speed.figures import Figure, Target, interleaved
+from bench.speed.figures import Figure, Target, in_turn, interleaved
 from engine import GAMES, Match, Setup, selfplay
 from engine.record import positions
 from engine.selfplay import random_move
 from tests.engine.ghoul.plain import plain_moves
 
+_PLAIN = "plain generator"
+
 
 def self_play(quick: bool) -> Iterator[Figure]:
-    """By CPU time. A turn lists every legal move and plays one; the plain generator only lists."""
-    matches, rounds = (1, 2) if quick else (5, 9)
-    sample = _turns(matches)
-    ways = {way: partial(_per_second, way, sample) for way in (_turn, _plain_listing, _listing)}
-    turns, plain, listings = interleaved(ways, rounds).values()
+    """By CPU time. A turn lists every legal move with its points, and plays one at random.
+
+    A round is one match.
+    """
+    matches = [_turns(number) for number in range(2 if quick else 61)]
+    ways = (_turn, _plain_turn, _listing, _plain_listing)
+    sides = {way: in_turn(partial(_per_second, way), matches) for way in ways}
+    turns, plain_turns, listings, plain = interleaved(sides, len(matches)).values()
     target = Target(20, is_floor=True)
-    yield Figure("GHOUL! self-play turns", turns, "a second", target, "plain generator", plain)
-    yield Figure("Their lists of moves alone", listings, "a second", None, "plain generator", plain)
+    yield Figure("GHOUL! self-play turns", turns, "a second", target, _PLAIN, plain_turns)
+    yield Figure("Their lists of moves alone", listings, "a second", None, _PLAIN, plain)
 
 
-def _turns(matches: int) -> list[Match]:
-    """Every position of some self-play matches, but for the openings and the ends."""
-    games = (GAMES["ghoul"](Setup(2, f"movegen:{number}")) for number in range(matches))
-    return [match for game in games for match in list(positions(selfplay(game)[1]))[1:-1]]
+def _turns(number: int) -> list[Match]:
+    """Every position of a self-play match, but for the opening and the end."""
+    _, record = selfplay(GAMES["ghoul"](Setup(2, f"movegen:{number}")))
+    return list(positions(record))[1:-1]
 
 
 def _per_second(work: Callable[[Match], object], sample: Sequence[Match]) -> float:
@@ -38,6 +44,11 @@ def _per_second(work: Callable[[Match], object], sample: Sequence[Match]) -> flo
 def _turn(match: Match) -> object:
     seat = match.waiting[0]
     return match.play(seat, random_move(match, seat))
+
+
+def _plain_turn(match: Match) -> object:
+    moves = list(plain_moves(match.view(None)))
+    return match.play(match.waiting[0], Random(0).choice(moves))
 
 
 def _listing(match: Match) -> object:

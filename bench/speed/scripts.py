@@ -36,6 +36,12 @@ def duels(how_many: int, turns: int = TURNS) -> list[Script]:
     return [*islice(filter(None, (_duel(f"speed:{n}", turns) for n in count())), how_many)]
 
 
+def batches(rounds: int, size: int, turns: int = TURNS) -> list[list[Script]]:
+    """Other matches for each round, so that no cache has seen their boards before."""
+    scripts = duels(rounds * size, turns)
+    return [scripts[start : start + size] for start in range(0, len(scripts), size)]
+
+
 @cache
 def _duel(seed: str, turns: int) -> Script | None:
     played: list[Turn] = []
