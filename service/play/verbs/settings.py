@@ -40,7 +40,8 @@ def reschedule_here(request: Request, _: str) -> None:
 
 def _name(request: Request, text: str) -> str:
     name = checked_name(text)
-    if request.way != Way.LINK:  # a seat's link speaks for that seat alone
+    # A seat's link speaks for that seat alone. A link that confirms a mail speaks for its reader.
+    if request.way != Way.LINK or request.answers:
         request.player.name = name
     table, seat = request.table, request.seat
     if table and seat and table.match.status in UNDER_WAY:

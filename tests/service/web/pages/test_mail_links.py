@@ -28,6 +28,12 @@ def test_new_links_are_confirmed_by_a_button_and_kill_the_old(world, visitor, ma
     assert link_in(world.last("Ada"), "in")
 
 
+def test_a_name_that_was_asked_for_by_mail_is_confirmed_by_the_button(world, visitor, match):
+    [question] = world.deliver(world.write("Ada", "set name Countess"))
+    assert "Countess" in visitor.get(link_in(question, "c")).submit("main button").text()
+    assert world.player("Ada").name == "Countess"
+
+
 def test_a_question_dies_with_the_players_other_links(world, visitor, match):
     visitor.seat(match, "Ada").command("address", text="ada@example.com")
     earlier = link_in(world.last("Ada"), "c")
