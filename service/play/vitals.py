@@ -53,10 +53,6 @@ def vitals(site: Site) -> Vitals:
             silences={pulse.part: age(pulse.at) for pulse in session.exec(select(Pulse))},
             paused=bool(pause and pause.until > now),
             # Counting the rows would read them all. On PostgreSQL a duplicate uses up an id too.
-            rulings=_last_id_ruled(one(func.min(InboxRow.id), unruled), one(func.max(InboxRow.id))),
+            rulings=one(func.max(InboxRow.id), col(InboxRow.remarks).is_not(None)) or 0,
             downtime=read_uptime(session, site.config, now).downtime,
         )
-
-
-def _last_id_ruled(first_waiting: int | None, last: int | None) -> int:
-    return first_waiting - 1 if first_waiting else last or 0

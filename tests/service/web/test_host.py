@@ -2,8 +2,10 @@ import logging
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from sqlmodel import select
 
 from service.mail.refusals import RelayDown
+from service.store import InboxRow
 from service.web import api
 from service.web.app import WebConfig, create_app
 from tests.support.world import World
@@ -39,6 +41,17 @@ def test_metrics_show_rulings_and_mail_that_cannot_go(world):
     assert after[("ghostpost_rulings_total",)] > before[("ghostpost_rulings_total",)]
     assert after["ghostpost_recent_mails", "waiting"] == 2
     assert after[("ghostpost_outbox_paused",)] == 1
+
+
+def test_the_count_of_rulings_does_not_fall_when_an_old_row_is_retried(world):
+    match = world.start()
+    for _ in range(3):
+        world.move(match)
+    before = metrics_of(world)[("ghostpost_rulings_total",)]
+    with world.site.store.write() as session:
+        oldest = session.exec(select(InboxRow).order_by(InboxRow.id)).first()
+        oldest.remarks, oldest.due_at = None, world.now
+    assert metrics_of(world)[("ghostpost_rulings_total",)] == before >= 3
 
 
 @pytest.mark.parametrize("path", ["/", "/healthz", "/nothing", "/static/theme.css"])
