@@ -23,7 +23,7 @@ from service.play.rations import heed
 from service.play.request import Request
 from service.play.seating import seats_at
 from service.play.table import Table
-from service.store import AtDeadline, MatchRow, Seat, Standing, Status
+from service.store import AtDeadline, MatchRow, Seat, Session, Standing, Status
 
 _NAMED_ADDRESS = re.compile(r"(?P<name>[^<>]*)<(?P<address>[^<>]*)>")
 
@@ -117,6 +117,11 @@ def sit(request: Request, text: str) -> None:
     request.remark("seated", seat_id=seat.id)
 
 
+def standing_rematch(session: Session, match: MatchRow) -> MatchRow | None:
+    again = session.get_one(MatchRow, match.rematch_id) if match.rematch_id else None
+    return again if again and again.status != Status.CANCELLED else None
+
+
 def rematch(request: Request, _: str) -> None:
     table, seat = request.seated(Status.FINISHED)
     work, match = request.work, table.match
@@ -126,8 +131,7 @@ def rematch(request: Request, _: str) -> None:
         request.remark("rematch", seat_id=seat.id, has_begun=False)
         return
     has_begun = False
-    earlier = match.rematch_id and work.session.get_one(MatchRow, match.rematch_id)
-    if earlier and earlier.status != Status.CANCELLED:
+    if earlier := standing_rematch(work.session, match):
         seats = seats_at(work.session, earlier.id)
         mine = next((each for each in seats if each.player_id == seat.player_id), None)
         if mine is None or mine.number is None:

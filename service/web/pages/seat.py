@@ -15,6 +15,7 @@ from service.play.positions import position_of
 from service.play.seating import Seating, seating_of
 from service.play.sights import Sight, open_seat_token, sight_of
 from service.play.tokens import Purpose
+from service.play.verbs.gathering import standing_rematch
 from service.store import MatchRow, Seat, Session, Way
 from service.web.context import site
 from service.web.pages.controls import Controls
@@ -108,6 +109,7 @@ def _page(token: str, answer: Answer) -> ResponseReturnValue:
             "pulse": f"{match.revision}.{seat.revision}",
             "revision": seat.revision,
             "open_seat_link": _open_seat_link(match, sight),
+            "rematch_on_offer": standing_rematch(session, match) is not None,
             "others_waiting": _others_waiting(session, seat),
         }
         reader = reader_at(seat)

@@ -38,7 +38,6 @@ def match_values(match: MatchRow, sight: Sight) -> dict[str, Any]:
         "pulse": str(match.revision),
         "base_url": (site().config.base_url or request.url_root).rstrip("/"),
         "seats": game_named(match.game).players,
-        "rematch_on_offer": match.rematch_id is not None,
         "whole_log": request.args.get("log") == "all",
         "stale_draft": False,
         "draft": "",

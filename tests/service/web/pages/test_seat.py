@@ -209,6 +209,12 @@ def test_a_rematch_takes_one_tap_each(world, visitor, match):
     assert world.match(again).status == "playing"
 
 
+def test_a_rematch_that_was_called_off_is_on_offer_no_more(world, visitor, match):
+    visitor.seat(match, "Ada").submit("#resigning button").command("rematch")
+    world.command(world.match(match).rematch_id, "Ada", "decline")
+    assert "on offer" not in visitor.seat(match, "Bo").text("#result")
+
+
 def test_only_the_settings_that_were_changed_are_set(world, visitor, match):
     page = visitor.seat(match, "Ada").submit("#settings form", language="ja", sleep="23-7")
     assert page.attribute("html", "lang") == "ja"
