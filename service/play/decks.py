@@ -44,7 +44,8 @@ def add_deck(session: Session, game: str, name: str, file: bytes) -> None:
     """Add or replace a deck. Matches under way keep the one they began with."""
     if name == STANDARD or not _NAME.fullmatch(name):
         raise BadDeck(
-            f"A deck's name is up to 40 small letters, digits and hyphens, and not {STANDARD!r}."
+            "A deck's name is up to 40 small letters, digits, hyphens and underscores. "
+            f"It begins with a letter or digit, and is not {STANDARD!r}."
         )
     text = game_named(game).read_deck(file)
     session.merge(DeckName(game=game, name=name, digest=_keep(session, text)))

@@ -1,4 +1,4 @@
-"""A match as one reader may see it. Pages, mails and the API are made from this alone."""
+"""A match as one reader may see it. Templates and the API show this, never a state."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -85,7 +85,8 @@ class Work:
 
 
 def service_row(now: datetime, verb: str, **columns: Any) -> InboxRow:
-    return InboxRow(way=Way.SERVICE, received_at=now, due_at=now, verb=verb, **columns)
+    """Like every inbox row, it is stored with its first try counted."""
+    return InboxRow(way=Way.SERVICE, received_at=now, due_at=now, tries=1, verb=verb, **columns)
 
 
 @contextmanager

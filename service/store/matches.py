@@ -72,8 +72,9 @@ class MatchRow(SQLModel, table=True):
     last_entry: int = 0
     # Counts only what everyone may see, so that a page polling it learns of no changed seal.
     revision: int = 0
-    # Disposable: the position as of entry `last_step`, in the shape `snapshot_format`.
+    # The last entry that changed the position, and 0 until the match begins.
     last_step: int = 0
+    # Disposable: that position, in the shape `snapshot_format`.
     snapshot: bytes | None = None
     snapshot_format: str | None = None
 
