@@ -79,13 +79,13 @@ class Settings(BaseSettings):
     smtp_in: OptionalEndpoint = Endpoint("127.0.0.1", 8025)
     lmtp_in: OptionalEndpoint = None
     base_url: str | None = None
-    address: str = "play@ghostpost.localhost"
-    plus_addressing: bool = True
+    address: str = Config.address
+    plus_addressing: bool = Config.plus_addressing
     relay_url: str | None = None
     imap_url: str | None = None
     mails_per_hour: int | None = Field(default=None, gt=0)
     starters: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
-    keep_raw_mail: Annotated[timedelta, BeforeValidator(_duration)] = timedelta(days=30)
+    keep_raw_mail: Annotated[timedelta, BeforeValidator(_duration)] = Config.keep_raw_mail
     database_url: str | None = None
     redis_url: str | None = None
     host_token: str | None = None

@@ -38,16 +38,25 @@ def open_store(settings: Settings, *, upgrade: bool = False) -> Store:
     setting = "GHOSTPOST_DATABASE_URL" if settings.database_url else "GHOSTPOST_DATA"
     try:
         if not settings.database_url:
-            # The store holds the signing key and every match's seed.
-            settings.data.expanduser().mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_data_folder(settings)
         store = Store(settings.store_url)
         (migrate if upgrade else require_current)(store)
     except WrongVersion as wrong:
         raise click.ClickException(str(wrong)) from None
     except (OSError, DBAPIError) as error:
-        cause = str(getattr(error, "orig", error)).splitlines()[0]
+        cause = cause_of(error)
         raise click.ClickException(f"Cannot open the store ({setting}): {cause}") from None
     return store
+
+
+def make_data_folder(settings: Settings) -> None:
+    """For its owner alone: the store holds the signing key and every match's seed."""
+    settings.data.expanduser().mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def cause_of(error: Exception) -> str:
+    """In the driver's own words, without the statement."""
+    return str(getattr(error, "orig", error)).splitlines()[0]
 
 
 def open_site(settings: Settings) -> Site:

@@ -13,6 +13,9 @@ from service.store import OUTAGES
 
 log = logging.getLogger(__name__)
 
+SignOfLife = Callable[[], None]
+"""Called every few seconds for as long as a part is in touch with Redis."""
+
 
 class Queue(StrEnum):
     """Each has workers of its own, so that neither a slow relay nor a bot delays a move."""
@@ -30,6 +33,8 @@ QUEUES = {
     Job.DIGEST: Queue.BOTS,
     Job.TIDY: Queue.BOTS,
 }
+# Threads or processes. Sending mostly waits on the relay, and rulings and bots want a core each.
+WORKERS = {Queue.RULINGS: 2, Queue.MAIL: 4, Queue.BOTS: 1}
 _EVERY_SECONDS = {Job.SWEEP: 1, Job.TIDY: 600}
 
 

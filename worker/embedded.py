@@ -12,9 +12,7 @@ from celery.beat import Service
 from celery.concurrency.base import BasePool, apply_target
 
 from service.play.site import Job
-from worker.app import QUEUES, Queue, Scheduler, make_app
-
-_THREADS = {Queue.RULINGS: 2, Queue.MAIL: 4, Queue.BOTS: 1}
+from worker.app import QUEUES, WORKERS, Queue, Scheduler, make_app
 
 
 class LanePool(BasePool):
@@ -25,7 +23,7 @@ class LanePool(BasePool):
     def on_start(self) -> None:
         self._lanes = {
             queue: ThreadPoolExecutor(threads, thread_name_prefix=queue)
-            for queue, threads in _THREADS.items()
+            for queue, threads in WORKERS.items()
         }
 
     def on_stop(self) -> None:
@@ -57,7 +55,7 @@ def running(app: Celery) -> Iterator[None]:
     is_ready = threading.Event()
     worker = app.WorkController(
         pool_cls=LanePool,
-        concurrency=sum(_THREADS.values()),
+        concurrency=sum(WORKERS.values()),
         queues=list(Queue),
         without_heartbeat=True,
         without_mingle=True,

@@ -1,20 +1,14 @@
-"""The workers and the beat of a site on Redis, each as a program's main loop."""
+"""The workers of a site on Redis, as a program's main loop."""
 
-import logging
 import multiprocessing
 import signal
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from celery import Celery, bootsteps, platforms, signals
 
-from worker.app import Queue, Scheduler
-
-log = logging.getLogger(__name__)
-
-SignOfLife = Callable[[], None]
-"""Called every few seconds for as long as a part is in touch with Redis."""
+from worker.app import Queue, SignOfLife
 
 _SIGN_EVERY_SECONDS = 5
 _ONCE_CONSUMING = ("celery.worker.consumer.tasks:Tasks",)
@@ -84,31 +78,3 @@ def _showing_life(alive: SignOfLife) -> type[bootsteps.StartStopStep]:
             parent.timer.call_repeatedly(_SIGN_EVERY_SECONDS, alive)
 
     return ShowLife
-
-
-def run_beat(app: Celery, alive: SignOfLife, stopping: threading.Event) -> None:
-    scheduler = _PatientScheduler(app, alive)
-    while not stopping.wait(scheduler.tick()):
-        pass
-
-
-class _PatientScheduler(Scheduler):
-    """Celery's own would block while Redis is away, or log a page of trace every second."""
-
-    producer: Any = None
-
-    def __init__(self, app: Celery, alive: SignOfLife) -> None:
-        super().__init__(app)
-        self._alive = alive
-        self._is_cut_off = False
-
-    def apply_entry(self, entry: Any, producer: object = None) -> None:
-        try:
-            self.app.send_task(entry.task, retry=False, **entry.options)
-        except Exception as error:
-            if not self._is_cut_off:
-                log.warning("Cannot reach Redis (%s). Sweeps wait for it.", type(error).__name__)
-            self._is_cut_off = True
-        else:
-            self._is_cut_off = False
-            self._alive()

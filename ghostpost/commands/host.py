@@ -27,8 +27,7 @@ def in_one_line(expected: type[Exception]) -> Iterator[None]:
     except expected as error:
         raise click.ClickException(str(error)) from None
     except OUTAGES as outage:
-        cause = str(getattr(outage, "orig", outage)).splitlines()[0]
-        raise click.ClickException(f"The store failed: {cause}") from None
+        raise click.ClickException(f"The store failed: {wiring.cause_of(outage)}") from None
 
 
 def when(moment: datetime | None) -> str:

@@ -13,14 +13,14 @@ from service.jobs import jobs_of
 from service.play import uptime
 from service.play.site import Site
 from service.store import OUTAGES
-from worker.app import Queue, add_tasks
-from worker.prefork import SignOfLife, run_beat, run_workers
+from worker.app import WORKERS, Queue, SignOfLife, add_tasks
+from worker.beat import run_beat
+from worker.prefork import run_workers
 from worker.redis_broker import redis_app
 
 log = logging.getLogger(__name__)
 
-# Sending mostly waits on the relay. Rulings and bots want a core each.
-_PROCESSES = {Queue.RULINGS: 2, Queue.MAIL: 4, Queue.BOTS: 1}
+_USUAL_SIZES = ", ".join(f"{size} for {queue}" for queue, size in WORKERS.items())
 
 _alive_file = click.option(
     "--alive-file",
@@ -61,7 +61,7 @@ def web(processes: int) -> None:
 @click.option(
     "--processes",
     type=click.IntRange(1),
-    help="For each queue.  [default: 2 for rulings, 4 for mail, 1 for bots]",
+    help=f"For each queue.  [default: {_USUAL_SIZES}]",
 )
 @_alive_file
 def worker(queues: tuple[str, ...], processes: int | None, alive_file: Path | None) -> None:
@@ -74,7 +74,7 @@ def worker(queues: tuple[str, ...], processes: int | None, alive_file: Path | No
         log.warning("No mail can reach a player until you set GHOSTPOST_RELAY_URL.")
     app = redis_app(str(settings.redis_url))
     add_tasks(app, jobs_of(site, wiring.courier_for(settings, site)))
-    sizes = {queue: processes or _PROCESSES[queue] for queue in map(Queue, queues or Queue)}
+    sizes = {queue: processes or WORKERS[queue] for queue in map(Queue, queues or Queue)}
     tuning.settle_in()
     if not run_workers(app, sizes, alive, stopping):
         raise click.ClickException("The worker of one queue has died, so all have stopped.")

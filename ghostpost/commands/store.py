@@ -54,7 +54,7 @@ def restore(file: Path) -> None:
     settings = wiring.settings_or_stop()
     with _any_version(settings, "Cannot restore") as store:
         if store.embedded:
-            settings.data.expanduser().mkdir(mode=0o700, parents=True, exist_ok=True)
+            wiring.make_data_folder(settings)
         made = restore_site(store, file, real_time())
     click.echo(f"Restored the site as it was at {when(made)} UTC.")
     click.echo("When you start Ghostpost, it sends open turns again and restarts the clocks.")

@@ -28,7 +28,6 @@ class Summary:
     waits_for_me: bool
     deadline: datetime | None
     won: bool
-    changed_at: datetime
     seat_token: str
     reply_token: str | None
 
@@ -70,7 +69,6 @@ def overview(
             waits_for_me=_is_awaited(match, seat),
             deadline=deadline_of(match, seat, downtime, now),
             won=seat.won,
-            changed_at=match.changed_at,
             seat_token=tokens.issue(Purpose.SEAT, seat.nonce),
             reply_token=seat.asked_in and tokens.issue(Purpose.REPLY, seat.asked_in),
         )

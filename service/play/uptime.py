@@ -38,7 +38,7 @@ class Uptime:
 
 
 def read_uptime(session: Session, config: Config, now: datetime) -> Uptime:
-    pulses = _expected(session.fetch(_PULSES), config, now)
+    pulses = expected_pulses(session.fetch(_PULSES), config, now)
     sweep = pulses.get(SWEEP)
     heard = min((pulse.at for pulse in pulses.values()), default=now)
     return Uptime(sweep.downtime if sweep else 0, heard)
@@ -56,7 +56,7 @@ def take_pulse(site: Site, *, restarted: bool = False) -> None:
     with site.store.write() as session:
         lock(session, f"pulse:{SWEEP}")
         now = site.now()
-        pulses = _expected(session.exec(select(Pulse)), site.config, now)
+        pulses = expected_pulses(session.exec(select(Pulse)), site.config, now)
         sweep = pulses.get(SWEEP) or Pulse(part=SWEEP, at=now)
         pause = session.get(Pause, 1)
         silent = [pulse.at for pulse in pulses.values() if now - pulse.at > SILENT_AFTER]
@@ -74,7 +74,7 @@ def take_pulse(site: Site, *, restarted: bool = False) -> None:
         session.add(sweep)
 
 
-def _expected(pulses: Iterable[Pulse], config: Config, now: datetime) -> dict[str, Pulse]:
+def expected_pulses(pulses: Iterable[Pulse], config: Config, now: datetime) -> dict[str, Pulse]:
     def counts(pulse: Pulse) -> bool:
         if pulse.part == MAILBOX:
             return config.has_mailbox

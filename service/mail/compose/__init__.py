@@ -17,7 +17,7 @@ def compose(post: Post, config: Config) -> bytes:
         headers(post, config, guard_subject(mail.subject)),
         guard_text(mail.text),
         guard_html(mail.html),
-        None if config.base_url else _record(post),
+        _record(post),
     )
 
 

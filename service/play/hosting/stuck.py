@@ -11,7 +11,7 @@ from service.play.hosting.orders import CannotDo
 from service.play.leases import MOST_TRIES
 from service.play.outbox import MAY_GO
 from service.play.site import Config, Job, Site
-from service.play.uptime import MAILBOX, RETIRED_AFTER, SILENT_AFTER, SWEEP
+from service.play.uptime import MAILBOX, SILENT_AFTER, SWEEP, expected_pulses
 from service.play.work import Work, working
 from service.store import Delivery, InboxRow, OutboxRow, Pause, Player, Pulse, Seat, Session
 
@@ -139,9 +139,9 @@ def _backlogs(session: Session, now: datetime) -> Iterator[Backlog]:
 
 
 def _silent(session: Session, config: Config, now: datetime) -> dict[str, datetime | None]:
-    heard = {pulse.part: pulse.at for pulse in session.exec(select(Pulse))}
-    optional = {part for part, at in heard.items() if now - at < RETIRED_AFTER} - {MAILBOX}
-    expected = {SWEEP, *optional, *([MAILBOX] if config.has_mailbox else [])}
+    pulses = expected_pulses(session.exec(select(Pulse)), config, now)
+    heard = {part: pulse.at for part, pulse in pulses.items()}
+    expected = {SWEEP, *heard, *([MAILBOX] if config.has_mailbox else [])}
     return {
         part: heard.get(part)
         for part in sorted(expected)

@@ -1,7 +1,7 @@
 """`yes`, which carries out whatever the answered mail asked about."""
 
 from collections.abc import Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from engine import Refusal
 from service.play.owed import Content
@@ -10,7 +10,11 @@ from service.play.request import Request, Verb
 from service.play.verbs import gathering, leaving
 from service.store import Kind, OutboxRow, Standing, Status
 
-QUESTION_LASTS = timedelta(days=7)
+_QUESTION_LASTS = timedelta(days=7)
+
+
+def awaits_yes(mail: OutboxRow, now: datetime) -> bool:
+    return not mail.confirmed_at and now - mail.created_at <= _QUESTION_LASTS
 
 
 def yes(once_confirmed: Mapping[str, Verb], request: Request, _: str) -> None:
@@ -20,7 +24,7 @@ def yes(once_confirmed: Mapping[str, Verb], request: Request, _: str) -> None:
         _plain_yes(request)(request, "")
         return
     mail = request.work.session.get_one(OutboxRow, mail.id, with_for_update={"key_share": True})
-    if mail.confirmed_at or request.work.now - mail.created_at > QUESTION_LASTS:
+    if not awaits_yes(mail, request.work.now):
         raise Refusal("already-confirmed" if mail.confirmed_at else "question-expired")
     mail.confirmed_at = request.work.now
     heed(request.work.session, request.player)

@@ -52,8 +52,7 @@ def back(request: Request, _: str) -> None:
         if seat is not request.seat:
             request.work.pass_on(seat, "back", "ask" if missed_mail else "")
     # Only the match that is answered wakes. The others may be shelved for good reason.
-    if request.table and request.table.match.status in (Status.PLAYING, Status.SHELVED):
-        back_here(request, "ask" if missed_mail else "")
+    back_here(request, "ask" if missed_mail else "")
     request.remark("back")
 
 

@@ -8,7 +8,7 @@ from service.play.commands import Command
 from service.play.inbox import Origin
 from service.play.owed import Content
 from service.play.tokens import Purpose, new_nonce
-from service.play.verbs.confirming import QUESTION_LASTS
+from service.play.verbs.confirming import awaits_yes
 from service.store import OutboxRow, Player, Seat, Way
 from service.web.context import site
 from service.web.pages.finding import mail_for
@@ -61,5 +61,4 @@ def unsubscribe(token: str) -> ResponseReturnValue:
 
 
 def _is_open(mail: OutboxRow, player: Player) -> bool:
-    is_fresh = site().now() - mail.created_at <= QUESTION_LASTS
-    return is_fresh and not (mail.confirmed_at or player.has_revoked(mail.created_at))
+    return awaits_yes(mail, site().now()) and not player.has_revoked(mail.created_at)
