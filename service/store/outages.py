@@ -20,10 +20,11 @@ def reclassify(context: ExceptionContext) -> Exception | None:
 
 
 def as_sqlalchemy(error: Any, connection: Connection) -> BaseException:
-    """What SQLAlchemy would have made of the driver's error, had it run the statement."""
+    """Deal with a driver's error as SQLAlchemy would have, had it run the statement."""
     dialect, pooled = connection.dialect, connection.connection
     if _needs_new_connection(error) or dialect.is_disconnect(error, pooled, None):
         connection.invalidate(error)
+        connection.engine.dispose()  # the other kept connections lead to the same server
     return _reclassified(error, None) or exc.DBAPIError.instance(
         None, None, error, dialect.loaded_dbapi.Error, dialect=dialect
     )

@@ -1,10 +1,12 @@
 """What counts as an outage, which is tried for ever, and what does not."""
 
 import secrets
+from contextlib import ExitStack
 
 import pytest
 from sqlalchemy import text
 from sqlalchemy.exc import DataError
+from sqlmodel import select
 
 from service.store import OUTAGES, Fact
 from tests.support.needs import eventually
@@ -23,6 +25,22 @@ def test_a_server_that_has_become_read_only_is_left_for_a_new_connection(postgre
         session.add(Fact(name="a", value=""))
     with postgresql_store.write() as session:
         session.add(Fact(name="a", value=""))
+
+
+def test_one_refusal_by_a_former_primary_replaces_every_kept_connection(postgresql_store):
+    def hold_three():
+        return [sessions.enter_context(postgresql_store.glance()) for _ in range(3)]
+
+    postgresql_store.close()
+    with ExitStack() as sessions:
+        for session in hold_three():
+            session.send("SET default_transaction_read_only = on")
+    with pytest.raises(OUTAGES), postgresql_store.write() as session:
+        session.insert(Fact, name="a", value="")
+    with ExitStack() as sessions:
+        for name, session in zip("abc", hold_three(), strict=True):
+            session.insert(Fact, name=name, value="")
+        assert len(session.exec(select(Fact).where(Fact.value == "")).all()) == 3
 
 
 def test_a_transaction_that_is_left_open_is_ended(postgresql_store):
