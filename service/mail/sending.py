@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from datetime import timedelta
 from typing import Protocol
 
 from service.mail.compose import compose
@@ -9,11 +10,13 @@ from service.mail.refusals import RelayDown, TryLater, Undeliverable
 from service.play import outbox
 from service.play.leases import trying
 from service.play.post import gather
-from service.play.site import Site
+from service.play.site import Job, Site
 from service.store import OutboxRow
 
 log = logging.getLogger(__name__)
 
+# A worker that is asked to stop finishes its job, and has time for one slow mail only.
+_LONGEST_RUN = timedelta(seconds=1)
 # Threads that render side by side take turns at one interpreter, and so all finish last.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -25,9 +28,15 @@ class Courier(Protocol):
 
 
 def deliver(site: Site, courier: Courier, *outbox_ids: int) -> None:
-    """One after another. Should one of them be slow, the sweep finds other senders for the rest."""
+    """One after another for as long as the relay is quick, and after that each in a job of its own.
+
+    While one mail hangs, the sweep finds other senders for the rest.
+    """
+    enough = site.now() + _LONGEST_RUN
     for outbox_id in outbox_ids or [None]:
-        if mail := outbox.claim(site, outbox_id):
+        if outbox_id and site.now() > enough:
+            site.wake(Job.DELIVER, outbox_id)
+        elif mail := outbox.claim(site, outbox_id):
             _send(site, courier, mail)
 
 

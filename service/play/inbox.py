@@ -85,7 +85,7 @@ def receive(site: Site, raw: bytes, fingerprint: str, nonce: str | None, null_se
 
 
 def submitted(session: Session, origin: Origin, key: str) -> InboxRow | None:
-    """The command that was stored under this key."""
+    """A copy of the command that was stored under this key."""
     return next(iter(session.fetch(_STORED, fingerprint=_fingerprint(origin, key))), None)
 
 

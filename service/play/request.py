@@ -21,7 +21,7 @@ class Request:
     table: Table | None = None
     seat: Seat | None = None
     prompt: str | None = None
-    # The mail that this answers, and whoever else it was addressed to, as name and address.
+    # A copy of the mail that this answers, and whoever else was written to, as name and address.
     answers: OutboxRow | None = None
     copied: tuple[tuple[str, str], ...] = ()
     # False when nothing but a From line, which anyone can forge, says who is asking.

@@ -18,7 +18,7 @@ _UPSERTS: dict[str, Any] = {"sqlite": sqlite.insert, "postgresql": postgresql.in
 
 
 class Session(sqlmodel.Session):
-    """`fetch`, `insert` and `change` pass the ORM by: they neither flush it nor tell it."""
+    """`fetch`, `insert`, `insert_new` and `change` neither flush the ORM nor tell it anything."""
 
     def __init__(self, engine: Engine, *, autoflush: bool) -> None:
         self.dialect = engine.dialect

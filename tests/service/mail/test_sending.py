@@ -111,6 +111,22 @@ def test_a_slow_recipient_holds_up_no_other(world):
     assert [mail.kind for mail in world.inbox("Ada")] == ["turn", "notice"]
 
 
+def test_a_job_that_meets_a_slow_relay_hands_the_rest_of_its_mails_on(world):
+    deliver, sent_by_each = world.jobs[Job.DELIVER], []
+
+    def dawdle(_recipient):
+        world.now += timedelta(seconds=0.6)
+
+    def counted(*ids):
+        before = len(world.mails)
+        deliver(*ids)
+        sent_by_each.append(len(world.mails) - before)
+
+    world.relay_fault, world.jobs[Job.DELIVER] = dawdle, counted
+    world.start("candy", ("Ada", "Bo", "Cy", "Di"))
+    assert sent_by_each == [2, 1, 1]
+
+
 @pytest.mark.parametrize("fault", [TryLater("451"), RelayDown("421")], ids=repr)
 def test_a_players_mails_keep_their_order(world, fault):
     match = world.ghoul()
