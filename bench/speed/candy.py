@@ -15,9 +15,9 @@ _PLAYERS = 6
 def late_turns(quick: bool) -> Iterator[Figure]:
     """CPU time in one thread on SQLite, from the reply to the last mail. One figure a match.
 
-    A turn of the game is one of its nine rounds: six seals, five receipts and six reveals or
-    results. Single moves are not alike: the very first is a choice of treats that gets one receipt,
-    and the very last plays out a round, scores the match and sends six results.
+    Rounds are alike: six seals, five receipts and six reveals or results. The very first and last
+    moves are not: one is a choice of treats that gets a receipt, and the other plays out a round,
+    scores the match and sends six results.
     """
     with sqlite_world() as world:
         _warm_up, *matches = (_time_match(world, seed) for seed in range(3 if quick else 16))

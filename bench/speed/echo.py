@@ -1,7 +1,9 @@
 """The least that a mail game must do, written the ordinary way, with no game and no queue.
 
 It parses a reply, commits it, and sends two mails: one to the player that the reply's address
-names after its plus sign, and a receipt. python -m bench.speed.echo PORT RELAY_PORT DATABASE
+names after its plus sign, and a receipt.
+
+    python -m bench.speed.echo PORT RELAY_PORT DATABASE [--one-core]
 """
 
 import asyncio
@@ -17,6 +19,7 @@ from email.utils import formatdate, make_msgid
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
 from bench.speed.letters import HTML, TEXT
+from ghostpost.tuning import keep_to_one_core
 
 _THREADS = 4
 
@@ -75,4 +78,6 @@ async def serve(port: int, echo: Echo) -> None:
 
 
 if __name__ == "__main__":
+    if "--one-core" in sys.argv:
+        keep_to_one_core()
     asyncio.run(serve(int(sys.argv[1]), Echo(int(sys.argv[2]), sys.argv[3])))

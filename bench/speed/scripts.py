@@ -31,14 +31,14 @@ def whole_match(game: str, players: int, seed: str) -> Script:
     return Script(game, players, seed, tuple(_played(game, players, seed, Match.bot_move)))
 
 
-def duels(how_many: int, turns: int = TURNS) -> list[Script]:
+def duels(how_many: int, turns: int = TURNS, series: str = "speed") -> list[Script]:
     """The openings of two-player GHOUL! matches, begun by seat 0 and played strictly by turns."""
-    return [*islice(filter(None, (_duel(f"speed:{n}", turns) for n in count())), how_many)]
+    return [*islice(filter(None, (_duel(f"{series}:{n}", turns) for n in count())), how_many)]
 
 
 def batches(rounds: int, size: int, turns: int = TURNS) -> list[list[Script]]:
     """Other matches for each round, so that no cache has seen their boards before."""
-    scripts = duels(rounds * size, turns)
+    scripts = duels(rounds * size, turns, f"batches of {size}")
     return [scripts[start : start + size] for start in range(0, len(scripts), size)]
 
 
