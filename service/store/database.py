@@ -86,7 +86,8 @@ def lock(session: Session, name: str) -> None:
 def _sqlite(url: URL) -> Engine:
     engine = create_engine(
         url,
-        connect_args={"timeout": _PATIENCE_SECONDS, "isolation_level": None},
+        isolation_level="AUTOCOMMIT",
+        connect_args={"timeout": _PATIENCE_SECONDS},
         pool_size=_KEPT_CONNECTIONS,
         max_overflow=-1,
         pool_use_lifo=True,
@@ -104,11 +105,8 @@ def _sqlite(url: URL) -> Engine:
 def _postgresql(url: URL) -> Engine:
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
-        connect_args={
-            "autocommit": True,
-            "connect_timeout": 5,
-            "tcp_user_timeout": _PATIENCE_SECONDS * 1000,
-        },
+        isolation_level="AUTOCOMMIT",
+        connect_args={"connect_timeout": 5, "tcp_user_timeout": _PATIENCE_SECONDS * 1000},
         pool_size=_KEPT_CONNECTIONS,
         max_overflow=0,
         pool_use_lifo=True,

@@ -68,6 +68,13 @@ def test_a_put_waits_for_the_disk_even_after_a_write_that_did_not(store):
     assert (traffic.commits, traffic.waits_for_disk) == (2, 1)
 
 
+def test_a_put_is_committed_on_a_connection_that_was_lent_out_in_another_mode(store):
+    with store.engine.connect() as connection:
+        connection.execution_options(isolation_level="SERIALIZABLE")
+    row_id = store.put(InboxRow, way=Way.MAIL, received_at=TOKYO_NOON)
+    assert store.ask(Query(select(InboxRow.id))) == [row_id]
+
+
 def test_a_related_row_comes_along_where_there_is_one(world):
     world.start(names=("Ada",), bots=1)
     ada, bot = world.site.store.ask(Query(select(Seat).order_by(Seat.id), Seat.player))
