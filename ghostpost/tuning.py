@@ -23,7 +23,7 @@ def keep_to_one_core() -> None:
     """Call before any thread starts, to stay on the core that the system has chosen for us.
 
     Only one thread runs Python at a time, so a second core adds nothing. But each hand-over to a
-    thread on another core drags the interpreter's data after it, which costs a quarter of a turn.
+    thread on another core drags the interpreter's data along, which makes a turn a quarter dearer.
     """
     if sys.platform == "linux":
         with suppress(OSError):
