@@ -67,10 +67,9 @@ class Query(Statement):
     def _readers_for(
         self, dialect: Dialect, description: Sequence[Any]
     ) -> Iterator[tuple[int, Convert]]:
-        for index, (column, (_, code, *_)) in enumerate(
-            zip(self._columns, description, strict=True)
-        ):
-            if convert := column.type.dialect_impl(dialect).result_processor(dialect, code):
+        for index, column in enumerate(self._columns):
+            type_code = description[index][1]
+            if convert := column.type.dialect_impl(dialect).result_processor(dialect, type_code):
                 yield index, convert
 
     def _row(self, values: list[Any], readers: list[tuple[int, Convert]]) -> Any:

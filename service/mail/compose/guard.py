@@ -61,10 +61,10 @@ def guard_text(text: str) -> str:
 
 def guard_html(html: str) -> str:
     blocks = _END_OF_BLOCK.split(html)
-    first = next((at for at, block in enumerate(blocks) if _markup_as_read(block)), 0)
+    first = _first_with_text(blocks)
     pieces = _HTML_BREAK.split(blocks[first])
-    at = next((at for at in range(0, len(pieces), 2) if _markup_as_read(pieces[at])), 0)
-    pieces[at] = _signed(pieces[at], _markup_as_read)
+    line = _first_with_text(pieces)
+    pieces[line] = _signed(pieces[line], _markup_as_read)
     blocks[first] = "".join(pieces)
     blocks[::2] = map(_html_lines, blocks[::2])
     return "".join(blocks)
@@ -73,6 +73,10 @@ def guard_html(html: str) -> str:
 def guard_subject(subject: str) -> str:
     """A subject is only ever read whole, and plain spaces keep it easy to search for."""
     return _text_line(subject).replace(_TIE, " ")
+
+
+def _first_with_text(pieces: list[str]) -> int:
+    return next((at for at, markup in enumerate(pieces) if _markup_as_read(markup)), 0)
 
 
 def _text_line(line: str) -> str:
