@@ -41,15 +41,8 @@ def discards(hand: Sequence[Tile], pile: int) -> list[Choice]:
 def plays(board: Board, hand: Sequence[Tile], reading: Reading) -> list[Choice]:
     survey, held = Survey(board), tile_set(hand)
     anchors = sorted([cell for cell, fitting in survey.fits.items() if fitting & held])
-    # A single tile lies along both axes but is listed across, so a play down needs a second one.
-    column = survey.beside[DOWN]
-    roomy = [
-        cell
-        for cell in anchors
-        if cell not in column or (JOINERS[column[cell]] & held).bit_count() > 1
-    ]
-    across, down = (_Search(axis, survey, held, reading) for axis in AXES)
-    return across.plays_from(anchors) + down.plays_from(roomy)
+    across, down = (_Search(axis, survey, held, reading).plays_from(anchors) for axis in AXES)
+    return across + down
 
 
 class _Search:
@@ -87,7 +80,7 @@ class _Search:
             following += axis * ahead.bit_count()
             counted = self.counted
         name, cross, room = name_of(cell), self.crossing.get(cell), self.fits.get(following, held)
-        to_list = text or axis == ACROSS
+        to_list = text or axis == ACROSS  # A single tile lies along both axes, but is listed once.
         for tile in each_in(tiles):
             longer = line | tile
             joiners = JOINERS[longer] & held
