@@ -88,8 +88,10 @@ def _move_in_form(session: Session, seat: Seat) -> str:
     if len(typed) > LONGEST_MOVE:
         abort(413)
     move = essence(typed) or typed
+    if not move.isdecimal():
+        return move
     seating = seating_of(session, seat.match_id)
-    if move.isdecimal() and seating.match.last_step and seat.number is not None:
+    if seating.match.last_step and seat.number is not None:
         prompt = position_of(session, seating.match, seating.seats).prompts.get(seat.number)
         if prompt and prompt.bare:
             return f"{prompt.bare} {move}"
