@@ -26,13 +26,14 @@ _LONGEST_TEXT = 2000
 _LONGEST_PROMPT = 100
 
 _MAIL = select(OutboxRow).where(OutboxRow.nonce == bindparam("nonce"))
-_ANSWERED = Query(
-    _MAIL.with_only_columns(
-        col(OutboxRow.id),
-        *map(col, (OutboxRow.prompt, OutboxRow.match_id, OutboxRow.seat_id, OutboxRow.player_id)),
-    )
-)
-_FROM_ANSWERED = ("answers_id", "prompt", "match_id", "seat_id", "player_id")
+_FROM_ANSWERED = {
+    "answers_id": OutboxRow.id,
+    "prompt": OutboxRow.prompt,
+    "match_id": OutboxRow.match_id,
+    "seat_id": OutboxRow.seat_id,
+    "player_id": OutboxRow.player_id,
+}
+_ANSWERED = Query(_MAIL.with_only_columns(*map(col, _FROM_ANSWERED.values())))
 _STORED = Query(select(InboxRow).where(InboxRow.fingerprint == bindparam("fingerprint")))
 _REMARKS = Query(select(InboxRow.remarks).where(InboxRow.id == bindparam("id")))
 
@@ -86,7 +87,7 @@ def receive(site: Site, raw: bytes, fingerprint: str, nonce: str | None, null_se
 
 def submitted(session: Session, origin: Origin, key: str) -> InboxRow | None:
     """A copy of the command that was stored under this key."""
-    return next(iter(session.fetch(_STORED, fingerprint=_fingerprint(origin, key))), None)
+    return session.fetch_first(_STORED, fingerprint=_fingerprint(origin, key))
 
 
 def ruling_on(site: Site, inbox_id: int) -> Ruling | None:

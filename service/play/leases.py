@@ -37,7 +37,7 @@ class Due(Generic[Row]):
     def lock(self, session: Session, now: datetime, row_id: int | None = None) -> Row | None:
         """A copy of that row if it is due, or with no id of the row that has been due longest."""
         query = self._longest if row_id is None else self._named
-        return next(iter(session.fetch(query, now=now, id=row_id)), None)
+        return session.fetch_first(query, now=now, id=row_id)
 
 
 def lease(

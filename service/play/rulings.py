@@ -53,7 +53,7 @@ def rule(site: Site, read: Reader, inbox_id: int | None = None) -> None:
         site.wake(Job.RULE)
     with trying(site, InboxRow, inbox_id):
         with working(site) as work:
-            found = next(iter(work.session.fetch(_ROW, id=inbox_id)), None)
+            found = work.session.fetch_first(_ROW, id=inbox_id)
             is_ruled = found and _rule(_request(work, *found), found[0], read)
         if found and is_ruled and found[0].way in (Way.LINK, Way.ACCOUNT):
             site.wake.ruled(inbox_id)

@@ -34,6 +34,9 @@ class Session(sqlmodel.Session):
         except self.dialect.loaded_dbapi.Error as error:
             raise as_sqlalchemy(error, self._connection) from error
 
+    def fetch_first(self, query: Query, /, **values: Any) -> Any | None:
+        return next(iter(self.fetch(query, **values)), None)
+
     def insert(self, model: type[SQLModel], /, **columns: Any) -> None:
         self.send(*_insert(model).bind(self.dialect, columns))
 
