@@ -20,13 +20,13 @@ check: $(READY)
 bench: $(READY)
 	$(BIN)/python -m bench.speed $(ONLY)
 
-# Brings each folder's catalogue in line with its templates: make messages [FOLDERS=ghoul]
-FOLDERS ?= $(notdir $(patsubst %/,%,$(dir $(wildcard templates/*/ja.po))))
+# Brings each folder's catalogue in line with its templates: make messages [FOLDERS=games/ghoul]
+FOLDERS ?= $(patsubst templates/%/ja.po,%,$(wildcard templates/*/ja.po templates/games/*/ja.po))
 messages: $(READY)
 	for folder in $(FOLDERS); do \
-	  $(BIN)/pybabel -q extract -F babel.cfg --no-location -o .venv/$$folder.pot templates/$$folder && \
+	  $(BIN)/pybabel -q extract -F babel.cfg --no-location -o .venv/messages.pot templates/$$folder && \
 	  $(BIN)/pybabel -q update -l ja --init-missing --no-fuzzy-matching --ignore-obsolete \
-	    --ignore-pot-creation-date -i .venv/$$folder.pot -o templates/$$folder/ja.po || exit 1; \
+	    --ignore-pot-creation-date -i .venv/messages.pot -o templates/$$folder/ja.po || exit 1; \
 	done
 
 $(READY): pyproject.toml requirements/run.txt requirements/dev.txt

@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from service.mail.envelope import Envelope
-from service.mail.reading import fresh_text, read_bounce, read_heading, slim
+from service.mail.parse import fresh_text, read_bounce, read_heading, slim
 
 BARE_BODIES = {".txt": b"text/plain", ".html": b"text/html"}
 

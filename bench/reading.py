@@ -8,7 +8,7 @@ import timeit
 from collections.abc import Callable
 
 from service.mail.envelope import Envelope
-from service.mail.reading import fresh_text, read_heading, slim
+from service.mail.parse import fresh_text, read_heading, slim
 from tests.support.hostile_mail import SHAPES, read_everything
 from tests.support.raw_mail import HEADING, both, multipart, part
 

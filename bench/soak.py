@@ -21,8 +21,8 @@ from sqlmodel import col, func, select, update
 
 from engine import GAMES
 from engine.record import verify
-from service.play.site import real_time
-from service.store import OUTAGES, Delivery, InboxRow, OutboxRow, Pause
+from service.runtime.site import real_time
+from service.store import OUTAGES, Delivery, InboxRow, OutboxPause, OutboxRow
 from tests.support.cluster import PARTS, Cluster
 from tests.support.scripted import Crowd, Script
 
@@ -54,7 +54,9 @@ class Faults:
         waiting = update(OutboxRow).where(col(OutboxRow.due_at) > soon, is_orphan | is_put_off)
         with suppress(*OUTAGES), self._cluster.store.write() as session:
             session.exec(waiting.values(due_at=soon))
-            session.exec(update(Pause).where(col(Pause.until) > soon).values(until=soon))
+            session.exec(
+                update(OutboxPause).where(col(OutboxPause.until) > soon).values(until=soon)
+            )
 
     def _shuffled_rounds(self) -> Iterator[Callable[[], None]]:
         faults = [

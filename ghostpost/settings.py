@@ -14,11 +14,11 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from engine import Refusal
-from service.mail.mailbox import parse_mailbox_url
-from service.mail.relay import parse_relay_url
-from service.play.people import checked_address
-from service.play.site import Config
-from service.play.times import read_duration
+from service.mail.incoming.imap_mailbox import parse_mailbox_url
+from service.mail.outgoing.relay import parse_relay_url
+from service.runtime.site import Config
+from service.text.addresses import checked_address
+from service.text.durations import read_duration
 from service.web.loopback import is_loopback
 
 _PREFIX = "GHOSTPOST_"

@@ -12,11 +12,11 @@ import click
 from sqlalchemy.exc import DBAPIError
 
 from ghostpost.settings import BadSetting, Endpoint, Settings, load_settings
+from service.mail.incoming.ways_in import listener_for, mailbox_for
 from service.mail.mailroom import Mailroom
-from service.mail.relay import Relay
-from service.mail.sending import Courier
-from service.mail.ways_in import listener_for, mailbox_for
-from service.play.site import Job, Site, Wake
+from service.mail.outgoing.relay import Relay
+from service.mail.outgoing.send import Courier
+from service.runtime.site import Job, Site, Wake
 from service.store import Store
 from service.store.schema import WrongVersion, migrate, require_current
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from celery import Celery, beat
 
-from service.jobs import Jobs
-from service.play.site import Job
+from service.jobs.registry import Jobs
+from service.runtime.site import Job
 from service.store import OUTAGES
 
 log = logging.getLogger(__name__)
@@ -29,13 +29,13 @@ QUEUES = {
     Job.RULE: Queue.RULINGS,
     Job.SWEEP: Queue.RULINGS,
     Job.DELIVER: Queue.MAIL,
-    Job.RING: Queue.BOTS,
+    Job.ALARM: Queue.BOTS,
     Job.DIGEST: Queue.BOTS,
-    Job.TIDY: Queue.BOTS,
+    Job.PRUNE: Queue.BOTS,
 }
 # Threads or processes. Sending mostly waits on the relay, and rulings and bots want a core each.
 WORKERS = {Queue.RULINGS: 2, Queue.MAIL: 4, Queue.BOTS: 1}
-_EVERY_SECONDS = {Job.SWEEP: 1, Job.TIDY: 600}
+_EVERY_SECONDS = {Job.SWEEP: 1, Job.PRUNE: 600}
 
 
 class Scheduler(beat.Scheduler):

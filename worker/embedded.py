@@ -11,7 +11,7 @@ from celery.app.trace import setup_worker_optimizations
 from celery.beat import Service
 from celery.concurrency.base import BasePool, apply_target
 
-from service.play.site import Job
+from service.runtime.site import Job
 from worker.app import QUEUES, WORKERS, Queue, Scheduler, make_app
 
 

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from celery import Celery
 
-from service.play.site import Job
+from service.runtime.site import Job
 from worker.app import QUEUES
 
 log = logging.getLogger(__name__)

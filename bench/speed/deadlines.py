@@ -18,9 +18,9 @@ from bench.speed.figures import Failed, Figure, Target, interleaved
 from bench.speed.scripts import duels
 from bench.speed.sites import Embedded, embedded
 from bench.speed.smtp import PATIENCE_SECONDS
-from service.play.site import real_time
-from service.play.uptime import SWEEP
-from service.store import Entry, OutboxRow, Pulse, Seat, Store
+from service.runtime.downtime import SWEEP
+from service.runtime.site import real_time
+from service.store import Heartbeat, LogEntry, OutboxRow, Seat, Store
 from tests.support.needs import eventually
 
 _BETWEEN_MOVES_SECONDS = 0.25
@@ -58,7 +58,7 @@ def _flood(deadlines: int) -> Flood:
         multiply(store, deadlines)
         _make_overdue(store)
         flood = _watch(site, deadlines)
-        if (made := _count(store, Entry, col(Entry.made_by) == "stand-in")) != deadlines:
+        if (made := _count(store, LogEntry, col(LogEntry.made_by) == "stand-in")) != deadlines:
             raise Failed(f"Stand-ins made {made} moves for {deadlines} deadlines.")
     return flood
 
@@ -92,7 +92,7 @@ def _make_overdue(store: Store) -> None:
     """Set the clocks back a week, with no downtime since then for the site to give back."""
     now = real_time()
     with store.write() as session:
-        downtime = session.get_one(Pulse, SWEEP).downtime
+        downtime = session.get_one(Heartbeat, SWEEP).downtime
         running = update(Seat).where(col(Seat.clock_from).is_not(None))
         week_ago = now - timedelta(days=7)
         session.exec(running.values(clock_from=week_ago, due_at=now, downtime_before=downtime))

@@ -8,9 +8,9 @@ from time import process_time, thread_time
 from bench.speed.figures import Failed
 from bench.speed.letters import Letter
 from bench.speed.smtp import PATIENCE_SECONDS, Sender, Sink
-from service.mail.listener import Listener
-from service.mail.relay import Relay
-from service.play.site import Job
+from service.mail.incoming.smtp_listener import Listener
+from service.mail.outgoing.relay import Relay
+from service.runtime.site import Job
 from worker.app import add_tasks
 from worker.embedded import embedded_app, running
 from worker.memory import LocalBell

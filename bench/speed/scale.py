@@ -11,7 +11,7 @@ from bench.speed.lineup import Lineup
 from bench.speed.local import DATABASES, LocalMatch, NewWorld, forget_raw_mail
 from bench.speed.scripts import TURNS, duels
 from bench.speed.sites import new_addresses
-from service.play.accounts import mail_sign_in_link
+from service.players.sign_in import mail_sign_in_link
 from service.web.app import WebConfig, create_app
 from tests.support.world import World
 

@@ -12,12 +12,14 @@ from bench.speed.lineup import Lineup
 from bench.speed.local import DATABASES, LocalMatch
 from bench.speed.overheads import celery_ms, smtp_in_ms, smtp_out_ms
 from bench.speed.scripts import Script, duels
-from service.mail import intake, sending
-from service.play import inbox, outbox
-from service.play.opening import Asker, Guest, Plan, open_match
-from service.play.site import Job
-from service.play.tokens import Purpose
-from service.play.work import working
+from service.inbox import queue as inbox
+from service.mail.incoming import intake
+from service.mail.outgoing import send
+from service.matches.create import Creator, Guest, MatchPlan, create_match
+from service.outbox import queue as outbox
+from service.runtime.site import Job
+from service.runtime.tokens import Purpose
+from service.runtime.transaction import transaction
 from service.web.app import WebConfig, create_app
 from tests.support.wiretap import Traffic, tapped
 from tests.support.world import World
@@ -26,8 +28,8 @@ _STAGES = {
     "intake": (intake, "receive"),
     "submit": (inbox, "submit"),
     "claim": (outbox, "claim"),
-    "gather": (sending, "gather"),
-    "compose": (sending, "compose"),
+    "gather": (send, "mail_view"),
+    "compose": (send, "compose"),
     "sent": (outbox, "sent"),
 }
 
@@ -117,9 +119,9 @@ def _by_mail(world: World, scripts: Sequence[Script], ledger: Ledger) -> None:
 def _by_api(world: World, scripts: Sequence[Script], ledger: Ledger) -> None:
     post = ledger.staged("rest of request", create_app(world.site, WebConfig()).test_client().post)
     for script in scripts:
-        plan = Plan(script.game, [Guest("Ada"), Guest("Bo")], seed=script.seed)
-        with working(world.site) as work:
-            table = open_match(work, plan, Asker.VOUCHING_HOST)
+        plan = MatchPlan(script.game, [Guest("Ada"), Guest("Bo")], seed=script.seed)
+        with transaction(world.site) as tx:
+            table = create_match(tx, plan, Creator.VOUCHING_HOST)
         tokens = [world.site.tokens.issue(Purpose.SEAT, seat.nonce) for seat in table.seats]
         with ledger.watching(world):
             for turn in script.turns:

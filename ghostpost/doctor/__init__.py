@@ -6,10 +6,10 @@ from contextlib import closing
 import click
 
 from ghostpost import wiring
-from ghostpost.doctor import domain, mixes, parts, post
+from ghostpost.doctor import combinations, domain, mail, processes
 from ghostpost.doctor.finding import Finding, fail, ok, skip
 from ghostpost.settings import BadSetting, Settings, load_settings
-from service.play.site import Site
+from service.runtime.site import Site
 from service.store.schema import HEAD
 
 
@@ -19,7 +19,7 @@ def examine(round_trip_seconds: float | None = None) -> Iterator[Finding]:
     except BadSetting as bad:
         yield fail("settings", str(bad), "Mend it in the environment or in .env.")
         return
-    yield from mixes.check_settings(settings)
+    yield from combinations.check_settings(settings)
     try:
         site = wiring.open_site(settings)
     except click.ClickException as error:
@@ -31,15 +31,15 @@ def examine(round_trip_seconds: float | None = None) -> Iterator[Finding]:
     with closing(site.store):
         where = f"SQLite in {settings.data}" if site.store.embedded else "PostgreSQL"
         yield ok("store", f"{where}, version {HEAD}.")
-        yield from parts.check_work(site)
+        yield from processes.check_work(site)
         yield from _outside(settings, site)
         if round_trip_seconds is not None:
-            yield post.check_round_trip(settings, site, round_trip_seconds)
+            yield mail.check_round_trip(settings, site, round_trip_seconds)
 
 
 def _outside(settings: Settings, site: Site | None) -> Iterator[Finding]:
-    yield parts.check_broker(settings)
-    yield from post.check_listeners(settings, site)
-    yield post.check_relay(settings)
-    yield post.check_mailbox(settings)
+    yield processes.check_broker(settings)
+    yield from mail.check_listeners(settings, site)
+    yield mail.check_relay(settings)
+    yield mail.check_mailbox(settings)
     yield from domain.check_domain(settings.config.domain)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from service.mail.reading import Heading
-from service.play.site import Config, Site
-from service.play.tokens import TOKEN, Purpose
+from service.mail.parse import Heading
+from service.runtime.site import Config, Site
+from service.runtime.tokens import TOKEN, Purpose
 
 
 def is_ours(config: Config, address: str) -> bool:

@@ -1,7 +1,7 @@
 """Where mail goes when there is no relay."""
 
-from service.play.site import Site
-from service.store import Pigeonhole
+from service.runtime.site import Site
+from service.store import MailroomMail
 
 
 class Mailroom:
@@ -10,4 +10,4 @@ class Mailroom:
 
     def send(self, sender: str, recipient: str, message: bytes) -> None:
         with self._site.store.write() as session:
-            session.add(Pigeonhole(address=recipient, at=self._site.now(), raw=message))
+            session.add(MailroomMail(address=recipient, at=self._site.now(), raw=message))

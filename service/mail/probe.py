@@ -7,9 +7,9 @@ from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
 
 from service.mail.addressing import answered_nonce, message_id, reply_address
-from service.mail.reading import Heading
-from service.play.site import Site
-from service.play.tokens import Purpose, new_nonce
+from service.mail.parse import Heading
+from service.runtime.site import Site
+from service.runtime.tokens import Purpose, new_nonce
 
 _MARK = "roundtrip"
 

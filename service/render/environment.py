@@ -39,7 +39,7 @@ class GameTemplates:
     def __init__(self, game: str, language: str) -> None:
         self.id = game
         self._environment = environment(language)
-        layout = f"templates.{game}.layout"
+        layout = f"templates.games.{game}.layout"
         self._globals: dict[str, Any] = {"layout": find_spec(layout) and import_module(layout)}
         self.words = self._globals["words"] = Words(self._macros("words.txt"))
         self.mail_text = self._macros("mail.txt")
@@ -47,7 +47,7 @@ class GameTemplates:
         self.page = self._macros("page.html")
 
     def _macros(self, name: str) -> Any:
-        return self._environment.get_template(f"{self.id}/{name}").make_module(self._globals)
+        return self._environment.get_template(f"games/{self.id}/{name}").make_module(self._globals)
 
 
 @cache

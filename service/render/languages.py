@@ -21,7 +21,7 @@ locale = cache(Locale.parse)
 def translations(language: str) -> NullTranslations:
     """Every folder's catalogue as one. Compiled on first use, so that there is no build step."""
     merged = NullTranslations()
-    for path in sorted(ROOT.glob(f"*/{language}.po")):
+    for path in sorted(ROOT.glob(f"**/{language}.po")):
         compiled = BytesIO()
         with path.open("rb") as source:
             write_mo(compiled, read_po(source))

@@ -9,10 +9,10 @@ from functools import cache, partial
 from typing import Any, NamedTuple, Protocol
 
 from engine import GAMES
-from service.play.post import Post
 from service.render.environment import environment, game_templates
 from service.render.outline import Outline
 from service.render.wording import Wording
+from service.views.mail import MailView
 
 
 class Links(Protocol):
@@ -49,10 +49,10 @@ class Pen:
         return [getattr(frame, macro)(*args) for macro, args in self._blocks]
 
 
-def render_mail(post: Post, links: Links) -> Rendered:
+def render_mail(post: MailView, links: Links) -> Rendered:
     say = Wording(post.language, post.zone, post.now)
     outline = Outline(post, say)
-    game = game_templates(post.sight.game, post.language) if post.sight else None
+    game = game_templates(post.view.game, post.language) if post.view else None
     headlines, letter, text, html = _templates(post.language)
     headline = _one_line(headlines.headline(outline, say))
     subject = _one_line(headlines.subject(headline, outline, say))

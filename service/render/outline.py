@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine import Json
-from service.play.commands import read_command
-from service.play.post import Post
-from service.play.sights import Line
+from service.commands import read_command
 from service.render.wording import Wording
-from service.store import Kind, Status
+from service.store import MailKind, Status
+from service.views.mail import MailView
+from service.views.match import LogLine
 
 # These keep the longest mail under the size at which Gmail clips it.
 _MOST_NEWS = 50
@@ -17,7 +17,13 @@ _MOST_TALK_CHARACTERS = 3000
 _MOST_MATCHES = 60
 _MOST_MATCHES_BESIDE_A_POSITION = 12
 
-_ABOUT_THE_POSITION = (Kind.TURN, Kind.REVEAL, Kind.REMINDER, Kind.RECEIPT, Kind.RESULT)
+_ABOUT_THE_POSITION = (
+    MailKind.TURN,
+    MailKind.REVEAL,
+    MailKind.REMINDER,
+    MailKind.RECEIPT,
+    MailKind.RESULT,
+)
 _ABOUT_THE_LOBBY = {"joined", "guest-added", "guest-answered", "not-invited", "status", "help"}
 
 
@@ -29,25 +35,25 @@ class Excerpt(NamedTuple):
 
 
 class Outline:
-    def __init__(self, post: Post, say: Wording) -> None:
-        self.post, self.sight, self._say = post, post.sight, say
-        self.me = post.sight.me if post.sight else None
-        self.scene = post.sight.scene if post.sight else None
+    def __init__(self, post: MailView, say: Wording) -> None:
+        self.post, self.view, self._say = post, post.view, say
+        self.me = post.view.me if post.view else None
+        self.scene = post.view.scene if post.view else None
         self.prompt = self.scene.prompt if self.scene else None
         self.kinds = {remark["kind"] for remark in post.remarks}
         self.remarks = [remark for remark in post.remarks if not self._is_overtaken(remark)]
         self.refusal = self.first("refused")
         self.refuses_move = bool(self.refusal and not read_command(self.refusal["line"], None))
         self.shows_position = bool(self.scene) and self._shows_position()
-        self.shows_lobby = bool(self.sight and self.sight.status == Status.INVITING) and (
-            post.kind != Kind.NOTICE or bool(self.kinds & _ABOUT_THE_LOBBY)
+        self.shows_lobby = bool(self.view and self.view.status == Status.INVITING) and (
+            post.kind != MailKind.NOTICE or bool(self.kinds & _ABOUT_THE_LOBBY)
         )
 
     def first(self, kind: str) -> Json | None:
         return next((remark for remark in self.remarks if remark["kind"] == kind), None)
 
     def others(self) -> list[str]:
-        sitters = self.sight.sitters if self.sight else ()
+        sitters = self.view.seats if self.view else ()
         mine = self.me and self.me.number
         return [sitter.name for sitter in sitters if sitter.name and sitter.number != mine]
 
@@ -86,13 +92,13 @@ class Outline:
         overtaken_by = {"tried": "moved", "rematch": "begun", "guest-added": "not-invited"}
         return overtaken_by.get(remark["kind"]) in self.kinds
 
-    def _log(self) -> Sequence[Line]:
-        return self.sight.log if self.sight else ()
+    def _log(self) -> Sequence[LogLine]:
+        return self.view.log if self.view else ()
 
-    def _worded(self, lines: Sequence[Line]) -> list[str]:
-        sight = self.sight
-        return [words for line in lines if sight and (words := self._say.line(line, sight))]
+    def _worded(self, lines: Sequence[LogLine]) -> list[str]:
+        view = self.view
+        return [words for line in lines if view and (words := self._say.line(line, view))]
 
 
-def _is(line: Line, *kinds: str) -> bool:
+def _is(line: LogLine, *kinds: str) -> bool:
     return not line.of_game and line.event.kind in kinds

@@ -8,12 +8,12 @@ from babel.dates import format_date, format_datetime, get_timezone_location
 from jinja2 import UndefinedError
 
 from engine import Json
-from service.play.commands import SPELLINGS
-from service.play.people import LANGUAGES
-from service.play.scene import Scene
-from service.play.sights import Line, Sight, Sitter
+from service.commands import SPELLINGS
 from service.render.environment import Words, environment, game_templates
 from service.render.languages import locale
+from service.text.languages import LANGUAGES
+from service.views.match import LogLine, MatchView, SeatView
+from service.views.scene import Scene
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 _MOST_ROUNDING = timedelta(seconds=59)
@@ -29,9 +29,9 @@ class Wording:
         self.now = now
         self._words = _common_words(language)
 
-    def remark(self, remark: Json, sight: Sight | None) -> str:
+    def remark(self, remark: Json, view: MatchView | None) -> str:
         """Empty for a remark that only asks for a section, such as `help`."""
-        return self._joined(self._words.remark(remark, sight, self))
+        return self._joined(self._words.remark(remark, view, self))
 
     def question(self, verb: str, text: str = "") -> str:
         """What a `yes` would agree to."""
@@ -52,41 +52,41 @@ class Wording:
         except UndefinedError:  # the match has moved on, and the question is gone
             return ""
 
-    def line(self, line: Line, sight: Sight) -> str:
+    def line(self, line: LogLine, view: MatchView) -> str:
         """Empty for an event that is not worth telling."""
         if line.of_game:
-            return self.game(sight.game).event(line.event, sight.scene)
-        return self._words.event(line.event, sight, self)
+            return self.game(view.game).event(line.event, view.scene)
+        return self._words.event(line.event, view, self)
 
-    def terms(self, sight: Sight) -> list[str]:
-        game = self.game(sight.game)
+    def terms(self, view: MatchView) -> list[str]:
+        game = self.game(view.game)
         options = (
             self._words.term(game.option(name), game.choice(name, value))
-            for name, value in sight.options.items()
+            for name, value in view.options.items()
         )
         terms = (
-            self._words.limit(sight, self),
-            self.at_deadline(sight),
+            self._words.limit(view, self),
+            self.at_deadline(view),
             *options,
-            self._words.deck(sight),
-            self._words.deal(sight),
+            self._words.deck(view),
+            self._words.deal(view),
         )
         return [self._joined(term) for term in terms if term]
 
-    def at_deadline(self, sight: Sight) -> str:
-        return self._words.at_deadline(sight)
+    def at_deadline(self, view: MatchView) -> str:
+        return self._words.at_deadline(view)
 
-    def outcome(self, sight: Sight) -> str:
+    def outcome(self, view: MatchView) -> str:
         """Who won and how it ended, or that it was shelved or called off. Otherwise empty."""
-        return self._joined(f"{self.winners(sight)} {self.ending(sight)}".strip())
+        return self._joined(f"{self.winners(view)} {self.ending(view)}".strip())
 
-    def winners(self, sight: Sight) -> str:
-        return self._words.winners(sight)
+    def winners(self, view: MatchView) -> str:
+        return self._words.winners(view)
 
-    def ending(self, sight: Sight) -> str:
-        return self._words.ending(sight)
+    def ending(self, view: MatchView) -> str:
+        return self._words.ending(view)
 
-    def sitter(self, sitter: Sitter, *, begun: bool = False) -> str:
+    def sitter(self, sitter: SeatView, *, begun: bool = False) -> str:
         """A few words to stand beside the name. Once a match has `begun`, "joined" is left out."""
         return self._words.sitter(sitter, begun, self)
 

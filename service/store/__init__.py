@@ -5,8 +5,8 @@ from service.store.matches import (
     AtDeadline,
     Deck,
     DeckName,
-    Entry,
     EntryKind,
+    LogEntry,
     MatchRow,
     Seat,
     Standing,
@@ -14,9 +14,9 @@ from service.store.matches import (
 )
 from service.store.outages import OUTAGES
 from service.store.players import Alias, Player
-from service.store.queues import Delivery, InboxRow, Kind, OutboxRow, Way
+from service.store.queues import Delivery, InboxRow, MailKind, OutboxRow, Way
 from service.store.session import Session
-from service.store.site import Fact, Pause, Pigeonhole, Pulse, Tally
+from service.store.site import Heartbeat, MailroomMail, OutboxPause, RateLimitUse, SiteValue
 from service.store.statements import Query
 
 __all__ = [
@@ -26,24 +26,24 @@ __all__ = [
     "Deck",
     "DeckName",
     "Delivery",
-    "Entry",
     "EntryKind",
-    "Fact",
+    "Heartbeat",
     "InboxRow",
-    "Kind",
+    "LogEntry",
+    "MailKind",
+    "MailroomMail",
     "MatchRow",
+    "OutboxPause",
     "OutboxRow",
-    "Pause",
-    "Pigeonhole",
     "Player",
-    "Pulse",
     "Query",
+    "RateLimitUse",
     "Seat",
     "Session",
+    "SiteValue",
     "Standing",
     "Status",
     "Store",
-    "Tally",
     "Way",
     "lock",
 ]

@@ -131,11 +131,13 @@ class EntryKind(StrEnum):
     START = "start"
     MOVE = "move"
     STOP = "stop"
-    TABLE = "table"  # the service's own events: talk, absences, resignations
+    SERVICE = "table"  # the service's own events: talk, absences, resignations
 
 
-class Entry(SQLModel, table=True):
+class LogEntry(SQLModel, table=True):
     """One line of a match's log, numbered from 1."""
+
+    __tablename__ = "entry"
 
     match_id: str = Field(foreign_key="match.id", primary_key=True)
     number: int = Field(primary_key=True)

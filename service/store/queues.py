@@ -17,7 +17,7 @@ class Way(StrEnum):
     SERVICE = "service"  # passed on from another match, or given by the host or the outbox
 
 
-class Kind(StrEnum):
+class MailKind(StrEnum):
     """In rising order of weight: a mail that is two of these goes out as the later."""
 
     NOTICE = "notice"
@@ -85,7 +85,7 @@ class OutboxRow(SQLModel, table=True):
 
     id: int = row_id()
     nonce: str = Field(unique=True)
-    kind: Kind = one_of(Kind)
+    kind: MailKind = one_of(MailKind)
     player_id: int = row_of("player")
     player: Player = Relationship(sa_relationship_kwargs={"viewonly": True})
     address: str = Field(index=True)
@@ -94,7 +94,7 @@ class OutboxRow(SQLModel, table=True):
     # The last log entry that the mail knows of, and the prompt that it shows.
     entry: int = 0
     prompt: str | None = None
-    # The fields of a `service.play.owed.Content`.
+    # The fields of a `MailContent`.
     content: dict[str, Any] = json()
     created_at: datetime = moment()
     confirmed_at: datetime | None = moment(default=None)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, inspect, text
 
 from service.store.database import Store, lock
 from service.store.session import Session
-from service.store.site import Fact
+from service.store.site import SiteValue
 
 HEAD = "0001"
 """The newest migration. Knowing it spares an up-to-date store the import of Alembic."""
@@ -27,8 +27,8 @@ def migrate(store: Store) -> None:
         if _version(session) == HEAD:
             return
         upgrade(session.connection(), HEAD)
-        if session.get(Fact, SIGNING_KEY) is None:
-            session.add(Fact(name=SIGNING_KEY, value=secrets.token_hex(32)))
+        if session.get(SiteValue, SIGNING_KEY) is None:
+            session.add(SiteValue(name=SIGNING_KEY, value=secrets.token_hex(32)))
 
 
 def require_current(store: Store) -> None:

@@ -6,13 +6,13 @@ from functools import partial
 from flask import Flask, Response, abort, send_file
 
 from service.mail.envelope import MAX_MESSAGE_BYTES
-from service.mail.intake import receive
-from service.play.site import Site
-from service.web.api import api
+from service.mail.incoming.intake import receive
+from service.runtime.site import Site
+from service.web.api.matches import api
 from service.web.context import static_files
-from service.web.guards import add_guards
-from service.web.host import host
-from service.web.inbound import inbound_hooks
+from service.web.errors import add_guards
+from service.web.health import host
+from service.web.mail_hooks import inbound_hooks
 from service.web.mailroom import mailroom
 from service.web.pages import add_pages
 

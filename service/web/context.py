@@ -6,8 +6,8 @@ from pathlib import Path
 
 from flask import current_app
 
-from service.play.site import Site
 from service.render.languages import ROOT
+from service.runtime.site import Site
 
 
 def site() -> Site:
@@ -17,9 +17,9 @@ def site() -> Site:
 
 @cache
 def static_files() -> dict[str, Path]:
-    """`templates/static/X` is `X`, and `templates/FOLDER/static/X` is `FOLDER/X`."""
+    """`templates/static/X` is `X`, and `templates/.../FOLDER/static/X` is `FOLDER/X`."""
     shared = {path.name: path for path in ROOT.glob("static/*.*")}
-    return shared | {f"{path.parts[-3]}/{path.name}": path for path in ROOT.glob("*/static/*.*")}
+    return shared | {f"{path.parts[-3]}/{path.name}": path for path in ROOT.glob("*/**/static/*.*")}
 
 
 @cache

@@ -6,14 +6,14 @@ from flask import Blueprint, Response, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine import GAMES
-from service.mail import pigeonholes
+from service.mail import mailroom_client
 from service.mail.envelope import Envelope, Rejected
-from service.mail.intake import receive
-from service.play.opening import Asker, Guest, Plan, open_match
-from service.play.work import working
+from service.mail.incoming.intake import receive
+from service.matches.create import Creator, Guest, MatchPlan, create_match
+from service.runtime.transaction import transaction
 from service.web.context import site
 from service.web.loopback import is_loopback
-from service.web.pages.frame import render, visitor_language
+from service.web.pages.layout import render, visitor_language
 
 mailroom = Blueprint("mailroom", __name__, url_prefix="/mailroom")
 
@@ -33,10 +33,10 @@ def keep_strangers_out() -> None:
 
 @mailroom.get("")
 def show() -> str:
-    addresses = pigeonholes.addresses(site())
+    addresses = mailroom_client.addresses(site())
     address = request.args.get("to", "")
     address = address if address in addresses else next(iter(addresses), "")
-    mails = pigeonholes.mails_to(site(), address)
+    mails = mailroom_client.mails_to(site(), address)
     wanted = request.args.get("mail", type=int)
     return render(
         "mailroom/mailroom.html",
@@ -46,24 +46,24 @@ def show() -> str:
         mail=next((mail for mail in mails if mail.id == wanted), mails[0] if mails else None),
         as_text="text" in request.args,
         games=list(GAMES),
-        latest=pigeonholes.latest(site()),
+        latest=mailroom_client.latest(site()),
     )
 
 
 @mailroom.get("/latest")
 def latest() -> str:
-    return str(pigeonholes.latest(site()))
+    return str(mailroom_client.latest(site()))
 
 
 @mailroom.get("/<int(max=2000000000):mail_id>")
 def body(mail_id: int) -> Response:
-    mail = pigeonholes.mail(site(), mail_id) or abort(404)
+    mail = mailroom_client.mail(site(), mail_id) or abort(404)
     return Response(mail.html, headers={"Content-Security-Policy": _MAIL_POLICY})
 
 
 @mailroom.post("/<int(max=2000000000):mail_id>")
 def reply(mail_id: int) -> ResponseReturnValue:
-    mail = pigeonholes.mail(site(), mail_id) or abort(404)
+    mail = mailroom_client.mail(site(), mail_id) or abort(404)
     raw = mail.reply(request.form.get("text", ""))
     try:
         receive(site(), raw, Envelope(mail.address, (mail.reply_to,)))
@@ -76,14 +76,14 @@ def reply(mail_id: int) -> ResponseReturnValue:
 def demo() -> ResponseReturnValue:
     game = GAMES.get(request.form.get("game") or next(iter(GAMES))) or abort(400)
     me = Guest("Casey", _DEMO_ADDRESS, language=visitor_language())
-    plan = Plan(game.id, [me, *[Guest(bot=True)] * (game.players[0] - 1)], turn_limit="none")
-    with working(site()) as work:
-        open_match(work, plan, Asker.VOUCHING_HOST)
+    plan = MatchPlan(game.id, [me, *[Guest(bot=True)] * (game.players[0] - 1)], turn_limit="none")
+    with transaction(site()) as tx:
+        create_match(tx, plan, Creator.VOUCHING_HOST)
     return _when_answered(_DEMO_ADDRESS)
 
 
 def _when_answered(address: str) -> ResponseReturnValue:
-    pigeonholes.await_quiet(site())
+    mailroom_client.await_quiet(site())
     return redirect(url_for(".show", to=address), 303)
 
 

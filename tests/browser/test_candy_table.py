@@ -3,16 +3,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from service.play.people import LANGUAGES
-from service.play.scene import Scene
 from service.render.languages import ROOT
+from service.text.languages import LANGUAGES
+from service.views.scene import Scene
 from tests.browser.driving import Table
-from tests.templates.candy.scenes import asked, history, page, scene_of
+from tests.templates.games.candy.scenes import asked, history, page, scene_of
 
 pytestmark = pytest.mark.xdist_group("browser")
 
-STYLES = (ROOT / "static/theme.css").read_text() + (ROOT / "candy/static/table.css").read_text()
-SCRIPT = ROOT / "candy/static/table.js"
+STYLES = (ROOT / "static/theme.css").read_text() + (
+    ROOT / "games/candy/static/table.css"
+).read_text()
+SCRIPT = ROOT / "games/candy/static/table.js"
 REDRAW = """table => {
     document.querySelector("main").innerHTML = table;
     document.dispatchEvent(new Event("ghostpost:table"));

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from sqlmodel import select
 
-from service.play.site import Site
-from service.play.tokens import Purpose
+from service.runtime.site import Site
+from service.runtime.tokens import Purpose
 from service.store import Seat, Store
 from tests.support.dovecot import Dovecot
 from tests.support.needs import eventually, free_port

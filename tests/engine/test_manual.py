@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from engine import Match, Setup
 from engine.ghoul import Ghoul
-from ghostpost.commands.records import selfplay, verify
+from ghostpost.cli.records import selfplay, verify
 from tests.engine.ghoul.drawing import position
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -17,8 +17,8 @@ import pytest
 from redis import Redis
 from sqlmodel import select
 
-from service.play.site import Job
-from service.play.tokens import TOKEN
+from service.runtime.site import Job
+from service.runtime.tokens import TOKEN
 from service.store import OutboxRow
 from tests.support.deployed import PART_NAMES, Composed
 from tests.support.needs import eventually

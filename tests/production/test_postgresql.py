@@ -8,13 +8,13 @@ from sqlalchemy import text
 from sqlalchemy.exc import DataError
 from sqlmodel import select
 
-from service.store import OUTAGES, Fact
+from service.store import OUTAGES, SiteValue
 from tests.support.needs import eventually
 
 
 def test_a_value_too_large_for_an_index_is_no_outage(postgresql_store):
     with pytest.raises(DataError), postgresql_store.write() as session:
-        session.add(Fact(name=secrets.token_hex(8000), value=""))
+        session.add(SiteValue(name=secrets.token_hex(8000), value=""))
 
 
 def test_a_server_that_has_become_read_only_is_left_for_a_new_connection(postgresql_store):
@@ -22,9 +22,9 @@ def test_a_server_that_has_become_read_only_is_left_for_a_new_connection(postgre
     with postgresql_store.write() as session:
         session.exec(text("SET default_transaction_read_only = on"))
     with pytest.raises(OUTAGES), postgresql_store.write() as session:
-        session.add(Fact(name="a", value=""))
+        session.add(SiteValue(name="a", value=""))
     with postgresql_store.write() as session:
-        session.add(Fact(name="a", value=""))
+        session.add(SiteValue(name="a", value=""))
 
 
 def test_one_refusal_by_a_former_primary_replaces_every_kept_connection(postgresql_store):
@@ -36,11 +36,11 @@ def test_one_refusal_by_a_former_primary_replaces_every_kept_connection(postgres
         for session in hold_three():
             session.send("SET default_transaction_read_only = on")
     with pytest.raises(OUTAGES), postgresql_store.write() as session:
-        session.insert(Fact, name="a", value="")
+        session.insert(SiteValue, name="a", value="")
     with ExitStack() as sessions:
         for name, session in zip("abc", hold_three(), strict=True):
-            session.insert(Fact, name=name, value="")
-        assert len(session.exec(select(Fact).where(Fact.value == "")).all()) == 3
+            session.insert(SiteValue, name=name, value="")
+        assert len(session.exec(select(SiteValue).where(SiteValue.value == "")).all()) == 3
 
 
 def test_a_transaction_that_is_left_open_is_ended(postgresql_store):

@@ -7,9 +7,9 @@ from itertools import count, takewhile
 import pytest
 from sqlmodel import col, func, select
 
-from service.mail import intake
 from service.mail.envelope import Envelope
-from service.store import Delivery, Entry, InboxRow, OutboxRow
+from service.mail.incoming import intake
+from service.store import Delivery, InboxRow, LogEntry, OutboxRow
 from service.web.app import WebConfig, create_app
 from tests.support.wiretap import tapped
 from tests.support.world import World
@@ -105,8 +105,8 @@ def newest(world, table):
 
 
 def moves_of(world, match_id):
-    played = Entry.match_id == match_id, col(Entry.move).is_not(None)
-    return world.rows(select(Entry.move).where(*played).order_by(Entry.number))
+    played = LogEntry.match_id == match_id, col(LogEntry.move).is_not(None)
+    return world.rows(select(LogEntry.move).where(*played).order_by(LogEntry.number))
 
 
 def crash_and_recover(world, way, turn, fatal):

@@ -11,9 +11,9 @@ from datetime import timedelta
 import pytest
 from sqlmodel import col, select
 
-from service.play.rations import Ration
-from service.play.site import Job
-from service.store import Entry, InboxRow, OutboxRow, Store
+from service.runtime.rate_limits import RateLimit
+from service.runtime.site import Job
+from service.store import InboxRow, LogEntry, OutboxRow, Store
 from tests.support.world import Mail, World
 
 SIX = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo")
@@ -95,7 +95,7 @@ def sweep(world):
 
 
 def ring(world, seat_id):
-    world(Job.RING, seat_id)
+    world(Job.ALARM, seat_id)
 
 
 def take(world, ration, whose):
@@ -116,8 +116,8 @@ def track(world):
 
 
 def moves_of(world, match_id):
-    played = Entry.match_id == match_id, col(Entry.move).is_not(None)
-    return world.rows(select(Entry).where(*played).order_by(Entry.number))
+    played = LogEntry.match_id == match_id, col(LogEntry.move).is_not(None)
+    return world.rows(select(LogEntry).where(*played).order_by(LogEntry.number))
 
 
 def last_rulings(world, count):
@@ -183,7 +183,7 @@ def test_a_move_and_its_deadline_have_one_winner(world, track):
         match_id = world.start(names=(f"Ada{round_}", f"Bo{round_}"), turn_limit="1h")
         (name,) = world.awaited(match_id)
         seat, move = world.seat(match_id, name), world.legal_move(match_id, name)
-        deadline = world.sight(match_id, name).me.deadline
+        deadline = world.view(match_id, name).me.deadline
         world.skip_to(deadline)
 
         _, sent = track.race(
@@ -202,7 +202,7 @@ def test_a_move_and_its_deadline_have_one_winner(world, track):
 
 
 def test_a_ration_holds_across_processes(world, track):
-    ration = Ration("test", 2, timedelta(days=1))
+    ration = RateLimit("test", 2, timedelta(days=1))
     for round_ in range(20):
         left, _ = track.race(*[(world.now, take, ration, round_)] * 6)
         assert Counter(left) == {1: 1, 0: 1, None: 4}

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from service.play.opening import Asker
+from service.matches.create import Creator
 from service.store import Store
 from service.store.backup import back_up
 from service.store.schema import migrate
@@ -27,7 +27,7 @@ def leave_matches_under_way(world):
     sealed = world.legal_move(candy, "Cy")
     world.reply(world.last("Cy", "turn"), f"{sealed} haunt 2 best")
 
-    world.start("ghoul", ("Flo", "Gus"), asker=Asker.STARTER)
+    world.start("ghoul", ("Flo", "Gus"), asker=Creator.STARTER)
 
     finished = world.start("ghoul", ("Hal", "Ivy"))
     world.move(finished)

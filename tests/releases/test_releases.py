@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from engine import verify
-from service.play.hosting.restoring import restore_site
+from service.admin.restore import restore_site
 from service.store import Store
 from service.store.schema import migrate
 from service.web.app import WebConfig, create_app

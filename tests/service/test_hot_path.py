@@ -9,8 +9,8 @@ from bench.speed.cloning import multiply
 from bench.speed.local import LocalMatch
 from bench.speed.scripts import whole_match
 from engine import Match
-from service.play.overview import overview
-from service.play.site import Job
+from service.runtime.site import Job
+from service.views.my_matches import my_matches
 from service.web.app import WebConfig, create_app
 from tests.support.wiretap import Traffic, tapped
 
@@ -93,7 +93,7 @@ def test_no_hot_query_reads_a_whole_table(world, watch):
         world.tick(3)
     world.skip_to(world.deadline(match, "Bo"))
     with watch() as more, world.site.store.read() as session:
-        overview(world.site, session, player)
+        my_matches(world.site, session, player)
     with watch() as last:
         assert world.sweep()
 

@@ -7,7 +7,7 @@ import pytest
 
 from engine import shuffled
 from engine.candy import rounds
-from service.play import tokens
+from service.runtime import tokens
 from service.store import Store
 from service.web.app import WebConfig, create_app
 from tests.support.world import World

@@ -2,8 +2,8 @@
 
 from sqlmodel import update
 
-from service.play.opening import Asker, Guest, Plan, open_match
-from service.play.work import working
+from service.matches.create import Creator, Guest, MatchPlan, create_match
+from service.runtime.transaction import transaction
 from service.store import Player
 
 ADA, BO, CY = "ada@example.org", "bo@example.org", "cy@example.org"
@@ -16,9 +16,11 @@ def gather(world, game, names, language="en", **plan):
         Guest(name, address, language=language) if name else Guest(open=True)
         for name, address in zip(names, addresses, strict=False)
     ]
-    asker = plan.pop("asker", Asker.VOUCHING_HOST)
-    with working(world.site) as work:
-        match_id = open_match(work, Plan(game, guests, **{"seed": "fixed"} | plan), asker).match.id
+    asker = plan.pop("asker", Creator.VOUCHING_HOST)
+    with transaction(world.site) as tx:
+        match_id = create_match(
+            tx, MatchPlan(game, guests, **{"seed": "fixed"} | plan), asker
+        ).match.id
     world.run()
     return match_id
 
@@ -43,7 +45,7 @@ def every_mail(world, game, language="en", names=("Ada", "Bo", "Cy"), talk="Boo!
         mails[label] = next(each for each in answers if each.to == mail.to)
         return mails[label]
 
-    match_id = gather(world, game, [*names, None], language, asker=Asker.ANYONE)
+    match_id = gather(world, game, [*names, None], language, asker=Creator.ANYONE)
     mails["confirm-start"] = world.last(ADA)
     ask("lobby", world.last(ADA), "join")
     mails["invitation"] = world.last(BO)

@@ -1,7 +1,7 @@
 """Mail shaped to make a careless reader take quadratic time. Each shape takes a size in bytes."""
 
 from service.mail.envelope import Envelope
-from service.mail.reading import fresh_text, read_bounce, read_heading, slim
+from service.mail.parse import fresh_text, read_bounce, read_heading, slim
 from tests.support.raw_mail import both, html, part
 
 

@@ -18,31 +18,32 @@ import pytest
 from sqlmodel import func, select, update
 
 from engine.selfplay import random_move
-from service.jobs import jobs_of
-from service.mail import intake
+from service.commands import Command
+from service.inbox import queue as inbox
+from service.jobs.registry import jobs_of
 from service.mail.envelope import Envelope
-from service.play import inbox, positions
-from service.play.commands import Command
-from service.play.opening import Asker, Guest, Plan, open_match
-from service.play.owed import Content
-from service.play.post import gather
-from service.play.seating import seating_of, seats_at
-from service.play.sights import sight_of
-from service.play.site import Config, Job, Site
-from service.play.tokens import Purpose
-from service.play.work import working
+from service.mail.incoming import intake
+from service.matches import positions
+from service.matches.create import Creator, Guest, MatchPlan, create_match
+from service.matches.seating import seating_of, seats_at
+from service.runtime.pending_mail import MailContent
+from service.runtime.site import Config, Job, Site
+from service.runtime.tokens import Purpose
+from service.runtime.transaction import transaction
 from service.store import (
-    Entry,
     EntryKind,
+    Heartbeat,
     InboxRow,
+    LogEntry,
     MatchRow,
+    OutboxPause,
     OutboxRow,
-    Pause,
     Player,
-    Pulse,
     Seat,
     Way,
 )
+from service.views.mail import mail_view
+from service.views.match import match_view
 
 MONDAY_NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
 
@@ -95,17 +96,17 @@ class Mail:
     def row(self):
         token = self["Message-ID"].strip("< ").partition("@")[0]
         with self.world.site.store.read() as session:
-            row = inbox.mail_named(session, self.world.site.tokens.nonce(Purpose.REPLY, token))
+            row = inbox.find_mail(session, self.world.site.tokens.nonce(Purpose.REPLY, token))
             session.refresh(row, ["player"])
             return row
 
     @property
     def post(self):
-        return gather(self.world.site, self.row)
+        return mail_view(self.world.site, self.row)
 
     @property
     def ruling(self):
-        return inbox.Ruling(Content(**self.row.content).remarks)
+        return inbox.Ruling(MailContent(**self.row.content).remarks)
 
     @property
     def remarks(self):
@@ -118,7 +119,7 @@ class Mail:
 
     @property
     def events(self):
-        return [line.event.kind for line in self.post.sight.log]
+        return [line.event.kind for line in self.post.view.log]
 
 
 def who_got_what(mails):
@@ -205,22 +206,28 @@ class World:
         """Move the clock as if every sweep in between had found nothing to do."""
         self.now = moment
         with self.site.store.write() as session:
-            session.exec(update(Pulse).values(at=moment))
+            session.exec(update(Heartbeat).values(at=moment))
 
     def next_due(self):
-        columns = (Seat.due_at, InboxRow.due_at, OutboxRow.due_at, Player.digest_at, Pause.until)
+        columns = (
+            Seat.due_at,
+            InboxRow.due_at,
+            OutboxRow.due_at,
+            Player.digest_at,
+            OutboxPause.until,
+        )
         soonest = (select(func.min(c)).where(c > self.now).scalar_subquery() for c in columns)
         return min(filter(None, self.rows(select(*soonest))[0]), default=None)
 
     # Players.
 
     def start(
-        self, game="ghoul", names=("Ada", "Bo"), *, bots=0, asker=Asker.VOUCHING_HOST, **plan
+        self, game="ghoul", names=("Ada", "Bo"), *, bots=0, asker=Creator.VOUCHING_HOST, **plan
     ):
         """Open a match and return its id. Ada's address is ada@example.org, and so on."""
         guests = [Guest(name, address_of(name)) for name in names] + [Guest(bot=True)] * bots
-        with working(self.site) as work:
-            table = open_match(work, Plan(game, guests, **{"seed": "fixed"} | plan), asker)
+        with transaction(self.site) as tx:
+            table = create_match(tx, MatchPlan(game, guests, **{"seed": "fixed"} | plan), asker)
         self.run()
         return table.match.id
 
@@ -307,12 +314,14 @@ class World:
         return self.rows(select(Player).where(Player.address == address_of(name)))[0]
 
     def deadline(self, match_id, name):
-        return self.sight(match_id, name).me.deadline
+        return self.view(match_id, name).me.deadline
 
     def moves(self, match_id):
         """The log's entries for moves."""
-        made = select(Entry).where(Entry.match_id == match_id, Entry.kind == EntryKind.MOVE)
-        return self.rows(made.order_by(Entry.number))
+        made = select(LogEntry).where(
+            LogEntry.match_id == match_id, LogEntry.kind == EntryKind.MOVE
+        )
+        return self.rows(made.order_by(LogEntry.number))
 
     def token(self, match_id, name):
         return self.site.tokens.issue(Purpose.SEAT, self.seat(match_id, name).nonce)
@@ -326,10 +335,10 @@ class World:
     def record(self, match_id):
         return self._with_match(positions.record, match_id)
 
-    def sight(self, match_id, name=None):
+    def view(self, match_id, name=None):
         seat_id = name and self.seat(match_id, name).id
         with self.site.store.read() as session:
-            return sight_of(self.site, session, seating_of(session, match_id), seat_id)
+            return match_view(self.site, session, seating_of(session, match_id), seat_id)
 
     def _with_match(self, look, match_id):
         with self.site.store.read() as session:

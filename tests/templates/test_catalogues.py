@@ -11,12 +11,12 @@ from babel.messages.pofile import read_po
 from jinja2 import nodes
 from selectolax.lexbor import LexborHTMLParser
 
-from service.play.people import LANGUAGES
 from service.render.environment import environment
 from service.render.languages import ROOT
+from service.text.languages import LANGUAGES
 
 TEMPLATES = sorted(path for kind in ("html", "txt") for path in ROOT.glob(f"*/**/*.{kind}"))
-FOLDERS = sorted({path.relative_to(ROOT).parts[0] for path in TEMPLATES})
+FOLDERS = sorted(str(path.parent.relative_to(ROOT)) for path in ROOT.glob("**/ja.po"))
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
 
 PLACEHOLDER = re.compile(r"%\(\w+\)[sd]|\{\}|</?\w+")

@@ -5,7 +5,7 @@ from datetime import timedelta
 from flask import Flask
 
 from service.web.pages import account, mail_links, open_seat, replay, seat, spectators, start
-from service.web.pages.frame import error_page, remember_language
+from service.web.pages.layout import error_page, remember_language
 
 __all__ = ["add_pages", "error_page"]
 

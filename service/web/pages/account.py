@@ -4,18 +4,24 @@ from flask import Blueprint, abort, redirect, request, session
 from flask.typing import ResponseReturnValue
 
 from engine import Refusal
-from service.play import accounts
-from service.play.accounts import Preferences
-from service.play.inbox import Origin
-from service.play.overview import overview
-from service.play.rivalries import rivalries
-from service.play.tokens import Purpose, new_nonce
+from service.inbox.queue import Origin
+from service.players import sign_in
+from service.runtime.tokens import Purpose, new_nonce
 from service.store import Player, Status, Way
+from service.views.my_matches import my_matches
+from service.views.preferences import Preferences
+from service.views.rivalries import rivalries
 from service.web.context import site
-from service.web.pages.finding import mail_for
-from service.web.pages.frame import PLAIN_TEXT, dead_link, render
-from service.web.pages.orders import PLAYER_VERBS, Answer, answer_to, carry, commands_in_form
-from service.web.pages.visitor import begin_session, csrf_token, is_own_form, signed_in
+from service.web.pages.forms import (
+    PLAYER_VERBS,
+    FormResult,
+    commands_in_form,
+    result_of,
+    submit_and_wait,
+)
+from service.web.pages.layout import PLAIN_TEXT, dead_link, render
+from service.web.pages.lookup import mail_for
+from service.web.pages.session import begin_session, csrf_token, is_own_form, signed_in
 
 pages = Blueprint("account", __name__)
 
@@ -27,7 +33,7 @@ def show() -> ResponseReturnValue:
     player = _player()
     if player is None:
         return render("web/sign_in.html", sent="sent" in request.args, refusal=None, address="")
-    return _page(player, answer_to(_origin(player)))
+    return _page(player, result_of(_origin(player)))
 
 
 @pages.post("/me")
@@ -37,7 +43,7 @@ def act() -> ResponseReturnValue:
         abort(403)
     now_set = Preferences.of(player, site().now())
     commands = commands_in_form(request.form.get("verb", ""), PLAYER_VERBS, now_set)
-    answer = carry(_origin(player), commands, request.form.get("once") or new_nonce())
+    answer = submit_and_wait(_origin(player), commands, request.form.get("once") or new_nonce())
     player = _player() or abort(403)
     session["language"] = player.language
     return _page(player, answer) if answer.typed else answer.see_at("/me")
@@ -46,7 +52,7 @@ def act() -> ResponseReturnValue:
 @pages.get("/me/pulse")
 def pulse() -> ResponseReturnValue:
     with site().store.read() as store:
-        return accounts.pulse_of(store, signed_in(store) or abort(404)), PLAIN_TEXT
+        return sign_in.revision_of_matches(store, signed_in(store) or abort(404)), PLAIN_TEXT
 
 
 @pages.get("/me/next")
@@ -54,7 +60,7 @@ def next_match() -> ResponseReturnValue:
     """The most pressing match that waits for me, other than the one named by `after`."""
     with site().store.read() as store:
         player = signed_in(store)
-        for match in overview(site(), store, player) if player else ():
+        for match in my_matches(site(), store, player) if player else ():
             if match.waits_for_me and match.id != request.args.get("after"):
                 return redirect(f"/s/{match.seat_token}")
     return redirect("/me")
@@ -64,7 +70,7 @@ def next_match() -> ResponseReturnValue:
 def ask_for_link() -> ResponseReturnValue:
     address = request.form.get("address", "")
     try:
-        accounts.mail_sign_in_link(site(), address)
+        sign_in.mail_sign_in_link(site(), address)
     except Refusal as refusal:
         return render("web/sign_in.html", sent=False, refusal=refusal, address=address), 422
     return redirect("/me?sent", 303)
@@ -79,11 +85,11 @@ def sign_out() -> ResponseReturnValue:
 
 
 @pages.route("/in/<token>", methods=["GET", "POST"])
-def sign_in(token: str) -> ResponseReturnValue:
+def open_link(token: str) -> ResponseReturnValue:
     with site().store.read() as store:
         mail = mail_for(store, Purpose.SIGN_IN, token)
         player, visitor = store.get_one(Player, mail.player_id), signed_in(store)
-        is_live = accounts.can_sign_in(store, mail, site().now())
+        is_live = sign_in.can_sign_in(store, mail, site().now())
     if not is_live:
         return redirect("/me", 303) if visitor is player else dead_link(Purpose.SIGN_IN)
     if request.method != "POST":
@@ -91,7 +97,7 @@ def sign_in(token: str) -> ResponseReturnValue:
     # Or another site could sign its visitors in to an account of its own choosing.
     if request.headers.get("Sec-Fetch-Site") == "cross-site":
         abort(403)
-    begin_session(accounts.sign_in(site(), mail) or dead_link(Purpose.SIGN_IN))
+    begin_session(sign_in.sign_in(site(), mail) or dead_link(Purpose.SIGN_IN))
     return redirect("/me", 303)
 
 
@@ -104,16 +110,16 @@ def _origin(player: Player) -> Origin:
     return Origin(Way.ACCOUNT, player_id=player.id)
 
 
-def _page(player: Player, answer: Answer) -> ResponseReturnValue:
+def _page(player: Player, answer: FormResult) -> ResponseReturnValue:
     with site().store.read() as store:
         page = render(
             "web/me.html",
             reader=Preferences.of(player, site().now()),
             address=player.address,
-            matches=overview(site(), store, player),
-            finished=overview(site(), store, player, [Status.FINISHED], _FINISHED_SHOWN),
+            matches=my_matches(site(), store, player),
+            finished=my_matches(site(), store, player, [Status.FINISHED], _FINISHED_SHOWN),
             rivalries=rivalries(store, player),
-            pulse=accounts.pulse_of(store, player),
+            pulse=sign_in.revision_of_matches(store, player),
             answer=answer,
             csrf=csrf_token(),
             once=new_nonce(),

@@ -3,17 +3,17 @@
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from service.play.accounts import Preferences
-from service.play.commands import Command
-from service.play.inbox import Origin
-from service.play.owed import Content
-from service.play.tokens import Purpose, new_nonce
-from service.play.verbs.confirming import awaits_yes
+from service.actions.confirm import awaits_yes
+from service.commands import Command
+from service.inbox.queue import Origin
+from service.runtime.pending_mail import MailContent
+from service.runtime.tokens import Purpose, new_nonce
 from service.store import OutboxRow, Player, Seat, Way
+from service.views.preferences import Preferences
 from service.web.context import site
-from service.web.pages.finding import mail_for
-from service.web.pages.frame import dead_link, render
-from service.web.pages.orders import Answer, answer_to, carry, key_of
+from service.web.pages.forms import FormResult, key_of, result_of, submit_and_wait
+from service.web.pages.layout import dead_link, render
+from service.web.pages.lookup import mail_for
 
 pages = Blueprint("mail_links", __name__)
 
@@ -28,16 +28,18 @@ def confirm(token: str) -> ResponseReturnValue:
         seat = session.get(Seat, mail.seat_id) if mail.seat_id else None
     origin = Origin(Way.LINK, mail.match_id, mail.seat_id, player.id, answers_id=mail.id)
     # Looked for first, since saying yes to new links revokes the very mail that asked.
-    answer = answer_to(origin, [key_of(_YES, mail.nonce)])
+    answer = result_of(origin, [key_of(_YES, mail.nonce)])
     if not (answer.remarks or answer.pending):
         if not _is_open(mail, player) or (seat and seat.player_id != player.id):
             dead_link(Purpose.CONFIRM)
         if request.method == "POST":
-            answer = carry(origin, [_YES], mail.nonce)
+            answer = submit_and_wait(origin, [_YES], mail.nonce)
     page = render(
         "web/confirm.html",
         reader=Preferences.of(player, site().now()),
-        questions=[each for each in Content(**mail.content).remarks if each["kind"] == "confirm"],
+        questions=[
+            each for each in MailContent(**mail.content).remarks if each["kind"] == "confirm"
+        ],
         answer=answer,
     )
     return page, answer.status
@@ -49,9 +51,11 @@ def unsubscribe(token: str) -> ResponseReturnValue:
     with site().store.read() as session:
         mail = mail_for(session, Purpose.UNSUBSCRIBE, token)
         player = session.get_one(Player, mail.player_id)
-    answer = Answer()
+    answer = FormResult()
     if request.method == "POST" and not player.stopped:
-        answer = carry(Origin(Way.LINK, player_id=player.id), [Command("stop")], new_nonce())
+        answer = submit_and_wait(
+            Origin(Way.LINK, player_id=player.id), [Command("stop")], new_nonce()
+        )
     page = render(
         "web/unsubscribe.html",
         reader=Preferences.of(player, site().now()),

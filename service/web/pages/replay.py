@@ -5,14 +5,14 @@ from dataclasses import replace
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
 
-from service.play.replay import replay_of
-from service.play.seating import seating_of
-from service.play.sights import sight_of
+from service.matches.seating import seating_of
 from service.store import MatchRow, Seat, Session
+from service.views.match import match_view
+from service.views.replay import replay_of
 from service.web.context import site
-from service.web.pages.chart import chart_of
-from service.web.pages.finding import match_for, seat_for, seat_path
-from service.web.pages.frame import render
+from service.web.pages.layout import render
+from service.web.pages.lookup import match_for, seat_for, seat_path
+from service.web.pages.score_chart import chart_of
 from service.web.pages.seat import reader_at
 
 pages = Blueprint("replay", __name__)
@@ -33,15 +33,15 @@ def as_spectator(match_id: str) -> ResponseReturnValue:
 
 def _page(session: Session, match: MatchRow, seat: Seat | None) -> ResponseReturnValue:
     here = seat_path(seat) if seat else f"/m/{match.id}"
-    sight = sight_of(site(), session, seating_of(session, match.id), seat.id if seat else None)
-    if sight.scene is None:
+    view = match_view(site(), session, seating_of(session, match.id), seat.id if seat else None)
+    if view.scene is None:
         return redirect(here)
-    replay = replay_of(session, match, sight, request.args.get("step", 0, int))
+    replay = replay_of(session, match, view, request.args.get("step", 0, int))
     return render(
         "web/replay.html",
         reader=reader_at(seat) if seat else None,
         here=here,
-        sight=replace(sight, scene=replay.scene),
+        view=replace(view, scene=replay.scene),
         replay=replay,
         chart=chart_of(replay.scores, replay.step, replay.last),
     )

@@ -6,24 +6,30 @@ from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlmodel import select
 
-from service.play.accounts import Preferences
-from service.play.commands import Command
-from service.play.commands.line import essence
-from service.play.inbox import LONGEST_MOVE, Origin
-from service.play.overview import overview
-from service.play.positions import position_of
-from service.play.seating import Seating, seating_of
-from service.play.sights import Sight, open_seat_token, sight_of
-from service.play.tokens import Purpose
-from service.play.verbs.gathering import standing_rematch
+from service.actions.rematch import standing_rematch
+from service.commands import Command
+from service.commands.line import strip_courtesies
+from service.inbox.queue import LONGEST_MOVE, Origin
+from service.matches.positions import position_of
+from service.matches.seating import Seating, seating_of
+from service.runtime.tokens import Purpose
 from service.store import MatchRow, Seat, Session, Way
+from service.views.match import MatchView, match_view, open_seat_token
+from service.views.my_matches import my_matches
+from service.views.preferences import Preferences
 from service.web.context import site
 from service.web.pages.controls import Controls
-from service.web.pages.finding import nonce_in, seat_for, seat_path
-from service.web.pages.frame import PLAIN_TEXT, browser_zone, dead_link, render
-from service.web.pages.orders import PLAYER_VERBS, Answer, answer_to, carry, commands_in_form
+from service.web.pages.forms import (
+    PLAYER_VERBS,
+    FormResult,
+    commands_in_form,
+    result_of,
+    submit_and_wait,
+)
+from service.web.pages.layout import PLAIN_TEXT, browser_zone, dead_link, render
+from service.web.pages.lookup import nonce_in, seat_for, seat_path
+from service.web.pages.session import signed_in
 from service.web.pages.spectators import match_values
-from service.web.pages.visitor import signed_in
 
 pages = Blueprint("seat", __name__)
 
@@ -38,7 +44,7 @@ _VERBS = PLAYER_VERBS | {
 def show(token: str) -> ResponseReturnValue:
     with site().store.read() as session:
         seat = seat_for(session, token)
-    return _page(token, answer_to(origin_of(seat)))
+    return _page(token, result_of(origin_of(seat)))
 
 
 @pages.post("/s/<token>")
@@ -56,7 +62,7 @@ def act(token: str) -> ResponseReturnValue:
     # Not on a GET, nor by the script unasked: mail scanners open links, and some run scripts.
     if reader.zone is None and not request.form.get("zone") and (zone := browser_zone()):
         commands.insert(0, Command("set", f"zone {zone}"))
-    answer = carry(origin_of(seat), commands, form_key, request.form.get("prompt"))
+    answer = submit_and_wait(origin_of(seat), commands, form_key, request.form.get("prompt"))
     if answer.typed:
         return _page(token, answer)
     # Talk and settings leave a half-made move as it is.
@@ -87,7 +93,7 @@ def _move_in_form(session: Session, seat: Seat) -> str:
     typed = request.form.get("move", "")
     if len(typed) > LONGEST_MOVE:
         abort(413)
-    move = essence(typed) or typed
+    move = strip_courtesies(typed) or typed
     if not move.isdecimal():
         return move
     seating = seating_of(session, seat.match_id)
@@ -98,19 +104,19 @@ def _move_in_form(session: Session, seat: Seat) -> str:
     return move
 
 
-def _page(token: str, answer: Answer) -> ResponseReturnValue:
+def _page(token: str, answer: FormResult) -> ResponseReturnValue:
     with site().store.read() as session:
         seat = seat_for(session, token)
         if rematch := answer.find("rematch"):
             return redirect(seat_path(session.get_one(Seat, rematch["seat_id"])), 303)
         seating = seating_of(session, seat.match_id)
-        match, sight = seating.match, sight_of(site(), session, seating, seat.id)
-        values = match_values(match, sight) | _drafting(session, seating, seat, sight)
+        match, view = seating.match, match_view(site(), session, seating, seat.id)
+        values = match_values(match, view) | _drafting(session, seating, seat, view)
         values |= {
             "here": seat_path(seat),
             "pulse": f"{match.revision}.{seat.revision}",
             "revision": seat.revision,
-            "open_seat_link": _open_seat_link(match, sight),
+            "open_seat_link": _open_seat_link(match, view),
             "rematch_on_offer": standing_rematch(session, match) is not None,
             "others_waiting": _others_waiting(session, seat),
         }
@@ -118,8 +124,8 @@ def _page(token: str, answer: Answer) -> ResponseReturnValue:
     return render("web/match.html", reader=reader, answer=answer, **values), answer.status
 
 
-def _drafting(session: Session, seating: Seating, seat: Seat, sight: Sight) -> dict[str, Any]:
-    prompt = sight.scene.prompt if sight.scene else None
+def _drafting(session: Session, seating: Seating, seat: Seat, view: MatchView) -> dict[str, Any]:
+    prompt = view.scene.prompt if view.scene else None
     draft, drafted_for = request.args.get("draft", "")[:400], request.args.get("prompt")
     is_stale = drafted_for is not None and drafted_for != (prompt and prompt.key)
     if prompt is None:
@@ -134,8 +140,8 @@ def _drafting(session: Session, seating: Seating, seat: Seat, sight: Sight) -> d
     }
 
 
-def _open_seat_link(match: MatchRow, sight: Sight) -> str | None:
-    token = open_seat_token(site(), match, sight)
+def _open_seat_link(match: MatchRow, view: MatchView) -> str | None:
+    token = open_seat_token(site(), match, view)
     return token and f"/j/{token}"
 
 
@@ -144,5 +150,5 @@ def _others_waiting(session: Session, seat: Seat) -> int:
     player = signed_in(session)
     if player is None or player.id != seat.player_id:
         return 0
-    matches = overview(site(), session, player)
+    matches = my_matches(site(), session, player)
     return sum(each.waits_for_me and each.id != seat.match_id for each in matches)

@@ -6,13 +6,13 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from engine.registry import game_named
-from service.play.seating import seating_of
-from service.play.sights import Sight, sight_of
+from service.matches.seating import seating_of
 from service.store import MatchRow
+from service.views.match import MatchView, match_view
 from service.web.context import site
-from service.web.pages.finding import match_for
-from service.web.pages.frame import PLAIN_TEXT, render
-from service.web.pages.orders import Answer
+from service.web.pages.forms import FormResult
+from service.web.pages.layout import PLAIN_TEXT, render
+from service.web.pages.lookup import match_for
 
 pages = Blueprint("spectators", __name__)
 
@@ -21,8 +21,10 @@ pages = Blueprint("spectators", __name__)
 def show(match_id: str) -> str:
     with site().store.read() as session:
         match = match_for(session, match_id)
-        values = match_values(match, sight_of(site(), session, seating_of(session, match.id), None))
-    return render("web/match.html", answer=Answer(), **values)
+        values = match_values(
+            match, match_view(site(), session, seating_of(session, match.id), None)
+        )
+    return render("web/match.html", answer=FormResult(), **values)
 
 
 @pages.get("/m/<match_id>/pulse")
@@ -31,9 +33,9 @@ def pulse(match_id: str) -> ResponseReturnValue:
         return str(match_for(session, match_id).revision), PLAIN_TEXT
 
 
-def match_values(match: MatchRow, sight: Sight) -> dict[str, Any]:
+def match_values(match: MatchRow, view: MatchView) -> dict[str, Any]:
     return {
-        "sight": sight,
+        "view": view,
         "here": f"/m/{match.id}",
         "pulse": str(match.revision),
         "base_url": (site().config.base_url or request.url_root).rstrip("/"),

@@ -8,16 +8,23 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine import GAMES, Refusal
-from service.play.decks import deck_names
-from service.play.opening import DEFAULT_LIMIT, Asker, Guest, Plan, check_starter, open_match
-from service.play.seating import seats_at
-from service.play.tokens import new_nonce
-from service.play.work import working
+from service.matches.create import (
+    DEFAULT_LIMIT,
+    Creator,
+    Guest,
+    MatchPlan,
+    check_starter,
+    create_match,
+)
+from service.matches.decks import deck_names
+from service.matches.seating import seats_at
+from service.runtime.tokens import new_nonce
+from service.runtime.transaction import transaction
 from service.store import AtDeadline, lock
 from service.web.context import site
-from service.web.pages.finding import seat_path
-from service.web.pages.frame import browser_zone, render, visitor_language
-from service.web.pages.visitor import csrf_token, is_own_form, signed_in
+from service.web.pages.layout import browser_zone, render, visitor_language
+from service.web.pages.lookup import seat_path
+from service.web.pages.session import csrf_token, is_own_form, signed_in
 
 pages = Blueprint("start", __name__)
 
@@ -72,26 +79,26 @@ def _bot_form_values() -> dict[str, Any]:
     return {"once": new_nonce(), "anyone_may_start": site().config.lets_start(None)}
 
 
-def _open(plan: Plan) -> str:
+def _open(plan: MatchPlan) -> str:
     """Open the match, unless this very form has done so already, and say where to go."""
     fields = (request.form.get("once") or new_nonce(), plan)
     match_id = site().tokens.derive(ascii(fields))
     address = plan.guests[0].address
-    with working(site()) as work:
-        player = signed_in(work.session) if is_own_form() else None
+    with transaction(site()) as tx:
+        player = signed_in(tx.session) if is_own_form() else None
         is_known = player is not None and address is not None and player.address == address.lower()
-        lock(work.session, f"open:{match_id}")
-        seats = seats_at(work.session, match_id)
+        lock(tx.session, f"open:{match_id}")
+        seats = seats_at(tx.session, match_id)
         if not seats:
-            check_starter(work, address)
-            asker = Asker.STARTER if is_known else Asker.ANYONE
-            seats = open_match(work, replace(plan, match_id=match_id), asker).seats
+            check_starter(tx, address)
+            asker = Creator.STARTER if is_known else Creator.ANYONE
+            seats = create_match(tx, replace(plan, match_id=match_id), asker).seats
     if is_known or address is None:
         return seat_path(seats[0])
     return url_for(".check_your_mail", game=plan.game)
 
 
-def _plan_in_form() -> Plan:
+def _plan_in_form() -> MatchPlan:
     form = request.form
     game = form.get("game", "")
     starter = Guest(
@@ -100,7 +107,7 @@ def _plan_in_form() -> Plan:
         language=visitor_language(),
         zone=form.get("zone", "").strip() or browser_zone(),
     )
-    return Plan(
+    return MatchPlan(
         game,
         [starter, *_others_in_form(starter.zone if "suggest_zone" in form else None)],
         options={

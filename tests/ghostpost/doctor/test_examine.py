@@ -4,8 +4,8 @@ import re
 import smtplib
 from contextlib import contextmanager
 
-from service.mail.ways_in import listener_for
-from service.play import uptime
+from service.mail.incoming.ways_in import listener_for
+from service.runtime import downtime
 from tests.support.dovecot import Dovecot
 from tests.support.host import contents, ghostpost
 from tests.support.needs import free_port
@@ -73,7 +73,7 @@ def test_a_site_that_never_ran_has_no_worker(nowhere_yet):
 
 
 def test_a_listener_in_another_container_is_known_by_its_pulse(world, host):
-    uptime.beat(world.site, "listen")
+    downtime.send_heartbeat(world.site, "listen")
     assert verdicts(host("doctor", smtp_in=f"127.0.0.1:{free_port()}"))["listener"] == "ok"
 
 

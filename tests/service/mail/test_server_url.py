@@ -2,8 +2,8 @@ import traceback
 
 import pytest
 
-from service.mail.mailbox import parse_mailbox_url
-from service.mail.relay import parse_relay_url
+from service.mail.incoming.imap_mailbox import parse_mailbox_url
+from service.mail.outgoing.relay import parse_relay_url
 from service.mail.server_url import ServerUrl
 
 

@@ -8,20 +8,20 @@ import pytest
 from babel.messages.pofile import read_po
 
 import engine
-import service.play
+import service
 from engine import Event
-from service.play.commands import SPELLINGS, read_command
-from service.play.people import LANGUAGES
-from service.play.sights import Line
+from service.commands import SPELLINGS, read_command
 from service.render.languages import ROOT
 from service.render.wording import Wording
+from service.text.languages import LANGUAGES
+from service.views.match import LogLine
 from tests.support.every_mail import gather
 
 NOW = datetime(2027, 3, 1, 12, tzinfo=UTC)
 ENGLISH = Wording("en", None, NOW)
 
 SOURCES = [
-    *Path(service.play.__file__).parent.rglob("*.py"),
+    *Path(service.__file__).parent.rglob("*.py"),
     *Path(engine.__file__).parent.glob("*.py"),
 ]
 # They ask for a section of the mail, or are for the host's eyes alone.
@@ -53,7 +53,7 @@ def made_by(*callees):
     return {
         literal.value: {each.arg: SAMPLES.get(each.arg, "Bo") for each in call.keywords}
         for call in calls
-        for argument in call.args[-1 if callees == ("course.resign",) else 0 :][:1]
+        for argument in call.args[-1 if callees == ("life_cycle.resign",) else 0 :][:1]
         for literal in _branches(argument)
     }
 
@@ -65,8 +65,8 @@ def _branches(node):
 
 
 @pytest.fixture
-def sight(sqlite_world):
-    return sqlite_world.sight(gather(sqlite_world, "ghoul", NAMES), "Ada")
+def view(sqlite_world):
+    return sqlite_world.view(gather(sqlite_world, "ghoul", NAMES), "Ada")
 
 
 def assert_worded(kinds, word):
@@ -75,34 +75,34 @@ def assert_worded(kinds, word):
     assert [k for k, words in said.items() if not all(words) or len(words) < len(LANGUAGES)] == []
 
 
-def test_every_remark_is_worded(sight):
+def test_every_remark_is_worded(view):
     remarks = made_by("remark")
     assert {"moved", "refused", "set-aside", "rules"} <= remarks.keys()
     assert_worded(
         remarks.keys() - WORDLESS_REMARKS,
-        lambda say, kind: say.remark({"kind": kind, **remarks[kind]}, sight),
+        lambda say, kind: say.remark({"kind": kind, **remarks[kind]}, view),
     )
-    assert [ENGLISH.remark({"kind": kind}, sight) for kind in WORDLESS_REMARKS] == [""] * 5
+    assert [ENGLISH.remark({"kind": kind}, view) for kind in WORDLESS_REMARKS] == [""] * 5
 
 
-def test_every_refusal_is_worded(sight):
+def test_every_refusal_is_worded(view):
     rules = made_by("Refusal", "BadSetup", "IllegalMove", "UnreadableMove")
     assert {"stale", "question-expired", "player-count", "match-over"} <= rules.keys()
 
     def word(say, rule):
-        reason = say.refusal(rule, rules[rule], None, sight.scene)
+        reason = say.refusal(rule, rules[rule], None, view.scene)
         return "" if reason == say.refusal("?", {}).replace("?", rule) else reason
 
     assert_worded(rules, word)
 
 
-def test_every_event_of_the_table_is_worded(sight):
-    events = made_by(".announce", ".confide") | made_by("course.resign") | made_by("Event")
+def test_every_event_of_the_table_is_worded(view):
+    events = made_by(".announce", ".confide") | made_by("life_cycle.resign") | made_by("Event")
     assert {"say", "note", "woken", "forfeit", "stand-in"} <= events.keys()
 
     def word(say, kind):
         event = Event(kind, {"seat": 1, "name": "Bo", **events[kind]})
-        return say.line(Line(event, False, NOW, 1), sight)
+        return say.line(LogLine(event, False, NOW, 1), view)
 
     assert_worded(events, word)
 
@@ -156,8 +156,8 @@ def test_time_left(left, said):
     assert ENGLISH.time_left(NOW + left) == said
 
 
-def test_the_terms(sight):
-    assert ENGLISH.terms(replace(sight, turn_limit=timedelta(hours=36), at_deadline="forfeit")) == [
+def test_the_terms(view):
+    assert ENGLISH.terms(replace(view, turn_limit=timedelta(hours=36), at_deadline="forfeit")) == [
         "Each turn may take up to 1 day 12 hours.",
         "Whoever runs out of time forfeits the match.",
         "How lines score – Whole lines score.",
@@ -174,13 +174,13 @@ def test_the_terms(sight):
         ([0, 1], None, "Ada and Bo share the win."),
     ],
 )
-def test_the_outcome(sight, winners, me, said):
-    scene = replace(sight.scene, winners=winners, me=me)
-    over = replace(sight, status="finished", ending="agreed", scene=scene)
+def test_the_outcome(view, winners, me, said):
+    scene = replace(view.scene, winners=winners, me=me)
+    over = replace(view, status="finished", ending="agreed", scene=scene)
     assert ENGLISH.outcome(over) == f"{said} The players agreed to stop early."
 
 
-def test_a_sitter(sight):
-    assert ENGLISH.sitter(sight.me) == "joined"
-    troubled = replace(sight.me, absent=True, bounced=True)
+def test_a_sitter(view):
+    assert ENGLISH.sitter(view.me) == "joined"
+    troubled = replace(view.me, absent=True, bounced=True)
     assert ENGLISH.sitter(troubled, begun=True) == "a stand-in plays · mail bounces"

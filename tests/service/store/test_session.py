@@ -8,19 +8,19 @@ from sqlalchemy import bindparam, inspect
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import select
 
-from service.play.table import Table
-from service.play.work import working
+from service.matches.locked import LockedMatch
+from service.runtime.transaction import transaction
 from service.store import (
     OUTAGES,
-    Entry,
-    Fact,
+    Heartbeat,
     InboxRow,
+    LogEntry,
     MatchRow,
     OutboxRow,
     Player,
-    Pulse,
     Query,
     Seat,
+    SiteValue,
     Way,
 )
 from tests.support.wiretap import Traffic, tapped
@@ -34,7 +34,9 @@ def columns(row):
     return {name: (value, type(value)) for name, value in values.items()}
 
 
-@pytest.mark.parametrize("model", [MatchRow, Seat, Player, Entry, InboxRow, OutboxRow, Pulse])
+@pytest.mark.parametrize(
+    "model", [MatchRow, Seat, Player, LogEntry, InboxRow, OutboxRow, Heartbeat]
+)
 def test_a_copy_holds_what_the_orm_loads(world, model):
     world.move(world.ghoul())
     every_row = select(model).order_by(*inspect(model).primary_key)
@@ -63,7 +65,7 @@ def test_a_second_row_with_one_unique_value_is_not_stored(store):
 def test_a_put_waits_for_the_disk_even_after_a_write_that_did_not(store):
     with tapped(store, traffic := Traffic()):
         with store.write(durable=False) as session:
-            session.insert(Fact, name="a", value="")
+            session.insert(SiteValue, name="a", value="")
         store.put(InboxRow, way=Way.MAIL, received_at=TOKYO_NOON)
     assert (traffic.commits, traffic.waits_for_disk) == (2, 1)
 
@@ -89,19 +91,19 @@ def test_a_copy_cannot_be_changed_by_mistake(world):
 
 def test_a_value_that_is_left_out_is_named(store):
     with pytest.raises(TypeError, match="'name'"):
-        store.ask(Query(select(Fact).where(Fact.name == bindparam("name"))))
+        store.ask(Query(select(SiteValue).where(SiteValue.name == bindparam("name"))))
 
 
 def test_a_drivers_error_is_sqlalchemys_and_undoes_the_transaction(store):
     def insert_twice():
         with store.write() as session:
-            session.insert(Fact, name="a", value="a secret")
-            session.insert(Fact, name="a", value="a secret")
+            session.insert(SiteValue, name="a", value="a secret")
+            session.insert(SiteValue, name="a", value="a secret")
 
     with pytest.raises(IntegrityError) as caught:
         insert_twice()
     assert "a secret" not in str(caught.value)
-    assert store.ask(Query(select(Fact).where(Fact.name == "a"))) == []
+    assert store.ask(Query(select(SiteValue).where(SiteValue.name == "a"))) == []
 
 
 def test_a_busy_sqlite_is_an_outage(sqlite_store):
@@ -117,14 +119,14 @@ def test_a_busy_sqlite_is_an_outage(sqlite_store):
 @pytest.mark.parametrize("uses_the_orm", ["never", "before", "after"])
 def test_changes_to_a_locked_table_are_saved_whenever_the_orm_comes_in(world, uses_the_orm):
     match = world.ghoul()
-    with working(world.site) as work:
-        table = Table.lock(work, match)
+    with transaction(world.site) as tx:
+        table = LockedMatch.lock(tx, match)
         ada = table.seats[0]
         if uses_the_orm == "before":
-            assert work.session.get(Player, ada.player_id) is ada.player
+            assert tx.session.get(Player, ada.player_id) is ada.player
         ada.misses, ada.player.zone, table.match.ending = 2, "Asia/Tokyo", "agreed"
         if uses_the_orm == "after":
-            assert work.session.exec(select(Seat).where(Seat.misses == 2)).one() is ada
+            assert tx.session.exec(select(Seat).where(Seat.misses == 2)).one() is ada
     saved = world.seat(match, "Ada")
     assert (saved.misses, saved.player.zone, world.match(match).ending) == (
         2,
@@ -135,15 +137,15 @@ def test_changes_to_a_locked_table_are_saved_whenever_the_orm_comes_in(world, us
 
 def test_a_changed_relationship_of_a_locked_table_is_saved(world):
     match = world.ghoul()
-    with working(world.site) as work:
-        Table.lock(work, match).seats[0].player = None
+    with transaction(world.site) as tx:
+        LockedMatch.lock(tx, match).seats[0].player = None
     assert world.seat(match, "Ada").player_id is None
 
 
 def test_a_value_that_is_set_to_what_it_was_is_not_written(world):
     match = world.ghoul()
-    with tapped(world.site.store, traffic := Traffic()), working(world.site) as work:
-        player = Table.lock(work, match).seats[0].player
+    with tapped(world.site.store, traffic := Traffic()), transaction(world.site) as tx:
+        player = LockedMatch.lock(tx, match).seats[0].player
         player.language = "ja"
         player.language = "en"
     assert traffic.commits == 0

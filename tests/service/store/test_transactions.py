@@ -2,18 +2,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from service.store import Fact, Store, lock
+from service.store import SiteValue, Store, lock
 
 
 def count(session):
-    fact = session.get(Fact, "count")
+    fact = session.get(SiteValue, "count")
     return int(fact.value) if fact else 0
 
 
 def add_one(store):
     with store.write() as session:
         lock(session, "count")
-        session.merge(Fact(name="count", value=str(count(session) + 1)))
+        session.merge(SiteValue(name="count", value=str(count(session) + 1)))
 
 
 def test_writers_with_connections_of_their_own_lose_no_update(store):
@@ -41,7 +41,7 @@ def test_a_reader_sees_one_moment(store):
 def test_a_write_that_fails_leaves_nothing(store):
     def fail_halfway():
         with store.write() as session:
-            session.add(Fact(name="count", value="1"))
+            session.add(SiteValue(name="count", value="1"))
             session.flush()
             raise KeyError
 

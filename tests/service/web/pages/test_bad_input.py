@@ -7,9 +7,9 @@ import pytest
 from sqlmodel import SQLModel
 
 from engine import GAMES
-from service.play.opening import Asker, Guest, Plan, open_match
-from service.play.tokens import Purpose
-from service.play.work import working
+from service.matches.create import Creator, Guest, MatchPlan, create_match
+from service.runtime.tokens import Purpose
+from service.runtime.transaction import transaction
 from tests.support.pages import Visitor, link_in
 
 TAG = "<blink>Zoë</blink>"
@@ -80,9 +80,11 @@ def test_any_text_in_a_pages_address(world, visitor, game):
 @pytest.mark.parametrize(("game", "language"), list(zip(GAMES, cycle(["en", "ja"]))))
 def test_a_name_stays_text_and_a_get_changes_nothing(world, visitor, game, language):
     guests = [Guest(TAG, "ada@example.org", language=language), Guest(TAG, "bo@example.org")]
-    with working(world.site) as work:
-        match = open_match(work, Plan(game, guests), Asker.VOUCHING_HOST).match.id
-        lobby = open_match(work, Plan(game, [*guests, Guest(open=True)]), Asker.STARTER).match
+    with transaction(world.site) as tx:
+        match = create_match(tx, MatchPlan(game, guests), Creator.VOUCHING_HOST).match.id
+        lobby = create_match(
+            tx, MatchPlan(game, [*guests, Guest(open=True)]), Creator.STARTER
+        ).match
     world.run()
     visitor.sign_in("Ada")
     world.command(match, TAG, "links")

@@ -1,7 +1,7 @@
 import pytest
 from sqlmodel import select
 
-from service.play.tokens import Purpose
+from service.runtime.tokens import Purpose
 from service.store import OutboxRow
 from tests.support.pages import link_in
 

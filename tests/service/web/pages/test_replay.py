@@ -1,7 +1,7 @@
 import pytest
 
 from engine import GAMES
-from service.web.pages.chart import chart_of
+from service.web.pages.score_chart import chart_of
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -4,14 +4,14 @@ import pytest
 from sqlmodel import select
 
 from engine import GAMES
-from service.play import inbox
-from service.play.tokens import TOKEN
-from service.store import Entry, InboxRow
+from service.inbox import queue as inbox
+from service.runtime.tokens import TOKEN
+from service.store import InboxRow, LogEntry
 from tests.support.pages import Visitor, link_in
 
 
 def moves_made(world):
-    return world.rows(select(Entry.move).where(Entry.kind == "move"))
+    return world.rows(select(LogEntry.move).where(LogEntry.kind == "move"))
 
 
 def play(visitor, match, name=None, move=None):

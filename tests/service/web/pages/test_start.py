@@ -2,7 +2,7 @@ import pytest
 from sqlmodel import select
 
 from engine import GAMES
-from service.play.decks import add_deck
+from service.matches.decks import add_deck
 from service.store import MatchRow, Player
 from tests.support.pages import Visitor, link_in
 from tests.support.world import World

@@ -1,0 +1,55 @@
+"""What the host's commands have in common."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import datetime
+from unicodedata import east_asian_width
+
+import click
+
+from ghostpost import wiring
+from service.admin.errors import AdminError
+from service.runtime.site import Site
+from service.store import OUTAGES
+
+
+@contextmanager
+def opened_site() -> Iterator[Site]:
+    site = wiring.open_site(wiring.settings_or_stop())
+    with closing(site.store), in_one_line(AdminError):
+        yield site
+
+
+@contextmanager
+def in_one_line(expected: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except expected as error:
+        raise click.ClickException(str(error)) from None
+    except OUTAGES as outage:
+        raise click.ClickException(f"The store failed: {wiring.cause_of(outage)}") from None
+
+
+def when(moment: datetime | None) -> str:
+    return f"{moment:%Y-%m-%d %H:%M}" if moment else ""
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def print_table(heads: Sequence[str], rows: Iterable[Sequence[str | None]]) -> None:
+    lines = [heads, *([_printable(cell or "-") for cell in row] for row in rows)]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = (cell + " " * (to - _width(cell)) for cell, to in zip(line, widths, strict=True))
+        click.echo("  ".join(cells).rstrip())
+
+
+def _printable(text: str) -> str:
+    """A stranger's text must not be able to steer the host's terminal."""
+    return "".join(filter(str.isprintable, text))
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(each) in "WF" else 1 for each in text)

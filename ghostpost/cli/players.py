@@ -1,0 +1,91 @@
+"""`mail`, `player export` and `player erase`."""
+
+import json
+from functools import partial
+
+import click
+
+from ghostpost.cli.common import counted, opened_site, print_table, when
+from service.admin.delivery_log import delivery_log
+from service.admin.erase_player import erase_player
+from service.admin.errors import AdminError
+from service.admin.export_player import export_player
+from service.admin.personal_data import personal_data, plain_address, requests_of
+from service.mail.incoming.intake import read_mail
+from service.runtime.site import Site
+from service.store import Player
+
+
+@click.command()
+@click.argument("address")
+@click.option("--last", type=click.IntRange(1), default=50, show_default=True, help="How many.")
+def mail(address: str, last: int) -> None:
+    """Show what became of the mail to and from ADDRESS."""
+    with opened_site() as site:
+        found = delivery_log(site, plain_address(address), partial(read_mail, site))
+    click.echo(_standing(found.player))
+    if len(found.passages) > last:
+        click.echo(f"These are the last {last} of {len(found.passages)}. For more, use --last.")
+    if found.passages:
+        print_table(
+            ("TIME (UTC)", "ITEM", "KIND", "MATCH", "OUTCOME"),
+            ((when(p.at), p.item, p.kind, p.match_id, p.outcome) for p in found.passages[-last:]),
+        )
+
+
+def _standing(player: Player | None) -> str:
+    if player is None:
+        return "No player has this address. Was it mistyped in the invitation?"
+    if player.stopped:
+        return f"{player.name} said stop, and gets no mail until they write `back`."
+    if player.bounced:
+        return f"Mail to {player.name} bounced. They get none until they answer an earlier one."
+    if not player.has_answered:
+        return f"{player.name} has never answered, and so gets only a few invitations a month."
+    return f"{player.name} takes mail." + ("" if player.receipts else " Receipts are off.")
+
+
+@click.group()
+def player() -> None:
+    """Export or erase all that is held about a player."""
+
+
+@player.command()
+@click.argument("address")
+def export(address: str) -> None:
+    """Print all that is held about ADDRESS, as JSON."""
+    with opened_site() as site:
+        held = export_player(site, plain_address(address), partial(read_mail, site))
+    click.echo(json.dumps(held, indent=2, ensure_ascii=False).encode(errors="replace"))
+
+
+@player.command()
+@click.argument("address")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def erase(address: str, yes: bool) -> None:
+    """Erase the player at ADDRESS for good.
+
+    Their matches go on, or end, as if they had resigned.
+    """
+    with opened_site() as site:
+        address = plain_address(address)
+        whom = _whom(site, address)
+        if not yes:
+            click.confirm(f"Erase {whom}? This cannot be undone.", abort=True)
+        unruled = erase_player(site, address, partial(read_mail, site))
+    click.echo("Erased. Your older backups still hold them.")
+    if unruled:
+        click.echo(
+            f"Other people's mail that awaits a ruling is kept, and may quote them ({unruled})."
+        )
+
+
+def _whom(site: Site, address: str) -> str:
+    with site.store.read() as session:
+        person = personal_data(session, address)
+        if person.player:
+            seats = counted(len(person.seats), "match", "matches")
+            return f"{person.player.name} ({', '.join(person.addresses)}; {seats})"
+        if requests_of(session, person, partial(read_mail, site)):
+            return f"the mail from {address}, who is no player"
+    raise AdminError(f"Nothing is held about {address}.")

@@ -1,0 +1,51 @@
+"""`stuck` and `retry`."""
+
+import sys
+
+import click
+
+from ghostpost.cli.common import counted, opened_site, print_table, when
+from ghostpost.doctor.processes import troubles
+from service.admin.stuck import find_stuck, retry_all, retry_one
+
+
+@click.command()
+def stuck() -> None:
+    """Show the work that is not getting done.
+
+    Exits with 1 if there is any.
+    """
+    with opened_site() as site:
+        found = find_stuck(site)
+    findings = list(troubles(found))
+    for finding in findings:
+        click.echo(f"{finding.text}\n  {finding.advice}")
+    if found.set_aside:
+        click.echo("Set aside after several tries:")
+        print_table(
+            ("ITEM", "WHAT", "MATCH", "SINCE (UTC)", "ERROR"),
+            ((it.item, it.what, it.match_id, when(it.at), it.error) for it in found.set_aside),
+        )
+        click.echo("The log has the traceback. Once that is mended: ghostpost retry --all")
+    if findings or found.set_aside:
+        sys.exit(1)
+    click.echo("Nothing is stuck.")
+
+
+@click.command()
+@click.argument("item", required=False)
+@click.option("--all", "everything", is_flag=True, help="Retry every item, and a paused outbox.")
+def retry(item: str | None, everything: bool) -> None:
+    """Try again what was set aside.
+
+    ITEM is a name from `ghostpost stuck` or `ghostpost mail`, such as inbox:12.
+    """
+    if everything == bool(item):
+        raise click.UsageError("Give either an ITEM or --all.")
+    with opened_site() as site:
+        if item:
+            retry_one(site, item)
+        count = 1 if item else retry_all(site)
+    click.echo(
+        f"{counted(count, 'item')} will be tried again." if count else "Nothing was set aside."
+    )

@@ -1,1 +1,0 @@
-"""The commands of `ghostpost`, a module for each concern."""

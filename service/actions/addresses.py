@@ -1,0 +1,83 @@
+"""Where a player is reached: a new address, another that is theirs too, bounces, fresh links.
+
+A new address is confirmed twice: from the old mailbox, and then from the new one. Its seats then
+pass to the player of that address, who may have had matches of their own before.
+"""
+
+from engine import Refusal
+from service.actions.request import Request
+from service.players.lookup import player_at, seats_of
+from service.runtime.pending_mail import remark
+from service.runtime.rate_limits import INVITATION_LIMIT, UNVERIFIED_ANSWER_LIMIT, take_invitation
+from service.store import Alias, MailKind, Player, Seat
+from service.text.addresses import checked_address
+
+_PREFERENCES = ("name", "language", "zone", "sleep", "receipts", "digest_at", "away_until")
+
+
+def change_address(request: Request, text: str) -> None:
+    player, address = request.player, checked_address(text)
+    if address == player.address:
+        raise Refusal("same-address")
+    if request.seat and (player.address is None or player.bounced):
+        # There is no mailbox to ask. A seat's link is proof enough for that one seat.
+        _ask_new_mailbox(request, address, request.seat)
+    else:
+        request.ask_first("address", address)
+
+
+def ask_new_mailbox(request: Request, address: str) -> None:
+    _ask_new_mailbox(request, address, None)
+
+
+def adopt(request: Request, text: str) -> None:
+    """The new mailbox has said yes. `text` is the former player's id, then any one seat's."""
+    tx, player = request.tx, request.player
+    former_id, *only = map(int, text.split())
+    former = tx.session.get_one(Player, former_id)
+    if not seats_of(tx.session, player):
+        for preference in _PREFERENCES:
+            setattr(player, preference, getattr(former, preference))
+    for seat in seats_of(tx.session, former):
+        if not only or seat.id in only:
+            tx.pass_on(seat, "rehome", str(player.id))
+    if not only:
+        former.revoked_at, former.digest_at = tx.now, None
+    request.remark("address-changed")
+
+
+def rehome_here(request: Request, player_id: str) -> None:
+    table, seat = request.seated()
+    player = request.tx.session.get_one(Player, int(player_id))
+    if all(other.player is not player for other in table.seats):
+        seat.player = player
+        table.changed()
+        ask_again_here(request, "")
+
+
+def ask_again_here(request: Request, _: str) -> None:
+    table, seat = request.seated()
+    if seat.awaited:
+        table.ask(seat)
+
+
+def add_alias(request: Request, address: str) -> None:
+    request.tx.session.merge(Alias(player_id=request.player.id, address=address))
+    request.remark("alias-added", address=address)
+
+
+def _ask_new_mailbox(request: Request, address: str, only: Seat | None) -> None:
+    tx, former = request.tx, request.player
+    player = player_at(tx.session, address, former.name)
+    if not player.has_answered:
+        player.language = former.language
+    if (
+        not player.takes_mail
+        or INVITATION_LIMIT.take(tx.session, f"by {former.id}", tx.now) is None
+        or not take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now)
+    ):
+        raise Refusal("too-many-mails")
+    whose = f"{former.id} {only.id}" if only else str(former.id)
+    question = remark("confirm", verb="adopt", text=only.name if only else former.name)
+    tx.owe(player, MailKind.NOTICE, question).confirms.append(["adopt", whose])
+    request.remark("new-address-asked", address=address)

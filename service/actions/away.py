@@ -1,0 +1,82 @@
+"""`away`, `back`, `nudge` and `give`."""
+
+from datetime import datetime
+
+from engine import Refusal
+from service.actions.request import Request
+from service.matches import life_cycle
+from service.matches.away import allowance_left, come_back, go_away
+from service.matches.clocks import AWAY_ALLOWANCE, away_left, plays_itself
+from service.matches.locked import LockedMatch
+from service.players.lookup import seats_of
+from service.runtime.pending_mail import remark
+from service.runtime.rate_limits import CHANGE_OF_MIND_LIMIT
+from service.store import MailKind, Seat, Status
+from service.text.dates import parse_return
+
+
+def away(request: Request, text: str) -> None:
+    tx, player = request.tx, request.player
+    until = parse_return(text, tx.now, player.zone or "UTC")
+    seats = [
+        seat
+        for seat in seats_of(tx.session, player, (Status.PLAYING,))
+        if seat.number is not None and not seat.resigned
+    ]
+    allowances = [allowance_left(seat, tx.now) for seat in seats]
+    most = max(allowances, default=AWAY_ALLOWANCE)
+    if until - tx.now > most:
+        raise Refusal("away-too-long", days_left=most.days, days=AWAY_ALLOWANCE.days)
+    player.away_until = until
+    for seat in seats:
+        if request.table and seat is request.seat:
+            _leave_table(request.table, seat, until)
+        else:
+            tx.pass_on(seat, "away", until.isoformat())
+    cut_short = sum(allowance < until - tx.now for allowance in allowances)
+    request.remark("away", until=until.isoformat(), cut_short=cut_short)
+
+
+def away_here(request: Request, until: str) -> None:
+    _leave_table(*request.seated(Status.PLAYING), datetime.fromisoformat(until))
+
+
+def back(request: Request, _: str) -> None:
+    player = request.player
+    missed_mail = not player.takes_mail
+    player.stopped = player.bounced = False
+    player.away_until = None
+    for seat in seats_of(request.tx.session, player, (Status.PLAYING,)):
+        if seat is not request.seat:
+            request.tx.pass_on(seat, "back", "ask" if missed_mail else "")
+    # Only the match that is answered wakes. The others may be shelved for good reason.
+    back_here(request, "ask" if missed_mail else "")
+    request.remark("back")
+
+
+def back_here(request: Request, ask_again: str) -> None:
+    table, seat = request.table, request.seat
+    if not (table and seat) or seat.resigned or seat.number is None:
+        return
+    if table.match.status not in (Status.PLAYING, Status.SHELVED):
+        return
+    come_back(table, seat)
+    if life_cycle.reclaim_seat(table, seat):
+        life_cycle.follow(table)
+    elif ask_again and seat.awaited:
+        table.changed()
+        table.ask(seat)
+
+
+def _leave_table(table: LockedMatch, seat: Seat, until: datetime) -> None:
+    tx = table.tx
+    was_away = away_left(seat, tx.now)
+    go_away(table, seat, until)
+    # The others read of it in their next mail. If the match waits for this seat, none will come.
+    left = away_left(seat, tx.now)
+    is_news = seat.awaited and left and not was_away
+    if is_news and CHANGE_OF_MIND_LIMIT.take(tx.session, seat.id, tx.now) is not None:
+        news = remark("player-away", name=seat.name, until=(tx.now + left).isoformat())
+        for other in table.people:
+            if other is not seat and not plays_itself(other):
+                table.tell(other, MailKind.NOTICE, news)

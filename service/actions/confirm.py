@@ -1,0 +1,52 @@
+"""`yes`, which carries out whatever the answered mail asked about."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from engine import Refusal
+from service.actions import invitations, resign
+from service.actions.request import Request, Verb
+from service.runtime.pending_mail import MailContent
+from service.runtime.rate_limits import reset_ignored_mail
+from service.store import MailKind, OutboxRow, Standing, Status
+
+_QUESTION_LASTS = timedelta(days=7)
+
+
+def awaits_yes(mail: OutboxRow, now: datetime) -> bool:
+    return not mail.confirmed_at and now - mail.created_at <= _QUESTION_LASTS
+
+
+def yes(once_confirmed: Mapping[str, Verb], request: Request, _: str) -> None:
+    mail = request.answers
+    questions_asked = MailContent(**mail.content).confirms if mail else []
+    if not (mail and questions_asked):
+        _plain_yes(request)(request, "")
+        return
+    mail = request.tx.session.get_one(OutboxRow, mail.id, with_for_update={"key_share": True})
+    if not awaits_yes(mail, request.tx.now):
+        raise Refusal("already-confirmed" if mail.confirmed_at else "question-expired")
+    mail.confirmed_at = request.tx.now
+    reset_ignored_mail(request.tx.session, request.player)
+    for verb, text in questions_asked:
+        try:
+            once_confirmed[verb](request, text)
+        except Refusal as refusal:
+            request.refuse(refusal, f"{verb} {text}".strip())
+
+
+def _plain_yes(request: Request) -> Verb:
+    """What `yes` means to a mail that asked for another word."""
+    mail, table, seat = request.answers, request.table, request.seat
+    if mail and table and seat:
+        content = MailContent(**mail.content)
+        if content.status == Status.INVITING and (
+            mail.kind == MailKind.INVITATION or seat.standing == Standing.INVITED
+        ):
+            return invitations.join
+        was_proposed = any(each["kind"] == "end-proposed" for each in content.remarks)
+        # In a turn mail the proposal is one thing among many, and "Yes!" may be only a cheer.
+        is_all_it_said = was_proposed and mail.kind == MailKind.NOTICE
+        if is_all_it_said and any(other.wants_end for other in table.players):
+            return resign.end
+    raise Refusal("nothing-to-confirm")

@@ -1,0 +1,139 @@
+"""What each command does, and who may give it."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from engine import Refusal
+from service.actions import (
+    addresses,
+    away,
+    bounces,
+    confirm,
+    help,
+    host_orders,
+    invitations,
+    links,
+    moves,
+    new_match,
+    nudge,
+    rematch,
+    resign,
+    settings,
+    talk,
+)
+from service.actions.request import Request, Verb
+from service.commands import Command
+from service.players.lookup import seats_of
+from service.store import Status, Way
+
+
+def carry_out(request: Request, commands: Sequence[Command]) -> None:
+    """A command that is refused changes nothing, and the others still count."""
+    commands = _without_clashes(request, commands)
+    # Talk comes first, so that it rides in the mail that the move sets off.
+    for command in sorted(commands, key=lambda command: command.verb not in ("say", "note")):
+        try:
+            _verb_for(request, command.verb)(request, command.text)
+        except Refusal as refusal:
+            request.refuse(refusal, command.line)
+
+
+def _without_clashes(request: Request, commands: Sequence[Command]) -> Sequence[Command]:
+    tried = [command.line for command in commands if command.verb == "move"]
+    if len(tried) > 1:
+        request.refuse(Refusal("two-moves", lines=tried))
+        commands = [command for command in commands if command.verb != "move"]
+    if any(command.verb == "join" for command in commands):  # "Yes!" above it says no more
+        commands = [command for command in commands if command.verb != "yes"]
+    # There is one answer, and it can show only one match.
+    opening = [command for command in commands if command.verb == "new"]
+    if opening and len(commands if request.table else opening) > 1:
+        request.refuse(Refusal("new-alone"), opening[0].line)
+        commands = [command for command in commands if command.verb != "new"]
+    return commands
+
+
+def _verb_for(request: Request, verb: str) -> Verb:
+    if request.way == Way.SERVICE:
+        return _SERVICE[verb]
+    if verb in _FOR_ANYONE:
+        return _FOR_ANYONE[verb]
+    if verb in _FOR_THE_PLAYER:
+        if request.proven and not _reaches_past_its_seat(request, verb):
+            return _FOR_THE_PLAYER[verb]
+        return lambda request, text: request.ask_first(verb, text)
+    if verb not in _FOR_THE_SEAT:
+        raise Refusal("no-command", suggestion=None)
+    return _FOR_THE_SEAT[verb]
+
+
+def _reaches_past_its_seat(request: Request, verb: str) -> bool:
+    """Whoever was shown one seat's link must not stop the mail or work the clocks of others."""
+    player, tx = request.player, request.tx
+    if request.way != Way.LINK or request.seat is None:
+        return False
+    if verb == "back":
+        can_be_asked = not player.bounced and (player.stopped or player.is_away(tx.now))
+    else:
+        can_be_asked = verb in ("away", "stop") and player.takes_mail
+    return bool(player.address and can_be_asked) and any(
+        seat is not request.seat and seat.number is not None and not seat.resigned
+        for seat in seats_of(tx.session, player, (Status.PLAYING,))
+    )
+
+
+# These change nothing, and are answered only at the player's own address.
+_FOR_ANYONE: Mapping[str, Verb] = {
+    "help": help.help_,
+    "rules": help.rules,
+    "status": help.status,
+    "signin": help.sign_in,
+    "new": new_match.new,
+    "links": links.links,
+}
+_FOR_THE_PLAYER: Mapping[str, Verb] = {
+    "away": away.away,
+    "back": away.back,
+    "set": settings.set_,
+    "stop": settings.stop,
+}
+_ONCE_CONFIRMED: Mapping[str, Verb] = {
+    **_FOR_THE_PLAYER,
+    "resign": resign.resign_now,
+    "links": links.renew_links,
+    "alias": addresses.add_alias,
+    "address": addresses.ask_new_mailbox,
+    "adopt": addresses.adopt,
+}
+_FOR_THE_SEAT: Mapping[str, Verb] = {
+    "move": moves.move,
+    "try": moves.try_move,
+    "join": invitations.join,
+    "decline": invitations.decline,
+    "invite": invitations.invite,
+    "start": invitations.start,
+    "sit": invitations.sit,
+    "rematch": rematch.rematch,
+    "resign": resign.resign,
+    "end": resign.end,
+    "nudge": nudge.nudge,
+    "give": nudge.give,
+    "say": talk.say,
+    "note": talk.note,
+    "yes": partial(confirm.yes, _ONCE_CONFIRMED),
+}
+# Passed on from another match, or given by the host or the outbox. No player can name these.
+_SERVICE: Mapping[str, Verb] = {
+    "join": invitations.join,
+    "rematch": rematch.rematch,
+    "away": away.away_here,
+    "back": away.back_here,
+    "reschedule": settings.reschedule_here,
+    "rehome": addresses.rehome_here,
+    "ask-again": addresses.ask_again_here,
+    "bounced": bounces.bounced,
+    "bounced-here": bounces.bounced_here,
+    "cancel": resign.cancel,
+    "erase": host_orders.erase_here,
+    "restart": host_orders.restart_here,
+}

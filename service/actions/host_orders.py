@@ -1,0 +1,80 @@
+"""What a worker does to one seat when the host has erased its player, or restored a backup."""
+
+from collections.abc import Sequence
+
+from sqlmodel import col, select
+
+from engine import Json
+from service.actions.request import Request
+from service.matches import life_cycle, lobby
+from service.matches.clocks import waits_for_player
+from service.matches.create import distinct_name
+from service.matches.locked import LockedMatch
+from service.players.lookup import UNDER_WAY
+from service.players.redact import ERASED, Redactor
+from service.runtime.pending_mail import remark
+from service.runtime.tokens import new_nonce
+from service.store import EntryKind, InboxRow, LogEntry, MailKind, OutboxRow, Seat, Standing, Status
+
+_OWN_WORDS = ("say", "renamed")
+
+
+def erase_here(request: Request, _: str) -> None:
+    """The name goes first, so that what the table is told of the leaving never holds it."""
+    table, seat = request.table, request.seat
+    assert table
+    assert seat
+    _take_out_of_the_story(table, seat)
+    seat.name, seat.nonce = distinct_name(table, ERASED, seat), new_nonce()
+    table.changed()
+    if table.match.status == Status.INVITING:
+        if seat.standing not in (Standing.DECLINED, Standing.LAPSED) or seat is table.starter:
+            lobby.leave(table, seat, Standing.DECLINED)
+    elif table.match.status in UNDER_WAY and seat.number is not None and not seat.resigned:
+        life_cycle.resign(table, seat, "resigned")
+
+
+def restart_here(request: Request, _: str) -> None:
+    """The restore has stopped this seat's clock. A reply that was waiting may have moved on."""
+    table, seat = request.seated(Status.INVITING, Status.PLAYING)
+    if seat.clock_from or seat.awaited != request.prompt:
+        return
+    if table.match.status == Status.PLAYING:
+        if seat.awaited:
+            table.ask(seat)
+        if waits_for_player(seat):
+            table.tell(seat, MailKind.TURN, remark("restored"))
+    elif seat.standing == Standing.INVITED or seat is table.starter:
+        table.start_clock(seat)
+
+
+def _take_out_of_the_story(table: LockedMatch, seat: Seat) -> None:
+    session, match_id = table.tx.session, table.match.id
+    own_events = select(LogEntry).where(
+        LogEntry.match_id == match_id, LogEntry.kind == EntryKind.SERVICE
+    )
+    entries = session.exec(own_events).all()
+    others = {name for s in table.seats if s is not seat for name in _names_of(s, entries)}
+    traces = Redactor(
+        (), [*_names_of(seat, entries), seat.player.name if seat.player else ""], others
+    )
+    for entry in entries:
+        entry.events = traces.without([each for each in entry.events if not _is_by(seat, each)])
+    for mail in session.exec(select(OutboxRow).where(OutboxRow.match_id == match_id)).all():
+        traces.clear_mail(mail)
+    is_ruled_on = col(InboxRow.remarks).is_not(None)
+    for row in session.exec(
+        select(InboxRow).where(InboxRow.match_id == match_id, is_ruled_on)
+    ).all():
+        traces.clear_request(row)
+
+
+def _names_of(seat: Seat, entries: Sequence[LogEntry]) -> list[str]:
+    renamings = (e["data"] for entry in entries for e in entry.events if e["kind"] == "renamed")
+    return [seat.name, *(each["name"] for each in renamings if each["seat"] == seat.number)]
+
+
+def _is_by(seat: Seat, event: Json) -> bool:
+    """Talk, a change of name, or a private note."""
+    author = event["data"]["seat"] if event["kind"] in _OWN_WORDS else event["only"]
+    return author is not None and bool(author == seat.number)

@@ -1,0 +1,83 @@
+"""`MOVE` and `try MOVE`."""
+
+from dataclasses import asdict
+
+from sqlmodel import col, select
+
+from engine import Refusal
+from service.actions.request import Request
+from service.matches import life_cycle
+from service.matches.locked import LockedMatch
+from service.runtime.pending_mail import weightier
+from service.store import LogEntry, MailKind, Seat
+
+STALE_RULES = ("stale", "not-your-turn", "wrong-status", "left-out", "superseded", "has-resigned")
+"""Refusals that are about when a move came, not about what it was."""
+
+
+def move(request: Request, text: str) -> None:
+    table, seat = request.playing()
+    assert seat.number is not None
+    # Even a move that is refused shows that its player is here.
+    has_returned = life_cycle.reclaim_seat(table, seat)
+    try:
+        _check_timing(request, table, seat)
+        position, choice = table.position.play(seat.number, text)
+    except Refusal:
+        if has_returned:
+            life_cycle.follow(table)
+            request.remark("seat-back")
+        raise
+    if table.position.prompts[seat.number].required:
+        _play_on(table, seat)
+    life_cycle.log_move(table, seat, position, choice)
+    if seat.moved_for != request.prompt or not seat.moved_at or seat.moved_at < request.sent_at:
+        seat.moved_at, seat.moved_for = request.sent_at, request.prompt
+    request.moved = True
+    request.kind = weightier(request.kind, MailKind.RECEIPT)
+    request.remark("moved", move=choice.move)
+
+
+def try_move(request: Request, text: str) -> None:
+    table, seat = request.playing()
+    assert seat.number is not None
+    try:
+        request.remark("tried", choice=asdict(table.position.check(seat.number, text)))
+    except Refusal as refusal:
+        request.remark("tried-in-vain", line=text, rule=refusal.rule, details=refusal.details)
+
+
+def _check_timing(request: Request, table: LockedMatch, seat: Seat) -> None:
+    assert seat.number is not None
+    prompt = table.position.prompts.get(seat.number)
+    if prompt is None and request.prompt is None:
+        raise Refusal("not-your-turn", waiting=table.position.waiting)
+    if request.answers and request.prompt is None:
+        raise Refusal("unasked")
+    if prompt is None or prompt.key != request.prompt:
+        raise Refusal("stale")
+    if seat.moved_for == prompt.key and _was_overtaken(request, seat):
+        raise Refusal("superseded")
+
+
+def _was_overtaken(request: Request, seat: Seat) -> bool:
+    """Whether this is a mail that was written before the seat's standing move, and came after."""
+    mail, last = request.answers, seat.moved_at
+    # A mail's Date has whole seconds.
+    if mail is None or last is None or request.sent_at >= last.replace(microsecond=0):
+        return False
+    # Whatever the sender's clock says, a reply is later than all that the mail it answers knew.
+    moves_since = select(LogEntry.number).where(
+        LogEntry.match_id == seat.match_id,
+        LogEntry.seat == seat.number,
+        col(LogEntry.number) > mail.entry,
+    )
+    return request.tx.session.exec(moves_since).first() is not None
+
+
+def _play_on(table: LockedMatch, seat: Seat) -> None:
+    """To move without agreeing to a proposed end is to turn it down."""
+    if not seat.wants_end and any(other.wants_end for other in table.players):
+        for other in table.players:
+            other.wants_end = False
+        table.announce("plays-on", seat)

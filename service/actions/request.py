@@ -1,0 +1,74 @@
+"""One inbox row as the verbs see it: who asks, from which seat, and the answer so far."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from engine import Json, Refusal
+from service.commands import Command
+from service.matches.locked import LockedMatch
+from service.runtime.pending_mail import remark, weightier
+from service.runtime.transaction import Transaction
+from service.store import MailKind, OutboxRow, Player, Seat, Status, Way
+
+
+@dataclass
+class Request:
+    tx: Transaction
+    way: Way
+    sent_at: datetime
+    sender: Player | None = None
+    table: LockedMatch | None = None
+    seat: Seat | None = None
+    prompt: str | None = None
+    # A copy of the mail that this answers, and whoever else was written to, as name and address.
+    answers: OutboxRow | None = None
+    copied: tuple[tuple[str, str], ...] = ()
+    # False when nothing but a From line, which anyone can forge, says who is asking.
+    proven: bool = True
+
+    kind: MailKind = MailKind.NOTICE
+    remarks: list[Json] = field(default_factory=list)
+    to_confirm: list[Command] = field(default_factory=list)
+    moved: bool = False
+    # A page shows its own answer, unless that answer has to come through the mailbox.
+    answer_by_mail: bool = False
+
+    @property
+    def player(self) -> Player:
+        if self.sender is None:
+            raise Refusal("no-match")
+        return self.sender
+
+    def seated(self, *statuses: Status) -> tuple[LockedMatch, Seat]:
+        """The table and seat, provided that the match is in one of `statuses`."""
+        if not (self.table and self.seat):
+            raise Refusal("no-match")
+        if self.seat.number is None:
+            raise Refusal("left-out")
+        if statuses and self.table.match.status not in statuses:
+            raise Refusal("wrong-status", status=self.table.match.status)
+        return self.table, self.seat
+
+    def playing(self) -> tuple[LockedMatch, Seat]:
+        table, seat = self.seated(Status.PLAYING, Status.SHELVED)
+        if seat.resigned:
+            raise Refusal("has-resigned")
+        return table, seat
+
+    def remark(self, kind: str, /, **details: object) -> None:
+        self.remarks.append(remark(kind, **details))
+
+    def refuse(self, refusal: Refusal, line: str = "") -> None:
+        self.kind = weightier(self.kind, MailKind.REFUSAL)
+        self.remark("refused", line=line, rule=refusal.rule, details=refusal.details)
+
+    def ask_first(self, verb: str, text: str = "") -> None:
+        """Have the player confirm this command from their mailbox."""
+        self.to_confirm.append(Command(verb, text))
+        self.remark("confirm", verb=verb, text=text)
+        self.answer_by_mail = True
+
+
+Verb = Callable[[Request, str], None]
+"""Does what a command asks, given its text, or raises a `Refusal`."""

@@ -1,0 +1,111 @@
+"""`set` and `stop`."""
+
+from collections.abc import Callable
+
+from engine import Refusal
+from service.actions.addresses import change_address
+from service.actions.request import Request
+from service.matches.create import distinct_name
+from service.outbox.digests import next_digest
+from service.players.lookup import UNDER_WAY, seats_of
+from service.store import Way
+from service.text.languages import checked_language
+from service.text.names import checked_name
+from service.text.normalize import clip
+from service.text.sleep import parse_sleep
+from service.text.zones import parse_zone
+
+_SWITCH = dict.fromkeys(("on", "yes", "オン", "あり"), True) | dict.fromkeys(
+    ("off", "no", "オフ", "なし"), False
+)
+
+
+def set_(request: Request, text: str) -> None:
+    key, _, value = text.partition(" ")
+    if key == "address":
+        change_address(request, value)
+    elif key in _SETTERS:
+        request.remark("set", key=key, value=_SETTERS[key](request, value.strip()))
+    else:
+        raise Refusal("unknown-setting", text=clip(key), known=["address", *_SETTERS])
+
+
+def stop(request: Request, _: str) -> None:
+    request.player.stopped = True
+    request.remark("stopped")
+
+
+def reschedule_here(request: Request, _: str) -> None:
+    table, seat = request.seated()
+    table.reschedule(seat)
+
+
+def _name(request: Request, text: str) -> str:
+    name = checked_name(text)
+    # A seat's link speaks for that seat alone. A link that confirms a mail speaks for its reader.
+    if request.way != Way.LINK or request.answers:
+        request.player.name = name
+    table, seat = request.table, request.seat
+    if table and seat and table.match.status in UNDER_WAY:
+        name = distinct_name(table, name, seat)
+        if table.has_begun and name != seat.name:
+            table.announce("renamed", seat, to=name)
+        seat.name = name
+        table.changed()
+    return name
+
+
+def _language(request: Request, text: str) -> str:
+    request.player.language = checked_language(text)
+    return request.player.language
+
+
+def _zone(request: Request, text: str) -> str:
+    request.player.zone = zone = parse_zone(text)
+    _nights_have_moved(request)
+    return zone
+
+
+def _sleep(request: Request, text: str) -> str | None:
+    sleep = parse_sleep(text)
+    request.player.sleep = None if sleep is None else str(sleep)
+    _nights_have_moved(request)
+    if sleep and not request.player.zone:
+        request.remark("zone-needed")
+    return request.player.sleep
+
+
+def _receipts(request: Request, text: str) -> bool:
+    request.player.receipts = _switch("receipts", text)
+    return request.player.receipts
+
+
+def _digest(request: Request, text: str) -> bool:
+    wanted = _switch("digest", text)
+    request.player.digest_at = next_digest(request.player, request.tx.now) if wanted else None
+    return wanted
+
+
+def _switch(key: str, text: str) -> bool:
+    if text.lower() not in _SWITCH:
+        raise Refusal("bad-switch", key=key, text=clip(text))
+    return _SWITCH[text.lower()]
+
+
+def _nights_have_moved(request: Request) -> None:
+    tx, player = request.tx, request.player
+    if player.digest_at:
+        player.digest_at = next_digest(player, tx.now)
+    for seat in seats_of(tx.session, player, UNDER_WAY):
+        if seat.clock_from:
+            tx.pass_on(seat, "reschedule")
+
+
+_SETTERS: dict[str, Callable[[Request, str], object]] = {
+    "name": _name,
+    "language": _language,
+    "zone": _zone,
+    "sleep": _sleep,
+    "receipts": _receipts,
+    "digest": _digest,
+}

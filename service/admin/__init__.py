@@ -1,0 +1,1 @@
+"""What the host sees and does. Only workers change a match, so that goes through the inbox."""

@@ -1,0 +1,62 @@
+"""Where somebody's mail went, in both directions. It tells no move, which might be sealed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from engine import Json
+from service.admin.personal_data import mails_to, personal_data, requests_of, sender_of
+from service.inbox.rulings import MailReader
+from service.runtime.site import Site
+from service.store import Delivery, InboxRow, OutboxRow, Player, Way
+
+
+@dataclass(frozen=True)
+class LogItem:
+    item: str
+    at: datetime
+    kind: str
+    match_id: str | None
+    outcome: str
+
+
+@dataclass(frozen=True)
+class DeliveryLog:
+    player: Player | None
+    passages: Sequence[LogItem]
+
+
+def delivery_log(site: Site, address: str, read: MailReader) -> DeliveryLog:
+    with site.store.read() as session:
+        person = personal_data(session, address)
+        replies = [row for row in requests_of(session, person, read) if row.way == Way.MAIL]
+        passages = [_reply(row, person.addresses, read) for row in replies]
+        passages += map(_mail, mails_to(session, person))
+    # A reply and its answer can share a moment, and the sort keeps them in that order.
+    return DeliveryLog(person.player, sorted(passages, key=lambda passage: passage.at))
+
+
+def _mail(row: OutboxRow) -> LogItem:
+    outcome = str(row.delivery)
+    if row.delivery == Delivery.DEFERRED and row.due_at:
+        outcome += f" until {row.due_at:%Y-%m-%d %H:%M}"
+    if row.error:
+        outcome += f": {row.error}"
+    return LogItem(f"outbox:{row.id}", row.created_at, row.kind, row.match_id, outcome)
+
+
+def _reply(row: InboxRow, addresses: Sequence[str], read: MailReader) -> LogItem:
+    if row.remarks is None:
+        outcome = "set aside" if row.set_aside_at else "waiting for a worker"
+    else:
+        outcome = ", ".join(dict.fromkeys(map(_in_brief, row.remarks))) or "carried out"
+    if (sender := sender_of(row, read)) and sender not in addresses:
+        outcome += f" (from {sender})"
+    return LogItem(f"inbox:{row.id}", row.received_at, "reply", row.match_id, outcome)
+
+
+def _in_brief(remark: Json) -> str:
+    if remark["kind"] == "confirm":
+        return f"asked to confirm: {remark['verb']}"
+    why = remark.get("why") or remark.get("rule")
+    return f"{remark['kind']}: {why}" if why else str(remark["kind"])

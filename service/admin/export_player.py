@@ -1,0 +1,108 @@
+"""All that is held about one person, as JSON, with nobody else's secret or address."""
+
+import re
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import col, select
+
+from engine import Json
+from service.admin.errors import AdminError
+from service.admin.personal_data import (
+    PersonalData,
+    mails_to,
+    personal_data,
+    requests_of,
+    sender_of,
+)
+from service.inbox.rulings import MailReader
+from service.runtime.pending_mail import MailContent
+from service.runtime.site import Site
+from service.store import (
+    EntryKind,
+    InboxRow,
+    LogEntry,
+    MatchRow,
+    OutboxRow,
+    Player,
+    Seat,
+    Session,
+    Way,
+)
+
+_ADDRESS = re.compile(r"(?<![\w.!#$%&'*+/=?^`{|}~-])[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]*\w")
+_OF_A_PLAYER = [name for name in Player.model_fields if name != "id"]
+_OF_A_SEAT = ("number", "name", "standing", "resigned", "won", "wants_end", "misses", "away_until")
+
+
+def export_player(site: Site, address: str, read: MailReader) -> Json:
+    with site.store.read() as session:
+        person = personal_data(session, address)
+        requests = [row for row in requests_of(session, person, read) if row.way != Way.SERVICE]
+        if not (person.player or requests):
+            raise AdminError(f"Nothing is held about {address}.")
+        held = {
+            "exported_at": site.now(),
+            "player": person.player and _fields(person.player, *_OF_A_PLAYER),
+            "former": [_fields(player, *_OF_A_PLAYER) for player in person.former],
+            "unconfirmed_addresses": [player.address for player in person.unconfirmed],
+            "aliases": person.aliases,
+            "matches": [_match(session, seat) for seat in person.seats],
+            "mails_to_them": [_mail(row) for row in mails_to(session, person)],
+            "requests": [_request(row, person, read) for row in requests],
+        }
+    own = {*person.addresses, *(player.address for player in person.unconfirmed)}
+    export: Json = _fit_to_hand_over(held, own)
+    return export
+
+
+def _match(session: Session, seat: Seat) -> Json:
+    match = session.get_one(MatchRow, seat.match_id)
+    log = select(LogEntry).where(LogEntry.match_id == match.id).order_by(col(LogEntry.number))
+    entries = [] if seat.number is None else session.exec(log).all()
+    return _fields(match, "id", "game", "status", "options", "created_at") | {
+        "seat": _fields(seat, *_OF_A_SEAT),
+        "moves": [
+            _fields(entry, "at", "move", "made_by")
+            for entry in entries
+            if entry.seat == seat.number
+        ],
+        # Their talk, notes, absences and the like.
+        "events": [
+            {"at": entry.at, "kind": event["kind"], **event["data"]}
+            for entry in entries
+            for event in entry.events
+            if entry.kind == EntryKind.SERVICE
+            and seat.number in (event["only"], event["data"].get("seat"))
+        ],
+    }
+
+
+def _mail(row: OutboxRow) -> Json:
+    shown = ("address", "kind", "match_id", "created_at", "tried_at", "delivery", "error")
+    return _fields(row, *shown) | {"remarks": MailContent(**row.content).remarks}
+
+
+def _request(row: InboxRow, person: PersonalData, read: MailReader) -> Json:
+    """A mail is given as its newly written lines. The rest is quotes and other people."""
+    request = _fields(row, "way", "received_at", "match_id", "verb", "text", "remarks")
+    # One that is not ruled on may be the very mail that the reader fails on.
+    if row.raw and row.remarks is not None and sender_of(row, read) in person.addresses:
+        letter = read(row.raw, row.null_sender)
+        lines = next(iter(letter.parts()), ())
+        request |= {"from": letter.sender, "subject": letter.subject, "text": "\n".join(lines)}
+    return request
+
+
+def _fields(row: object, *names: str) -> Json:
+    return {name: getattr(row, name) for name in names}
+
+
+def _fit_to_hand_over(value: Any, own: set[str | None]) -> Any:
+    if isinstance(value, dict):
+        return {key: _fit_to_hand_over(each, own) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_fit_to_hand_over(each, own) for each in value]
+    if isinstance(value, str):
+        return _ADDRESS.sub(lambda it: it[0] if it[0].lower() in own else "[address]", value)
+    return value.isoformat() if isinstance(value, datetime) else value

@@ -1,0 +1,160 @@
+"""Work that is not getting done, and giving it another try."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlmodel import col, func, select, update
+
+from service.admin.errors import AdminError
+from service.outbox.queue import MAY_GO
+from service.runtime.downtime import MAILBOX, SILENT_AFTER, SWEEP, expected_heartbeats
+from service.runtime.retries import MOST_TRIES
+from service.runtime.site import Config, Job, Site
+from service.runtime.transaction import Transaction, transaction
+from service.store import (
+    Delivery,
+    Heartbeat,
+    InboxRow,
+    OutboxPause,
+    OutboxRow,
+    Player,
+    Seat,
+    Session,
+)
+
+OVERDUE_AFTER = timedelta(minutes=2)
+
+Stalled = InboxRow | OutboxRow | Seat
+
+_TABLES: dict[str, type[Stalled]] = {"inbox": InboxRow, "outbox": OutboxRow, "seat": Seat}
+_HAS_GIVEN_UP: dict[str, tuple[Any, ...]] = {
+    "inbox": (col(InboxRow.set_aside_at).is_not(None),),
+    "outbox": (col(OutboxRow.set_aside_at).is_not(None),),
+    "seat": (col(Seat.due_at).is_(None), col(Seat.tries) >= MOST_TRIES),
+}
+_JOBS = {InboxRow: Job.RULE, OutboxRow: Job.DELIVER, Seat: Job.ALARM}
+
+
+@dataclass(frozen=True)
+class SetAside:
+    """`item` is what `retry` takes, such as `inbox:12`."""
+
+    item: str
+    what: str
+    match_id: str | None
+    at: datetime | None
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Backlog:
+    job: Job
+    count: int
+    since: datetime
+
+
+@dataclass(frozen=True)
+class Stuck:
+    """`silent` says when each silent part was last heard, if ever."""
+
+    set_aside: Sequence[SetAside]
+    backlogs: Sequence[Backlog]
+    pause: OutboxPause | None
+    silent: dict[str, datetime | None]
+
+
+def find_stuck(site: Site) -> Stuck:
+    now = site.now()
+    with site.store.read() as session:
+        pause = session.get(OutboxPause, 1)
+        return Stuck(
+            set_aside=[_described(session, item, row) for item, row in _given_up(session).items()],
+            backlogs=list(_backlogs(session, now)),
+            # A pause runs out just before each new try, and that is no recovery yet.
+            pause=pause if pause and now - pause.until < SILENT_AFTER else None,
+            silent=_silent(session, site.config, now),
+        )
+
+
+def retry_one(site: Site, item: str) -> None:
+    """Takes what was set aside, and also a mail that the relay refused or put off."""
+    name, _, number = item.partition(":")
+    if name not in _TABLES or not (number.isascii() and number.isdigit() and len(number) < 19):
+        raise AdminError("Name an item as `ghostpost stuck` does, such as inbox:12.")
+    table, conditions = _TABLES[name], _HAS_GIVEN_UP[name]
+    if table is OutboxRow:
+        unsent = (Delivery.SET_ASIDE, Delivery.FAILED, Delivery.DEFERRED)
+        conditions = (col(OutboxRow.delivery).in_(unsent),)
+    with transaction(site) as tx:
+        query = select(table).where(table.id == int(number), *conditions)
+        row: Any = tx.session.exec(query.with_for_update(of=table)).first()
+        if row is None:
+            raise AdminError(f"{item} is not waiting for a retry. See: ghostpost stuck")
+        _revive(tx, row)
+
+
+def retry_all(site: Site) -> int:
+    """Says how many items there were. A paused outbox tries the relay again at once, too."""
+    with transaction(site) as tx:
+        rows = _given_up(tx.session, to_change=True).values()
+        for row in rows:
+            _revive(tx, row)
+        tx.session.exec(
+            update(OutboxPause).where(col(OutboxPause.until) > tx.now).values(until=tx.now)
+        )
+    site.wake(Job.DELIVER)
+    return len(rows)
+
+
+def _given_up(session: Session, *, to_change: bool = False) -> dict[str, Stalled]:
+    found: dict[str, Any] = {}
+    for name, table in _TABLES.items():
+        query = select(table).where(*_HAS_GIVEN_UP[name]).order_by(col(table.id))
+        rows: Any = session.exec(query.with_for_update(of=table) if to_change else query)
+        found |= {f"{name}:{row.id}": row for row in rows}
+    return found
+
+
+def _revive(tx: Transaction, row: Stalled) -> None:
+    row.tries, row.due_at = 0, tx.now
+    if isinstance(row, InboxRow):
+        # A worker that is woken for a row takes its first try as counted.
+        row.set_aside_at, row.tries = None, 1
+    elif isinstance(row, OutboxRow):
+        row.set_aside_at, row.delivery, row.deferrals = None, Delivery.WAITING, 0
+    tx.wake(_JOBS[type(row)], row)
+
+
+def _described(session: Session, item: str, row: Stalled) -> SetAside:
+    if isinstance(row, Seat):
+        return SetAside(item, f"the clock or bot of {row.name}", row.match_id, None, None)
+    if isinstance(row, OutboxRow):
+        what = f"{row.kind} to {row.address}"
+    else:
+        what = f"the command {row.verb}" if row.verb else "a mail"
+        if row.player_id and (address := session.get_one(Player, row.player_id).address):
+            what += f" from {address}"
+    return SetAside(item, what, row.match_id, row.set_aside_at, row.error)
+
+
+def _backlogs(session: Session, now: datetime) -> Iterator[Backlog]:
+    for table in _TABLES.values():
+        is_late = col(table.due_at) < now - OVERDUE_AFTER
+        late = select(func.count(), func.min(col(table.due_at))).where(is_late)
+        query = late.where(MAY_GO) if table is OutboxRow else late
+        count, since = session.exec(query, params={"now": now}).one()
+        if since:
+            yield Backlog(_JOBS[table], count, since)
+
+
+def _silent(session: Session, config: Config, now: datetime) -> dict[str, datetime | None]:
+    pulses = expected_heartbeats(session.exec(select(Heartbeat)), config, now)
+    heard = {part: pulse.at for part, pulse in pulses.items()}
+    expected = {SWEEP, *heard, *([MAILBOX] if config.has_mailbox else [])}
+    return {
+        part: heard.get(part)
+        for part in sorted(expected)
+        if part not in heard or now - heard[part] > SILENT_AFTER
+    }

@@ -1,0 +1,1 @@
+"""Storing what comes in, and ruling on it."""

@@ -1,0 +1,77 @@
+"""Whether a request is answered by mail, and with what."""
+
+from service.actions.request import Request
+from service.runtime.pending_mail import remark
+from service.runtime.rate_limits import (
+    IGNORED_MAIL_LIMIT,
+    STRANGER_MAIL_LIMIT,
+    UNVERIFIED_ANSWER_LIMIT,
+    VERIFIED_ANSWER_LIMIT,
+    mailbox_key,
+    take_unrequested_mail,
+)
+from service.store import MailKind, Player, Way
+
+
+def answer_by_mail(request: Request, in_reply_to: str | None = None) -> None:
+    tx, player = request.tx, request.sender
+    if player is None or player.address is None:
+        return
+    # Only the way back in is offered to someone who has said `stop`.
+    insists = any(command.verb == "back" for command in request.to_confirm)
+    if not (player.takes_mail or insists):
+        return
+    remarks = request.remarks
+    if not tx.owes(player):  # riding in a mail that goes anyway costs nothing
+        if not _is_wanted(request, player):
+            return
+        if not request.moved:
+            left = _ration(request, player)
+            if left is None:
+                if request.way != Way.MAIL:
+                    request.remark("not-mailed")
+                return
+            remarks = remarks if left else [*remarks, remark("last-answer")]
+    about = (request.table, request.seat) if request.table and request.seat else None
+    # A move that counts is never answered by a refusal, whatever else its mail got wrong.
+    kind = MailKind.RECEIPT if request.moved else request.kind
+    content = tx.owe(player, kind, *remarks, about=about)
+    content.confirms += [[command.verb, command.text] for command in request.to_confirm]
+    content.in_reply_to, content.insists = in_reply_to, insists
+
+
+def _is_wanted(request: Request, player: Player) -> bool:
+    only_a_receipt = request.kind == MailKind.RECEIPT and all(
+        each["kind"] in ("moved", "said", "noted") for each in request.remarks
+    )
+    return bool(request.remarks) and (player.receipts or not only_a_receipt)
+
+
+def _ration(request: Request, player: Player) -> int | None:
+    session, now = request.tx.session, request.tx.now
+    if request.proven:
+        whose = request.seat.id if request.seat else f"of {player.id}"
+        return VERIFIED_ANSWER_LIMIT.take(session, whose, now)
+    if player.has_answered:
+        return take_unrequested_mail(session, player, UNVERIFIED_ANSWER_LIMIT, now)
+    # A newcomer's false starts must leave them the few invitations that they may be sent.
+    ration = (
+        STRANGER_MAIL_LIMIT
+        if player.stopped or _calls_for_a_link(request)
+        else UNVERIFIED_ANSWER_LIMIT
+    )
+    left = ration.take(session, player.id, now)
+    if (
+        left is None
+        or (unheeded := IGNORED_MAIL_LIMIT.take(session, mailbox_key(player), now)) is None
+    ):
+        return None
+    return min(left, unheeded)
+
+
+def _calls_for_a_link(request: Request) -> bool:
+    """A sign-in mail, or word that an invitation cannot be sent, counts as one that was."""
+    return any(
+        each["kind"] == "sign-in" or each.get("rule") == "too-many-mails"
+        for each in request.remarks
+    )

@@ -1,0 +1,188 @@
+"""Routing a mail that has been read: who wrote it, what it answers, and whether it counts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+
+from sqlmodel import col, select
+
+from engine import Prompt, Refusal
+from service.actions.bounces import bounced, has_written
+from service.actions.dispatch import carry_out
+from service.actions.request import Request
+from service.actions.settings import stop
+from service.commands import Command, NearMiss, Reply, read_command, understand
+from service.inbox.incoming_mail import IncomingMail
+from service.players.lookup import find_player, player_at
+from service.store import Alias, OutboxRow, Player
+from service.text.addresses import checked_address
+from service.text.languages import LANGUAGES
+from service.text.names import name_from
+
+_MOST_COPIED = 20
+# A clock that is a little fast still puts its own mails in order. One further off is not believed.
+_FAST_CLOCK = timedelta(minutes=15)
+
+
+def route_mail(request: Request, letter: IncomingMail) -> bool:
+    """Act on a mail, and say whether it may be answered."""
+    if letter.robot and letter.unsubscribes and request.answers and not _is_revoked(request):
+        stop(request, "")  # the button's mail may well say that a program wrote it
+        return False
+    if letter.robot or letter.sender is None:
+        # Holiday responders write to the seat's address too.
+        # Answering one could start an endless exchange.
+        _note_bounce(request, letter)
+        request.remark("ignored", why="robot" if letter.robot else "no sender")
+        return False
+    if letter.date and letter.date <= request.sent_at + _FAST_CLOCK:
+        request.sent_at = letter.date
+    request.copied = letter.copied[:_MOST_COPIED]
+    try:
+        sender = checked_address(letter.sender)
+    except Refusal:
+        request.remark("ignored", why="no sender")
+        return False
+    if request.answers is None:
+        return _without_token(request, letter, sender)
+    reply = _read(request, letter)
+    is_theirs = _is_theirs(request, request.player, sender)
+    if is_theirs and not _is_revoked(request):
+        has_written(request)
+        _obey(request, reply)
+        return True
+    return _unproven(request, reply, sender, is_theirs)
+
+
+def _read(request: Request, letter: IncomingMail) -> Reply:
+    table, seat = request.table, request.seat
+    is_playing = table and seat and table.has_begun and seat.number is not None
+    game = table.position.game if table and is_playing else None
+    prompt = _prompt_answered(request)
+    bare = prompt.bare if prompt else None
+    reply = understand(letter.parts(), game, bare, partial(_is_legal, request))
+    if letter.unsubscribes:
+        return replace(reply, commands=(*reply.commands, Command("stop", line=letter.subject)))
+    return reply
+
+
+def _is_legal(request: Request, move: str) -> bool:
+    try:
+        table, seat = request.playing()
+        assert seat.number is not None
+        table.position.check(seat.number, move)
+    except Refusal:
+        return False
+    return True
+
+
+def _prompt_answered(request: Request) -> Prompt | None:
+    """The prompt that the answered mail showed, if it is still open."""
+    table, seat = request.table, request.seat
+    if not (table and seat and request.prompt and seat.number is not None):
+        return None
+    prompt = table.position.prompts.get(seat.number)
+    return prompt if prompt and prompt.key == request.prompt else None
+
+
+def _obey(request: Request, reply: Reply) -> None:
+    carry_out(request, reply.commands)
+    miss = reply.miss
+    if miss and miss.refusal:
+        request.refuse(miss.refusal, miss.line)
+    elif reply.commands:
+        return
+    elif miss and miss.line.isdecimal() and request.prompt and not _prompt_answered(request):
+        request.refuse(Refusal("stale"), miss.line)  # a bare number, which meant something then
+    else:
+        refusal = Refusal("no-command", suggestion=miss and miss.suggestion)
+        request.refuse(refusal, miss.line if miss else "")
+
+
+def _is_theirs(request: Request, player: Player, address: str) -> bool:
+    return address == player.address or bool(request.tx.session.get(Alias, (player.id, address)))
+
+
+def _is_revoked(request: Request) -> bool:
+    """Fresh links end the old reply addresses, and so does a seat's move to a new address."""
+    mail, player = request.answers, request.player
+    return mail is None or mail.player_id != player.id or player.has_revoked(mail.created_at)
+
+
+def _unproven(request: Request, reply: Reply, sender: str, is_theirs: bool) -> bool:
+    """The token is genuine, but it comes from another address or has been revoked."""
+    request.proven, is_revoked = False, _is_revoked(request)
+    if not (reply.commands or is_theirs):  # most likely a friend's reply to all
+        request.remark("ignored", why="another sender")
+        return False
+    # Mail that is forwarded lands in a mailbox whose owner must be able to stop it.
+    if any(command.verb == "stop" for command in reply.commands) and (is_theirs or not is_revoked):
+        stop(request, "")
+    elif is_revoked:
+        request.refuse(Refusal("revoked"))
+    else:
+        request.ask_first("alias", sender)
+    return True
+
+
+def _without_token(request: Request, letter: IncomingMail, sender: str) -> bool:
+    request.proven = False
+    session = request.tx.session
+    reply = understand(letter.parts(), None, None)
+    commands = _with_subject(letter.subject, reply.commands)
+    known = find_player(session, sender)
+    miss = None if commands else _nearly_new(letter.subject, reply)
+    if not (commands or miss or (known and known.has_answered)):
+        request.remark("ignored", why="no command")
+        return False
+    request.sender = known or player_at(session, sender, name_from("", sender))
+    if not request.sender.has_answered:
+        _introduce(request.sender, letter, sender)
+    if commands:
+        carry_out(request, commands)
+    elif miss:
+        request.refuse(Refusal("no-command", suggestion=miss.suggestion), miss.line)
+    else:
+        request.refuse(Refusal("no-match"))
+    if any(each.get("rule") == "no-match" for each in request.remarks):
+        request.remark("status")
+    return True
+
+
+def _introduce(player: Player, letter: IncomingMail, sender: str) -> None:
+    """A newcomer's own mail knows them better than whoever once invited them."""
+    if letter.sender_name:
+        player.name = name_from(letter.sender_name, sender)
+    if (language := (letter.language or "")[:2].lower()) in LANGUAGES:
+        player.language = language
+
+
+def _nearly_new(subject: str, reply: Reply) -> NearMiss | None:
+    """Such as a misspelt game. Any other near miss from a stranger is more likely spam."""
+    for miss in (reply.miss, understand([[subject]], None, None).miss):
+        meant = miss and miss.suggestion and read_command(miss.suggestion, None)
+        if meant and meant.verb == "new":
+            return miss
+    return None
+
+
+def _with_subject(subject: str, commands: Sequence[Command]) -> list[Command]:
+    """A subject may hold a command too. Where the body has the same verb, the body wins."""
+    titled = read_command(subject, None)
+    if titled and all(command.verb != titled.verb for command in commands):
+        return [titled, *commands]
+    return list(commands)
+
+
+def _note_bounce(request: Request, letter: IncomingMail) -> None:
+    """Believe a bounce only if it names a mail that we sent to the address that failed."""
+    session = request.tx.session
+    named = select(OutboxRow).where(col(OutboxRow.nonce).in_(letter.bounced_nonces))
+    for mail in session.exec(named).all() if letter.bounced_nonces else ():
+        if letter.bounced_addresses and mail.address not in letter.bounced_addresses:
+            continue
+        request.sender = session.get_one(Player, mail.player_id)
+        if not request.sender.has_revoked(mail.created_at):
+            mail.error = "Bounced after the relay took it"
+            bounced(request, "")

@@ -1,0 +1,123 @@
+"""Ruling on one inbox row, in one transaction, exactly once."""
+
+from collections.abc import Callable, Sequence
+
+from sqlalchemy import bindparam, exists
+from sqlalchemy.orm import aliased
+from sqlmodel import col, select
+
+from service.actions.dispatch import carry_out
+from service.actions.request import Request
+from service.commands import Command
+from service.inbox.incoming_mail import IncomingMail
+from service.inbox.mail_answer import answer_by_mail
+from service.inbox.route_mail import route_mail
+from service.matches.locked import LockedMatch
+from service.runtime.pending_mail import remark
+from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_unrequested_mail
+from service.runtime.retries import Due, count_try, retried_on_failure
+from service.runtime.site import Job, Site
+from service.runtime.transaction import Transaction, transaction
+from service.store import InboxRow, MailKind, OutboxRow, Player, Query, Seat, Session, Way
+
+MailReader = Callable[[bytes, bool], IncomingMail]
+"""Reads a stored mail, given whether it came from the null sender."""
+
+_WAITING = col(InboxRow.due_at).is_not(None)
+_ROW = Query(
+    select(InboxRow, OutboxRow)
+    .outerjoin(OutboxRow, col(OutboxRow.id) == InboxRow.answers_id)
+    .where(InboxRow.id == bindparam("id"), _WAITING)
+    .with_for_update(of=InboxRow)
+)
+_SEAT_QUEUE = Query(
+    select(InboxRow.id)
+    .where(InboxRow.seat_id == bindparam("seat"), _WAITING)
+    .order_by(col(InboxRow.id))
+    .limit(2)
+)
+_earlier = aliased(InboxRow)
+_FIRST_IN_LINE = ~exists().where(
+    col(_earlier.seat_id) == InboxRow.seat_id,
+    col(_earlier.due_at).is_not(None),
+    col(_earlier.id) < InboxRow.id,
+)
+_OVERDUE = Due(InboxRow, select(InboxRow).where(_FIRST_IN_LINE))
+
+
+def rule(site: Site, read: MailReader, inbox_id: int | None = None) -> None:
+    """Rule on this row, or with no id on the next whose earlier try has come to nothing."""
+    if inbox_id is None:
+        inbox_id = _claim_overdue(site)
+        if inbox_id is None:
+            return
+        site.wake(Job.RULE)
+    with retried_on_failure(site, InboxRow, inbox_id):
+        with transaction(site) as tx:
+            found = tx.session.fetch_first(_ROW, id=inbox_id)
+            is_ruled = found and _rule(_request(tx, *found), found[0], read)
+        if found and is_ruled and found[0].way in (Way.LINK, Way.ACCOUNT):
+            site.wake.ruled(inbox_id)
+
+
+def next_in_line(session: Session, seat: Seat) -> Sequence[int]:
+    """The ids of the first two of a seat's rows that wait for a ruling."""
+    return session.fetch(_SEAT_QUEUE, seat=seat.id)
+
+
+def _rule(request: Request, row: InboxRow, read: MailReader) -> bool:
+    tx = request.tx
+    if request.seat:
+        first, *later = next_in_line(tx.session, request.seat)
+        if first != row.id:
+            return False  # the ruling on the earlier row will wake this one
+        for successor in later:
+            tx.wake(Job.RULE, successor)
+        request.seat.revision += 1
+    if row.raw is not None:
+        letter = read(row.raw, row.null_sender)
+        if route_mail(request, letter):
+            answer_by_mail(request, letter.message_id)
+    else:
+        assert row.verb
+        if request.sender and request.proven and row.way != Way.SERVICE:
+            request.sender.has_answered = True
+        carry_out(request, [Command(row.verb, row.text, row.text)])
+        if request.answer_by_mail:
+            answer_by_mail(request)
+    player_id = row.player_id or (request.sender.id if request.sender else None)
+    tx.session.change(row, player_id=player_id, remarks=request.remarks, due_at=None, error=None)
+    return True
+
+
+def _request(tx: Transaction, row: InboxRow, answers: OutboxRow | None) -> Request:
+    request = Request(tx, row.way, row.received_at, prompt=row.prompt, answers=answers)
+    if row.match_id:
+        request.table = LockedMatch.lock(tx, row.match_id)
+    if request.table and row.seat_id:
+        request.seat = request.table.seat(row.seat_id)
+        request.sender = request.seat.player
+    elif row.player_id:
+        request.sender = tx.session.get_one(Player, row.player_id)
+    return request
+
+
+def _claim_overdue(site: Site) -> int | None:
+    with transaction(site) as tx:
+        row = _OVERDUE.lock(tx.session, tx.now)
+        if row and not count_try(tx.session, row, tx.now):
+            _set_aside(tx, row)
+    return row.id if row else None
+
+
+def _set_aside(tx: Transaction, row: InboxRow) -> None:
+    """Tell the sender, and give them their time afresh. This must not touch what keeps failing."""
+    tx.session.change(row, set_aside_at=tx.now)
+    seat = tx.session.get(Seat, row.seat_id, with_for_update={"of": Seat}) if row.seat_id else None
+    if seat is None or seat.player is None or row.way == Way.SERVICE:
+        return
+    if take_unrequested_mail(tx.session, seat.player, UNVERIFIED_ANSWER_LIMIT, tx.now) is not None:
+        tx.owe(seat.player, MailKind.NOTICE, remark("set-aside"))
+    if seat.clock_from:
+        spent = (tx.now - seat.clock_from).total_seconds()
+        seat.extra_seconds = max(seat.extra_seconds, spent)

@@ -1,0 +1,1 @@
+"""Taking mail in: SMTP, LMTP, IMAP and the pipe."""

@@ -1,0 +1,1 @@
+"""Building a mail and handing it to the relay."""

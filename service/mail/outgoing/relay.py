@@ -1,0 +1,233 @@
+"""Hands mail to the host's SMTP relay, over connections that are kept for the next one."""
+
+import os
+import smtplib
+import socket
+import ssl
+import time
+from base64 import b64encode
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal
+
+import idna
+
+from service.mail.outgoing.smtp_errors import (
+    RelayDown,
+    TryLater,
+    Undeliverable,
+    judge,
+    without_addresses,
+)
+from service.mail.server_url import ServerUrl, parse_server_url
+
+__all__ = ["Relay", "RelayDown", "TryLater", "Undeliverable", "parse_relay_url"]
+
+Reply = tuple[int, bytes]
+
+MAX_KEPT = 8
+# A router forgets a quiet connection without a word, and finding that out costs a whole timeout.
+KEEP_SECONDS = 60
+_GO_ON, _CLOSING = 354, 421
+
+
+def parse_relay_url(url: str) -> ServerUrl:
+    server = parse_server_url(
+        url, {"smtp": ("plain", 25), "smtp+starttls": ("starttls", 587), "smtps": ("tls", 465)}
+    )
+    if server.path:
+        raise ValueError("A relay's URL ends with its host or port.")
+    return server
+
+
+class _Stale(Exception):
+    """A kept connection gave out before any of the message was sent."""
+
+
+class Relay:
+    """Each sending thread has a connection to itself, so none waits for another."""
+
+    def __init__(
+        self, url: str, *, helo: str, tls: ssl.SSLContext | None = None, timeout: float = 30
+    ) -> None:
+        self._server = parse_relay_url(url)
+        self._helo = helo if helo.isascii() else idna.encode(helo, uts46=True).decode()
+        self._tls = tls
+        self._timeout = timeout
+        # By process, so that a forked child never speaks on its parent's sockets. A deque needs
+        # no lock, which a fork could catch held.
+        self._kept: defaultdict[int, deque[tuple[smtplib.SMTP, float]]] = defaultdict(deque)
+
+    def send(self, sender: str, recipient: str, message: bytes) -> None:
+        """Returns once the relay has the mail, or raises TryLater, Undeliverable or RelayDown."""
+        try:
+            sender = _for_envelope(sender)
+        except ValueError:
+            raise RelayDown("The sender's address is malformed") from None
+        try:
+            recipient = _for_envelope(recipient)
+        except ValueError:
+            raise Undeliverable("The recipient's address is malformed", bad_address=True) from None
+        message = b"\r\n".join([*message.splitlines(), b""])
+        if smtp := self._take_kept():
+            with suppress(_Stale):
+                return self._send_on(smtp, sender, recipient, message, kept=True)
+        return self._send_on(self._connect(), sender, recipient, message, kept=False)
+
+    def check(self) -> None:
+        """Connects and logs in, or raises RelayDown."""
+        _hang_up(self._connect())
+
+    def close(self) -> None:
+        while smtp := self._take_kept():
+            _hang_up(smtp)
+
+    def _send_on(
+        self, smtp: smtplib.SMTP, sender: str, recipient: str, message: bytes, *, kept: bool
+    ) -> None:
+        step: Literal["MAIL", "RCPT", "DATA"] = "MAIL"
+        try:
+            options = _mail_options(smtp, sender, recipient, message)
+            # Not pipelined, or a relay that is slow over one recipient would seem to be down.
+            _expect_ok(smtp.docmd(f"MAIL FROM:<{sender}>{options}"))
+            step = "RCPT"
+            replies = _say(smtp, f"RCPT TO:<{recipient}>", "DATA")
+            _expect_ok(next(replies))
+            step = "DATA"
+            _send_data(smtp, next(replies), message)
+        except smtplib.SMTPResponseException as reply:
+            _hang_up(smtp)
+            # Relays ration the mails of one connection, and say so in many ways.
+            if kept and (step == "MAIL" or (step == "RCPT" and reply.smtp_code == _CLOSING)):
+                raise _Stale from None
+            text = without_addresses(self._server.quotable(reply.smtp_error), sender, recipient)
+            raise judge(step, reply.smtp_code, text) from None
+        except OSError as error:
+            smtp.close()
+            if kept and step == "MAIL":
+                raise _Stale from None
+            failure = RelayDown if step == "MAIL" else TryLater
+            raise failure(f"The relay did not answer {step}: {self._cause(error)}") from None
+        except BaseException:
+            _hang_up(smtp)
+            raise
+        self._keep(smtp)
+
+    def _take_kept(self) -> smtplib.SMTP | None:
+        with suppress(IndexError):
+            while True:
+                smtp, since = self._kept[os.getpid()].pop()
+                if time.monotonic() - since < KEEP_SECONDS:
+                    return smtp
+                _hang_up(smtp)
+        return None
+
+    def _keep(self, smtp: smtplib.SMTP) -> None:
+        kept = self._kept[os.getpid()]
+        if len(kept) < MAX_KEPT:
+            kept.append((smtp, time.monotonic()))
+        else:
+            _hang_up(smtp)
+
+    def _connect(self) -> smtplib.SMTP:
+        smtp, doing = None, "connect to"
+        try:
+            smtp = self._dial()
+            smtp.ehlo_or_helo_if_needed()
+            if self._server.security == "starttls":
+                doing = "start TLS with"
+                smtp.starttls(context=self._tls_context())
+                smtp.ehlo_or_helo_if_needed()
+            if self._server.user:
+                doing = "log in to"
+                _log_in(smtp, self._server.user, self._server.password)
+        except OSError as error:
+            if smtp:
+                smtp.close()
+            cause = self._cause(error)
+            raise RelayDown(f"Cannot {doing} the relay {self._server}: {cause}") from None
+        smtp.command_encoding = "utf-8"
+        return smtp
+
+    def _dial(self) -> smtplib.SMTP:
+        host, port, timeout = self._server.host, self._server.port, self._timeout
+        smtp = (
+            smtplib.SMTP_SSL(host, port, self._helo, timeout=timeout, context=self._tls_context())
+            if self._server.security == "tls"
+            else smtplib.SMTP(host, port, self._helo, timeout=timeout)
+        )
+        assert smtp.sock
+        smtp.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return smtp
+
+    def _tls_context(self) -> ssl.SSLContext:
+        # Left to itself, smtplib verifies no certificate.
+        self._tls = self._tls or ssl.create_default_context()
+        return self._tls
+
+    def _cause(self, error: OSError) -> str:
+        if isinstance(error, smtplib.SMTPResponseException):
+            return f"{error.smtp_code} {self._server.quotable(error.smtp_error)}"
+        return self._server.quotable(error)
+
+
+def _for_envelope(address: str) -> str:
+    if not address.isprintable() or set(address) & set("<>"):
+        raise ValueError("The address would break out of its command")
+    local, at, domain = address.rpartition("@")
+    return address if domain.isascii() else local + at + idna.encode(domain, uts46=True).decode()
+
+
+def _mail_options(smtp: smtplib.SMTP, sender: str, recipient: str, message: bytes) -> str:
+    options = " BODY=8BITMIME" if not message.isascii() and smtp.has_extn("8bitmime") else ""
+    headers = message.partition(b"\r\n\r\n")[0]
+    if smtp.has_extn("smtputf8"):
+        return (
+            options
+            if (sender + recipient).isascii() and headers.isascii()
+            else f"{options} SMTPUTF8"
+        )
+    if not sender.isascii():
+        raise RelayDown("The sender's address needs SMTPUTF8, which the relay lacks")
+    if not recipient.isascii():
+        raise Undeliverable("The recipient's address needs SMTPUTF8, which the relay lacks")
+    return options
+
+
+def _say(smtp: smtplib.SMTP, *commands: str) -> Iterator[Reply]:
+    """The reply to each. A relay that allows it is sent them all at once (RFC 2920)."""
+    if not smtp.has_extn("pipelining"):
+        return map(smtp.docmd, commands)
+    smtp.send("".join(f"{command}\r\n" for command in commands))
+    return (smtp.getreply() for _ in commands)
+
+
+def _send_data(smtp: smtplib.SMTP, go_ahead: Reply, message: bytes) -> None:
+    """smtplib's own `data` spends longer looking for dots than it does on all the rest."""
+    if go_ahead[0] != _GO_ON:
+        raise smtplib.SMTPResponseException(*go_ahead)
+    smtp.send((b"\n" + message).replace(b"\n.", b"\n..")[1:] + b".\r\n")
+    _expect_ok(smtp.getreply())
+
+
+def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:
+    # smtplib's own login takes only ASCII, and tries a wrong password once for each mechanism.
+    if "PLAIN" in smtp.esmtp_features.get("auth", "").upper().split():
+        _expect_ok(smtp.docmd("AUTH PLAIN", b64encode(f"\0{user}\0{password}".encode()).decode()))
+    elif (user + password).isascii():
+        smtp.login(user, password)
+    else:
+        raise smtplib.SMTPNotSupportedError("it takes only ASCII logins and passwords")
+
+
+def _expect_ok(reply: Reply) -> None:
+    if not 200 <= reply[0] <= 299:
+        raise smtplib.SMTPResponseException(*reply)
+
+
+def _hang_up(smtp: smtplib.SMTP) -> None:
+    """Says goodbye without waiting for an answer that may never come."""
+    with suppress(OSError):
+        smtp.putcmd("QUIT")
+    smtp.close()

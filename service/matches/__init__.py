@@ -1,0 +1,1 @@
+"""A match from its creation to its end: lobby, position and clocks."""

@@ -1,0 +1,51 @@
+"""Stopping and starting one seat's clock, within the allowance that each match gives."""
+
+from datetime import datetime, timedelta
+
+from service.matches.clocks import AWAY_ALLOWANCE, away_left, clock_of
+from service.matches.locked import LockedMatch
+from service.store import Seat
+
+
+def allowance_left(seat: Seat, now: datetime) -> timedelta:
+    """What an absence that began now could last. The rest of the present one is not yet spent."""
+    return AWAY_ALLOWANCE - timedelta(seconds=seat.away_seconds) + away_left(seat, now)
+
+
+def go_away(table: LockedMatch, seat: Seat, until: datetime) -> None:
+    now = table.tx.now
+    granted = min(until - now, allowance_left(seat, now))
+    if granted > timedelta() and not seat.resigned:
+        _set_absence(table, seat, granted)
+        table.announce("away", seat, until=(now + granted).isoformat())
+
+
+def carry_absence_over(table: LockedMatch, seat: Seat) -> None:
+    """For a match that begins or wakes after its player said `away`."""
+    if seat.player and seat.player.away_until and not away_left(seat, table.tx.now):
+        go_away(table, seat, seat.player.away_until)
+
+
+def come_back(table: LockedMatch, seat: Seat) -> None:
+    if away_left(seat, table.tx.now):
+        _set_absence(table, seat, timedelta())
+        table.announce("back", seat)
+
+
+def extend_clock(table: LockedMatch, seat: Seat, more: timedelta) -> None:
+    seat.extra_seconds += more.total_seconds()
+    tx, limit = table.tx, table.match.turn_limit
+    # A much later deadline gets its own last call. If any did, `give 1s` would be a free nudge.
+    if limit and more >= limit / 8:
+        clock = clock_of(table.match, seat, tx.uptime.downtime, tx.now)
+        past = sum(moment <= tx.now for moment in clock.reminders)
+        seat.reminders = min(seat.reminders, max(past, 1))
+    table.reschedule(seat)
+
+
+def _set_absence(table: LockedMatch, seat: Seat, length: timedelta) -> None:
+    change = length - away_left(seat, table.tx.now)
+    seat.away_until = table.tx.now + length if length else None
+    seat.away_seconds += change.total_seconds()
+    if seat.clock_from:
+        extend_clock(table, seat, change)

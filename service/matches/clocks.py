@@ -1,0 +1,111 @@
+"""When a seat is reminded, and when its time is up. Worked out afresh, never stored."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from service.store import AtDeadline, MatchRow, Player, Seat, Standing, Status
+from service.text.sleep import parse_sleep
+
+MISSES_BEFORE_STAND_IN = 3
+AWAY_ALLOWANCE = timedelta(days=30)
+
+_INVITATION_LASTS = timedelta(days=7)
+_LOBBY_LASTS = timedelta(days=14)
+_LAST_CALL = timedelta(hours=6)
+_BREAKFAST = timedelta(hours=2)
+# Mail servers that found us down try again in their own time, often half an hour later.
+_REDELIVERY = timedelta(hours=1)
+_PATIENT_REMINDERS = tuple(timedelta(days=days) for days in (2, 5, 12, 26))
+_PATIENCE = timedelta(days=60)
+
+
+@dataclass(frozen=True)
+class Clock:
+    """`deadline` is what players are shown. At `expiry` the service stops waiting."""
+
+    reminders: tuple[datetime, ...]
+    deadline: datetime | None
+    expiry: datetime
+
+    def next_due(self, reminders_sent: int) -> datetime:
+        return min((*self.reminders[reminders_sent:], self.expiry))
+
+
+def plays_itself(seat: Seat) -> bool:
+    return seat.bot or seat.resigned or seat.misses >= MISSES_BEFORE_STAND_IN
+
+
+def waits_for_player(seat: Seat) -> bool:
+    return seat.awaited is not None and not plays_itself(seat)
+
+
+def awake(player: Player | None, moment: datetime) -> datetime:
+    """The moment itself, or the end of the sleep that it falls in."""
+    if player and player.zone and player.sleep and (sleep := parse_sleep(player.sleep)):
+        return sleep.next_waking(moment, player.zone)
+    return moment
+
+
+def away_left(seat: Seat, now: datetime) -> timedelta:
+    return max(seat.away_until - now, timedelta()) if seat.away_until else timedelta()
+
+
+def clock_of(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> Clock:
+    """A clock that has not started is shown as if it started now."""
+    start = (seat.clock_from or now + away_left(seat, now)) + timedelta(seconds=seat.extra_seconds)
+    lost = timedelta(seconds=downtime - seat.downtime_before if seat.clock_from else 0)
+    if match.status == Status.INVITING:
+        return _lobby_clock(seat, start + lost)
+    limit = match.turn_limit
+    if limit is None:
+        return _patient_clock(seat, (), None, start + lost)
+    if lost:
+        lost += min(limit / 20, _REDELIVERY)
+    end = start + lost + limit
+    deadline = _after_breakfast(seat.player, end, min(limit, _BREAKFAST))
+    reminders = (end - limit / 2, deadline - min(limit / 8, _LAST_CALL))
+    if match.at_deadline == AtDeadline.WAIT:
+        return _patient_clock(seat, reminders, deadline, deadline)
+    return Clock(_when_present(seat, reminders), deadline, deadline)
+
+
+def clock_started(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> dict[str, object]:
+    """The columns of a seat whose clock, which has not been running, starts now."""
+    assert seat.clock_from is None
+    return {
+        "extra_seconds": seat.extra_seconds + away_left(seat, now).total_seconds(),
+        "clock_from": now,
+        "downtime_before": downtime,
+        "due_at": clock_of(match, seat, downtime, now).next_due(seat.reminders),
+    }
+
+
+def clear_clock(seat: Seat) -> None:
+    seat.clock_from = seat.due_at = None
+    seat.extra_seconds = seat.reminders = seat.tries = 0
+
+
+def _lobby_clock(seat: Seat, start: datetime) -> Clock:
+    if seat.standing != Standing.INVITED:
+        return Clock((), None, start + _LOBBY_LASTS)
+    lapse = _after_breakfast(seat.player, start + _INVITATION_LASTS, _BREAKFAST)
+    return Clock(_when_present(seat, (start + _INVITATION_LASTS / 2,)), lapse, lapse)
+
+
+def _patient_clock(
+    seat: Seat, earlier: tuple[datetime, ...], deadline: datetime | None, since: datetime
+) -> Clock:
+    reminders = (*earlier, *(since + wait for wait in _PATIENT_REMINDERS))
+    return Clock(_when_present(seat, reminders), deadline, awake(seat.player, since + _PATIENCE))
+
+
+def _after_breakfast(player: Player | None, end: datetime, breakfast: timedelta) -> datetime:
+    """A deadline at the very minute of waking would be as unfair as one in the night."""
+    for moment in (end, end - breakfast):
+        if (waking := awake(player, moment)) != moment:
+            return waking + breakfast
+    return end
+
+
+def _when_present(seat: Seat, moments: tuple[datetime, ...]) -> tuple[datetime, ...]:
+    return tuple(awake(seat.player, max(moment, seat.away_until or moment)) for moment in moments)

@@ -1,0 +1,214 @@
+"""Opening a match, from the web, the API, a mail or a rematch."""
+
+import secrets
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from engine import Refusal, Setup
+from engine.registry import game_named
+from service.matches import decks, lobby
+from service.matches.locked import LockedMatch
+from service.players.lookup import player_at
+from service.runtime.pending_mail import remark
+from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_invitation
+from service.runtime.tokens import new_nonce
+from service.runtime.transaction import Transaction
+from service.store import AtDeadline, MailKind, MatchRow, Player, Seat, Standing, Status
+from service.text.addresses import checked_address
+from service.text.durations import parse_limit
+from service.text.languages import checked_language
+from service.text.names import LONGEST_NAME, checked_name, name_from, one_line
+from service.text.normalize import clip
+from service.text.zones import parse_zone
+
+DEFAULT_LIMIT = "3d"
+
+_BOT_NAMES = ("Boo", "Wisp", "Rattle", "Shiver", "Creak", "Gloom")
+_LONGEST_SEED = 200
+
+
+@dataclass(frozen=True)
+class Guest:
+    """Who is to sit in one seat. A newcomer also takes on the name, language and zone."""
+
+    name: str = ""
+    address: str | None = None
+    bot: bool = False
+    open: bool = False
+    language: str | None = None
+    zone: str | None = None
+    player: Player | None = None
+
+
+@dataclass(frozen=True)
+class MatchPlan:
+    """As typed: `create_match` checks it all. The first guest is the starter."""
+
+    game: str
+    guests: Sequence[Guest]
+    options: Mapping[str, str] = field(default_factory=dict)
+    turn_limit: str = DEFAULT_LIMIT
+    at_deadline: str = AtDeadline.STAND_IN
+    seed: str | None = None
+    # Given by a caller who must know a repeated request when it comes. It has to be unguessable.
+    match_id: str | None = None
+
+
+class Creator(Enum):
+    ANYONE = auto()  # must confirm from the starter's mailbox, if the starter has one
+    STARTER = auto()  # is known to be the starter
+    HOST = auto()  # invites everyone
+    VOUCHING_HOST = auto()  # starts the match at once
+
+
+def create_match(tx: Transaction, plan: MatchPlan, asker: Creator) -> LockedMatch:
+    """Raises a `Refusal` before any match is stored."""
+    match = _new_match(tx, plan)
+    guests = [_checked(guest, number) for number, guest in enumerate(plan.guests)]
+    _check_company(guests, asker)
+    must_confirm = asker == Creator.ANYONE and guests[0].address is not None
+    if must_confirm:
+        _ration_confirmation(tx, guests[0])
+    match.open_nonce = new_nonce() if any(guest.open for guest in guests) else None
+    tx.session.add(match)
+    tx.session.flush()
+    table = LockedMatch(tx, match, [])
+    for guest in guests:
+        add_seat(table, guest)
+    if must_confirm:
+        lobby.await_answer(table, table.starter)
+        table.tell(table.starter, MailKind.INVITATION, remark("confirm-start"))
+    else:
+        _gather(table, asker)
+    return table
+
+
+def check_starter(tx: Transaction, address: str | None) -> None:
+    if not tx.site.config.lets_start(address and checked_address(address)):
+        raise Refusal("may-not-start")
+
+
+def add_seat(table: LockedMatch, guest: Guest) -> Seat:
+    session = table.tx.session
+    player = None if guest.bot or guest.open else _player_for(table.tx, guest)
+    if guest.open:
+        standing = Standing.OPEN
+    else:
+        standing = Standing.HELD if guest.address or guest.player else Standing.JOINED
+    seat = Seat(
+        match_id=table.match.id,
+        player=player,
+        nonce=new_nonce(),
+        number=len(table.seats),
+        name=distinct_name(table, guest.name),
+        bot=guest.bot,
+        standing=standing,
+    )
+    session.add(seat)
+    session.flush()
+    table.seats.append(seat)
+    return seat
+
+
+def distinct_name(table: LockedMatch, name: str, seat: Seat | None = None) -> str:
+    taken = {other.name.casefold() for other in table.seats if other is not seat} - {""}
+    stem, count = name[: LONGEST_NAME - 3], 1
+    while name.casefold() in taken:
+        count += 1
+        name = f"{stem} {count}"
+    return name
+
+
+def _new_match(tx: Transaction, plan: MatchPlan) -> MatchRow:
+    game = game_named(one_line(clip(plan.game)).lower())
+    options = {clip(name).lower(): clip(value) for name, value in plan.options.items()}
+    deck = deck_name = None
+    if game.standard_deck() is not None:
+        deck_name = options.pop(decks.OPTION, decks.STANDARD).lower()
+        deck = decks.choose_deck(tx.session, game.id, deck_name)
+    seed = secrets.token_hex(32) if plan.seed is None else plan.seed
+    if not (0 < len(seed) <= _LONGEST_SEED and seed.isprintable()):
+        raise Refusal("bad-seed", most=_LONGEST_SEED)
+    text = deck and decks.deck_text(tx.session, deck)
+    rules = game(Setup(len(plan.guests), seed, options, text, game.rules))
+    limit = parse_limit(plan.turn_limit)
+    if plan.at_deadline not in list(AtDeadline):
+        raise Refusal("bad-at-deadline", text=clip(plan.at_deadline), choices=list(AtDeadline))
+    return MatchRow(
+        id=plan.match_id or new_nonce(),
+        game=game.id,
+        rules=game.rules,
+        options=rules.chosen,
+        deck=deck,
+        deck_name=deck_name,
+        seed=seed,
+        seed_was_set=plan.seed is not None,
+        turn_seconds=int(limit.total_seconds()) if limit else None,
+        at_deadline=AtDeadline(plan.at_deadline),
+        status=Status.INVITING,
+        created_at=tx.now,
+        changed_at=tx.now,
+    )
+
+
+def _checked(guest: Guest, number: int) -> Guest:
+    if guest.open:
+        return Guest(open=True)
+    if guest.bot:
+        return Guest(checked_name(guest.name or _BOT_NAMES[number % len(_BOT_NAMES)]), bot=True)
+    address = None if guest.address is None else checked_address(guest.address)
+    name = guest.name.strip()
+    if address and (not name or address in name.lower()):
+        name = name_from("", address)
+    return replace(
+        guest,
+        name=checked_name(name),
+        address=address,
+        language=guest.language and checked_language(guest.language),
+        zone=guest.zone and parse_zone(guest.zone),
+    )
+
+
+def _check_company(guests: Sequence[Guest], asker: Creator) -> None:
+    addresses = Counter(guest.address for guest in guests if guest.address)
+    for address, times in addresses.items():
+        if times > 1:
+            raise Refusal("address-twice", address=address)
+    if next((guest.open for guest in guests if not guest.bot), False):
+        raise Refusal("name-missing")  # the starter's
+    if asker == Creator.ANYONE and addresses and not guests[0].address:
+        raise Refusal("starter-needs-address")
+
+
+def _ration_confirmation(tx: Transaction, starter: Guest) -> None:
+    player = _player_for(tx, starter)
+    if player.stopped:
+        raise Refusal("address-stopped")
+    if not take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now):
+        raise Refusal("too-many-mails")
+    player.bounced = False  # their mailbox may work again, and the ration bounds the tries
+
+
+def _player_for(tx: Transaction, guest: Guest) -> Player:
+    player = guest.player or player_at(tx.session, guest.address, guest.name)
+    if not player.has_answered:
+        player.name = guest.name
+        player.language = guest.language or player.language
+        player.zone = guest.zone or player.zone
+    return player
+
+
+def _gather(table: LockedMatch, asker: Creator) -> None:
+    held = [seat for seat in table.seats if seat.standing == Standing.HELD]
+    if asker == Creator.HOST and held:
+        for seat in held:
+            lobby.invite(table, seat, by=None)
+        if table.starter not in held:  # the starter's clock is what ends a lobby that never fills
+            lobby.restart_clock(table, table.starter)
+        return
+    if asker == Creator.VOUCHING_HOST:
+        for seat in held:
+            seat.standing = Standing.JOINED
+    lobby.join(table, table.starter)

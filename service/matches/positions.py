@@ -1,0 +1,107 @@
+"""From a stored match to the engine's position, by snapshot if possible and else by replay."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, lru_cache
+from importlib.metadata import version
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from sqlmodel import col, select
+
+from engine import Game, Json, Match, Setup
+from engine.chance import digest
+from engine.record import record_of
+from engine.registry import game_named
+from service.matches.decks import deck_text
+from service.store import EntryKind, LogEntry, MatchRow, Seat, Session
+
+
+def players_of(seats: Sequence[Seat]) -> list[Seat]:
+    """Those who play, or may yet, in seat order."""
+    return [seat for seat in seats if seat.number is not None]
+
+
+def starter_of(seats: Sequence[Seat]) -> Seat:
+    return next((seat for seat in seats if not seat.bot), seats[0])
+
+
+def game_of(session: Session, match: MatchRow, seats: Sequence[Seat]) -> Game[Any, Any]:
+    deck = match.deck and deck_text(session, match.deck)
+    setup = Setup(len(players_of(seats)), match.seed, match.options, deck, match.rules)
+    return game_named(match.game)(setup)
+
+
+def position_of(
+    session: Session, match: MatchRow, seats: Sequence[Seat], upto: int | None = None
+) -> Match:
+    """The position of a match that has begun, now or as of log entry `upto`."""
+    game = game_of(session, match, seats)
+    position = _from_snapshot(match, game) if upto is None or upto >= match.last_step else None
+    if position is None:
+        *_, (_, position) = history(session, match, game, upto)
+    resigned = frozenset(seat.number for seat in seats if seat.resigned and seat.number is not None)
+    return replace(position, resigned=resigned)
+
+
+def history(
+    session: Session, match: MatchRow, game: Game[Any, Any], upto: int | None = None
+) -> Iterator[tuple[LogEntry, Match]]:
+    """Each entry that changed the position, with the position that it led to."""
+    position = Match.start(game)
+    for entry in _steps(session, match, upto):
+        if entry.seat is not None and entry.move is not None:
+            position, _ = position.play(entry.seat, entry.move)
+        elif entry.kind == EntryKind.STOP:
+            position = position.stop()
+        yield entry, position
+
+
+def keep_snapshot(match: MatchRow, position: Match) -> None:
+    adapter, match.snapshot_format = _codec(position.game.state_type)
+    match.snapshot = adapter.dump_json(position.state)
+    match.last_step = match.last_entry
+
+
+def record(session: Session, match: MatchRow, seats: Sequence[Seat]) -> Json:
+    assert match.ending
+    moves = [
+        {"seat": entry.seat, "move": entry.move} | ({"by": entry.made_by} if entry.made_by else {})
+        for entry in _steps(session, match)
+        if entry.kind == EntryKind.MOVE
+    ]
+    names = [seat.name for seat in players_of(seats)]
+    return record_of(position_of(session, match, seats), names, moves, match.ending)
+
+
+def _steps(session: Session, match: MatchRow, upto: int | None = None) -> Sequence[LogEntry]:
+    steps = select(LogEntry).where(
+        LogEntry.match_id == match.id,
+        LogEntry.kind != EntryKind.SERVICE,
+        LogEntry.number <= (match.last_entry if upto is None else upto),
+    )
+    return session.exec(steps.order_by(col(LogEntry.number))).all()
+
+
+def _from_snapshot(match: MatchRow, game: Game[Any, Any]) -> Match | None:
+    adapter, shape = _codec(game.state_type)
+    if match.snapshot is None or match.snapshot_format != shape:
+        return None
+    try:
+        return Match(game, _decoded(adapter, match.snapshot))
+    except ValidationError:
+        return None
+
+
+@lru_cache(maxsize=16)  # every mail of a turn shows the same state, which nothing can change
+def _decoded(adapter: TypeAdapter[Any], snapshot: bytes) -> Any:
+    return adapter.validate_json(snapshot)
+
+
+@cache
+def _codec(state_type: type) -> tuple[TypeAdapter[Any], str]:
+    """A snapshot is trusted only by the release, and for the shape of state, that wrote it."""
+    adapter: TypeAdapter[Any] = TypeAdapter(state_type)
+    shape = json.dumps([version("ghostpost"), adapter.json_schema()])
+    return adapter, digest(shape)[:12]

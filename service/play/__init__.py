@@ -1,1 +1,0 @@
-"""Use cases. They know no Flask, Celery, Jinja or MIME."""

@@ -1,5 +1,0 @@
-"""How an order of the host is turned down."""
-
-
-class CannotDo(Exception):
-    """The message tells the host why, and what to do instead."""

@@ -1,0 +1,1 @@
+"""Finding a player, signing in, and redacting one who is erased."""

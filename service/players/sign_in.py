@@ -1,0 +1,61 @@
+"""A player's account: signing in to it, and what its page may show."""
+
+from datetime import datetime, timedelta
+
+from sqlmodel import func, select
+
+from service.players.lookup import find_player
+from service.runtime.pending_mail import remark
+from service.runtime.rate_limits import (
+    UNVERIFIED_ANSWER_LIMIT,
+    RateLimit,
+    reset_ignored_mail,
+    take_invitation,
+)
+from service.runtime.site import Site
+from service.runtime.transaction import transaction
+from service.store import MailKind, MatchRow, OutboxRow, Player, Seat, Session
+from service.text.addresses import checked_address
+
+SIGN_IN_LASTS = timedelta(days=1)
+
+_ONE_SIGN_IN = RateLimit("sign-in", 1, SIGN_IN_LASTS)
+
+
+def mail_sign_in_link(site: Site, address: str) -> None:
+    """Gives no sign of whether the address is known, or whether a mail went."""
+    address = checked_address(address)
+    with transaction(site) as tx:
+        player = find_player(tx.session, address)
+        if player is None or player.stopped:
+            return
+        if take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now):
+            content = tx.owe(player, MailKind.NOTICE, remark("sign-in"), remark("status"))
+            # A mailbox that bounced may work again, and the ration bounds the tries.
+            content.insists = True
+
+
+def can_sign_in(session: Session, mail: OutboxRow, now: datetime) -> bool:
+    player = session.get_one(Player, mail.player_id)
+    is_fresh = now - mail.created_at < SIGN_IN_LASTS and not player.has_revoked(mail.created_at)
+    return is_fresh and _ONE_SIGN_IN.left(session, mail.id, now) > 0
+
+
+def sign_in(site: Site, mail: OutboxRow) -> Player | None:
+    """Use up a mail's sign-in link. `None` if it is spent, old or revoked."""
+    with transaction(site) as tx:
+        if not can_sign_in(tx.session, mail, tx.now):
+            return None
+        if _ONE_SIGN_IN.take(tx.session, mail.id, tx.now) is None:
+            return None  # another request was quicker
+        player = tx.session.get_one(Player, mail.player_id)
+        player.has_answered = True
+        reset_ignored_mail(tx.session, player)
+    return player
+
+
+def revision_of_matches(session: Session, player: Player) -> str:
+    """Changes whenever any of the player's matches does."""
+    mine = select(func.count(), func.sum(MatchRow.revision)).select_from(Seat).join(MatchRow)
+    seats, revisions = session.exec(mine.where(Seat.player_id == player.id)).one()
+    return f"{seats}.{revisions or 0}"

@@ -1,0 +1,86 @@
+"""Limits that hold across processes, each over a sliding window."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlmodel import col, delete, func, select
+
+from engine.chance import digest
+from service.store import Player, RateLimitUse, Session, lock
+
+_DAY = timedelta(days=1)
+_MONTH = timedelta(days=31)
+
+
+@dataclass(frozen=True)
+class RateLimit:
+    name: str
+    most: int
+    per: timedelta
+
+    def take(self, session: Session, whose: object, now: datetime) -> int | None:
+        """Use one and say how many are left, or `None` if there was none."""
+        key = f"{self.name}:{whose}"
+        lock(session, key)
+        left = self.left(session, whose, now)
+        if left <= 0:
+            return None
+        session.add(RateLimitUse(key=key, expires_at=now + self.per))
+        return left - 1
+
+    def give_back(self, session: Session, whose: object) -> None:
+        latest = select(func.max(RateLimitUse.id)).where(RateLimitUse.key == f"{self.name}:{whose}")
+        session.exec(delete(RateLimitUse).where(col(RateLimitUse.id) == latest.scalar_subquery()))
+
+    def refill(self, session: Session, whose: object) -> None:
+        session.exec(delete(RateLimitUse).where(col(RateLimitUse.key) == f"{self.name}:{whose}"))
+
+    def left(self, session: Session, whose: object, now: datetime) -> int:
+        live = RateLimitUse.key == f"{self.name}:{whose}", col(RateLimitUse.expires_at) > now
+        return self.most - session.exec(select(func.count()).where(*live)).one()
+
+
+VERIFIED_ANSWER_LIMIT = RateLimit("answers", 50, _DAY)
+UNVERIFIED_ANSWER_LIMIT = RateLimit("unproven", 5, _DAY)
+STRANGER_MAIL_LIMIT = RateLimit("stranger", 3, _MONTH)
+# Whatever the daily rations allow, mail that is never taken up soon stops.
+IGNORED_MAIL_LIMIT = RateLimit("unheeded", 10, _MONTH)
+INVITATION_LIMIT = RateLimit("invitations", 20, _DAY)
+NUDGE_LIMIT = RateLimit("nudges", 1, _DAY)
+# What one seat can have the others told by changing its mind again and again.
+CHANGE_OF_MIND_LIMIT = RateLimit("changes", 5, _DAY)
+TALK_LIMIT = RateLimit("talk", 200, _DAY)
+
+
+def take_unrequested_mail(
+    session: Session, player: Player, ration: RateLimit, now: datetime
+) -> int | None:
+    """Ration a mail that the player may not have asked for. Strangers to us get fewest."""
+    if not player.has_answered or player.stopped:
+        ration = STRANGER_MAIL_LIMIT
+    return ration.take(session, player.id, now)
+
+
+def take_invitation(
+    session: Session, player: Player, ration: RateLimit, now: datetime, friend: Player | None = None
+) -> bool:
+    """Ration a mail that anyone can cause, and that invites the player to do something.
+
+    All strangers share one allowance. A `friend` has their own, which no stranger can use up.
+    """
+    return (
+        IGNORED_MAIL_LIMIT.left(session, mailbox_key(player, friend), now) > 0
+        and take_unrequested_mail(session, player, ration, now) is not None
+        and IGNORED_MAIL_LIMIT.take(session, mailbox_key(player, friend), now) is not None
+    )
+
+
+def reset_ignored_mail(session: Session, player: Player, friend: Player | None = None) -> None:
+    """The player has taken up such a mail, so more are welcome."""
+    IGNORED_MAIL_LIMIT.refill(session, mailbox_key(player, friend))
+
+
+def mailbox_key(player: Player, friend: Player | None = None) -> str:
+    """The same for `a.da+1@` and `ada+2@`, which many providers deliver to one person."""
+    local, _, domain = (player.address or "").rpartition("@")
+    return digest(f"{local.partition('+')[0].replace('.', '')}@{domain} {friend and friend.id}")

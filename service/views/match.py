@@ -1,0 +1,194 @@
+"""A match as one reader may see it. Templates and the API show this, never a state."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from sqlalchemy import bindparam
+from sqlmodel import col, select
+
+from engine import Event, Match, commitment
+from service.matches.clocks import away_left, clock_of, plays_itself
+from service.matches.positions import players_of, position_of, starter_of
+from service.matches.seating import Seating
+from service.runtime.site import Site
+from service.runtime.tokens import Purpose
+from service.store import (
+    AtDeadline,
+    EntryKind,
+    LogEntry,
+    MatchRow,
+    Query,
+    Seat,
+    Session,
+    Standing,
+    Status,
+)
+from service.views.scene import Scene
+
+_ENTRIES = Query(
+    select(LogEntry)
+    .where(
+        LogEntry.match_id == bindparam("match"),
+        col(LogEntry.number).between(bindparam("since"), bindparam("upto")),
+    )
+    .order_by(col(LogEntry.number))
+)
+
+
+@dataclass(frozen=True)
+class SeatView:
+    """What the whole table knows of a seat. An open seat has no name yet."""
+
+    number: int | None
+    name: str
+    standing: Standing
+    bot: bool
+    starter: bool
+    resigned: bool
+    absent: bool
+    bounced: bool
+    wants_end: bool
+    away_until: datetime | None
+    deadline: datetime | None
+
+
+@dataclass(frozen=True)
+class LogLine:
+    """One event of the log: the game's own, or else the service's.
+
+    `entry` is for comparing only. Shown, it would give away that someone changed a seal.
+    """
+
+    event: Event
+    of_game: bool
+    at: datetime
+    entry: int
+
+
+@dataclass(frozen=True)
+class MatchView:
+    """`scene` is `None` until the match begins, and `seed` until it has finished."""
+
+    id: str
+    game: str
+    status: Status
+    ending: str | None
+    options: Mapping[str, str]
+    deck: str | None
+    turn_limit: timedelta | None
+    at_deadline: AtDeadline
+    commitment: str
+    seed: str | None
+    seed_was_set: bool
+    seats: Sequence[SeatView]
+    me: SeatView | None
+    scene: Scene | None
+    log: Sequence[LogLine]
+
+
+@dataclass(frozen=True)
+class LogRange:
+    """Which entries to tell, and how things stood at the last of them. By default, all and now."""
+
+    since: int = 0
+    news_from: int | None = None
+    upto: int | None = None
+    status: Status | None = None
+
+
+WHOLE_LOG = LogRange()
+NO_LOG = LogRange(since=2**31 - 1)
+
+
+def match_view(
+    site: Site, session: Session, seating: Seating, seat_id: int | None, span: LogRange = WHOLE_LOG
+) -> MatchView:
+    """For the seat with this id, or with `None` for a spectator."""
+    match, seats = seating.match, seating.seats
+    seat = seating.seat(seat_id) if seat_id else None
+    number = seat.number if seat else None
+    status, upto = span.status or match.status, match.last_entry if span.upto is None else span.upto
+    log = list(_log(session, match, number, span.since, upto))
+    scene = None
+    if match.last_step and upto:
+        news_from = (seat.news_from if seat else 0) if span.news_from is None else span.news_from
+        news = [line.event for line in log if line.of_game and line.entry >= news_from]
+        scene = _scene(position_of(session, match, seats, upto), seats, seat, news, status)
+    sitters = dict(zip((each.id for each in seats), _sitters(seating, site.now()), strict=True))
+    return MatchView(
+        id=match.id,
+        game=match.game,
+        status=status,
+        ending=match.ending if status == Status.FINISHED else None,
+        options=match.options,
+        deck=match.deck_name,
+        turn_limit=match.turn_limit,
+        at_deadline=match.at_deadline,
+        commitment=commitment(match.seed),
+        seed=match.seed if status == Status.FINISHED else None,
+        seed_was_set=match.seed_was_set,
+        seats=[sitters[each.id] for each in players_of(seats)],
+        me=sitters[seat.id] if seat else None,
+        scene=scene,
+        log=log,
+    )
+
+
+def open_seat_token(site: Site, match: MatchRow, view: MatchView) -> str | None:
+    """The key to the shareable link, for a reader who has joined while a seat is still open."""
+    has_open_seat = any(sitter.standing == Standing.OPEN for sitter in view.seats)
+    has_joined = view.me and view.me.standing == Standing.JOINED
+    if not (match.open_nonce and view.status == Status.INVITING and has_open_seat and has_joined):
+        return None
+    return site.tokens.issue(Purpose.OPEN_SEAT, match.open_nonce)
+
+
+def _scene(
+    position: Match, seats: Sequence[Seat], seat: Seat | None, news: list[Event], status: Status
+) -> Scene:
+    names = [each.name for each in players_of(seats)]
+    scene = Scene.of(position, names, seat.number if seat else None, news)
+    if status == Status.CANCELLED:
+        return replace(scene, prompt=None, waiting=[])
+    return replace(scene, prompt=None) if seat and seat.resigned else scene
+
+
+def _log(
+    session: Session, match: MatchRow, reader: int | None, since: int, upto: int
+) -> Iterator[LogLine]:
+    if since > upto:
+        return
+    for entry in session.fetch(_ENTRIES, match=match.id, since=since, upto=upto):
+        if entry.made_by == "stand-in":
+            yield LogLine(Event("stand-in", {"seat": entry.seat}), False, entry.at, entry.number)
+        for stored in entry.events:
+            event, of_game = Event(**stored), entry.kind != EntryKind.SERVICE
+            # Talk is for the table, not for whoever was shown the spectators' page.
+            is_private_talk = reader is None and not of_game and event.kind == "say"
+            if event.visible_to(reader) and not is_private_talk:
+                yield LogLine(event, of_game, entry.at, entry.number)
+
+
+def _sitters(seating: Seating, now: datetime) -> Iterator[SeatView]:
+    match, seats = seating.match, seating.seats
+    starter = starter_of(seats)
+    for seat in seats:
+        yield SeatView(
+            number=seat.number,
+            name=seat.name,
+            standing=seat.standing,
+            bot=seat.bot,
+            starter=seat is starter,
+            resigned=seat.resigned,
+            absent=plays_itself(seat) and not (seat.bot or seat.resigned),
+            bounced=bool(seat.player and seat.player.bounced),
+            wants_end=seat.wants_end and match.status != Status.FINISHED,
+            away_until=seat.away_until if away_left(seat, now) else None,
+            deadline=deadline_of(match, seat, seating.downtime, now),
+        )
+
+
+def deadline_of(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> datetime | None:
+    is_on_the_clock = (seat.awaited or seat.clock_from) and not plays_itself(seat)
+    return clock_of(match, seat, downtime, now).deadline if is_on_the_clock else None

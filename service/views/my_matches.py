@@ -1,0 +1,83 @@
+"""All of one player's matches, for `status`, the digest and the page of my matches."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlmodel import col, select
+
+from service.matches.clocks import waits_for_player
+from service.players.lookup import UNDER_WAY
+from service.runtime.downtime import read_uptime
+from service.runtime.site import Site
+from service.runtime.tokens import Purpose
+from service.store import MatchRow, Player, Seat, Session, Standing, Status
+from service.views.match import deadline_of
+
+
+@dataclass(frozen=True)
+class MatchSummary:
+    """`reply_token` answers the open prompt, where a mail has asked it."""
+
+    id: str
+    game: str
+    status: Status
+    others: Sequence[str]
+    awaited: Sequence[str]
+    waits_for_me: bool
+    deadline: datetime | None
+    won: bool
+    seat_token: str
+    reply_token: str | None
+
+
+def my_matches(
+    site: Site,
+    session: Session,
+    player: Player,
+    statuses: Sequence[Status] = UNDER_WAY,
+    most: int = 100,
+) -> list[MatchSummary]:
+    """Those that wait for the player come first, the most pressing at the top."""
+    mine = session.exec(
+        select(Seat, MatchRow)
+        .join(MatchRow)
+        .where(
+            Seat.player_id == player.id,
+            col(Seat.number).is_not(None),
+            col(Seat.standing).in_((Standing.INVITED, Standing.JOINED)),
+            col(MatchRow.status).in_(statuses),
+        )
+        .order_by(col(Seat.awaited).is_(None), col(MatchRow.changed_at).desc())
+        .limit(most)
+    ).all()
+    company: defaultdict[str, list[Seat]] = defaultdict(list)
+    at_my_tables = col(Seat.match_id).in_([match.id for _, match in mine])
+    for seat in session.exec(select(Seat).where(at_my_tables).order_by(col(Seat.id))):
+        if seat.player_id != player.id and seat.number is not None and seat.name:
+            company[seat.match_id].append(seat)
+    now, tokens = site.now(), site.tokens
+    downtime = read_uptime(session, site.config, now).downtime
+    summaries = [
+        MatchSummary(
+            id=match.id,
+            game=match.game,
+            status=match.status,
+            others=[other.name for other in company[match.id]],
+            awaited=[other.name for other in company[match.id] if _is_awaited(match, other)],
+            waits_for_me=_is_awaited(match, seat),
+            deadline=deadline_of(match, seat, downtime, now),
+            won=seat.won,
+            seat_token=tokens.issue(Purpose.SEAT, seat.nonce),
+            reply_token=seat.asked_in and tokens.issue(Purpose.REPLY, seat.asked_in),
+        )
+        for seat, match in mine
+    ]
+    return sorted(summaries, key=lambda s: (not s.waits_for_me, not s.deadline, s.deadline or now))
+
+
+def _is_awaited(match: MatchRow, seat: Seat) -> bool:
+    if match.status == Status.INVITING:
+        return seat.standing == Standing.INVITED
+    return waits_for_player(seat)

@@ -1,0 +1,111 @@
+"""From a posted form to commands in the inbox, and from their rulings to what a page says."""
+
+import time
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
+
+from flask import abort, redirect, request
+from werkzeug import Response
+
+from engine import Json
+from engine.chance import digest
+from service.actions.moves import STALE_RULES
+from service.commands import Command
+from service.inbox import queue as inbox
+from service.views.preferences import Preferences
+from service.web.context import site
+
+PLAYER_VERBS = frozenset({"away", "back", "stop", "links", "set", "address"})
+
+_MOST_COMMANDS = 8
+
+
+@dataclass(frozen=True)
+class FormResult:
+    """How the commands of one form stand. A page's address names them by their `keys`.
+
+    Row ids would do, but they count everybody's commands, changes of a seal included.
+    """
+
+    keys: Sequence[str] = ()
+    remarks: Sequence[Json] = ()
+    pending: bool = False
+    # The form's fields, if they are to be shown again.
+    typed: Mapping[str, str] = field(default_factory=dict)
+
+    def find(self, *kinds: str) -> Json | None:
+        return next((remark for remark in self.remarks if remark["kind"] in kinds), None)
+
+    @property
+    def status(self) -> int:
+        if refusal := self.find("refused"):
+            return 409 if refusal["rule"] in STALE_RULES else 422
+        return 202 if self.pending else 200
+
+    @property
+    def query(self) -> str:
+        return urlencode({"did": self.keys}, doseq=True)
+
+    def see_at(self, path: str, **more: str) -> Response:
+        query = urlencode({"did": self.keys, **more}, doseq=True)
+        return redirect(f"{path}?{query}" if query else path, 303)
+
+
+def commands_in_form(verb: str, allowed: Collection[str], now_set: Preferences) -> list[Command]:
+    if verb not in allowed:
+        abort(400)
+    text = request.form.get("text", "")
+    if verb == "set":
+        return _changed_settings(now_set)
+    if verb == "address":
+        return [Command("set", f"address {text}")]
+    return [Command(verb, text)]
+
+
+def submit_and_wait(
+    origin: inbox.Origin, commands: Sequence[Command], form_key: str, prompt: str | None = None
+) -> FormResult:
+    """Store each command once for this `form_key`, and wait a moment for the rulings."""
+    keys = [key_of(command, form_key, prompt) for command in commands]
+    give_up = time.monotonic() + inbox.PATIENCE_SECONDS
+    for command, key in zip(commands, keys, strict=True):
+        row_id = inbox.submit(site(), origin, command, prompt, key)
+        inbox.await_ruling(site(), row_id, max(0, give_up - time.monotonic()))
+    return result_of(origin, keys)
+
+
+def key_of(command: Command, form_key: str, prompt: str | None = None) -> str:
+    return digest(ascii((form_key, command.verb, command.text, prompt)))[:20]
+
+
+def result_of(origin: inbox.Origin, keys: Sequence[str] | None = None) -> FormResult:
+    """By default, to the commands that the page's address names."""
+    keys = request.args.getlist("did")[:_MOST_COMMANDS] if keys is None else keys
+    if not keys:
+        return FormResult()
+    with site().store.read() as session:
+        rows = [row for key in keys if (row := inbox.submitted(session, origin, key))]
+    remarks = [remark for row in rows for remark in row.remarks or ()]
+    remarks += [{"kind": "set-aside"} for row in rows if row.set_aside_at and row.remarks is None]
+    answer = FormResult(keys, remarks, pending=any(row.due_at for row in rows))
+    if not answer.find("refused", "tried", "tried-in-vain"):
+        return answer
+    stored = {"verb": rows[-1].verb or "", "text": rows[-1].text, "move": rows[-1].text}
+    return FormResult(keys, remarks, answer.pending, request.form.to_dict() or stored)
+
+
+def _changed_settings(now_set: Preferences) -> list[Command]:
+    current = {
+        "name": now_set.name,
+        "language": now_set.language,
+        "zone": now_set.zone or "",
+        "sleep": now_set.sleep or "",
+        "receipts": "on" if now_set.receipts else "off",
+        "digest": "on" if now_set.digest else "off",
+    }
+    wanted = {key: request.form.get(key, value).strip() for key, value in current.items()}
+    changed = {key: value for key, value in wanted.items() if value != current[key]}
+    if changed.get("sleep") == "":
+        changed["sleep"] = "none"
+    return [Command("set", f"{key} {value}") for key, value in changed.items()]

@@ -1,0 +1,1 @@
+"""Each game's wording and art, in a folder named after it."""

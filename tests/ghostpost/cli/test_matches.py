@@ -1,0 +1,52 @@
+import re
+
+from ghostpost.cli.common import print_table
+from service.admin import matches
+from service.matches.create import Creator
+from service.store import Status
+
+
+def rows(table):
+    return {
+        cells[0]: cells[1:] for cells in (re.split("  +", row) for row in table.splitlines()[1:])
+    }
+
+
+def test_matches_are_listed_by_status_with_whom_they_wait_for(world, host):
+    assert host("matches") == "No match is under way.\n"
+    playing = world.start("candy")
+    world.move(playing, "Ada")
+    lobby = world.start(names=("Cy", "Di"), asker=Creator.STARTER)
+    over = world.start()
+    world.command(over, "Ada", "resign")
+    assert rows(host("matches")) == {
+        playing: ["candy", "playing", "2027-03-01 12:00", "Ada, Bo", "Bo"],
+        lobby: ["ghoul", "inviting", "2027-03-01 12:00", "Cy, Di", "Di"],
+    }
+    assert {*rows(host("matches", "--status", "finished"))} == {over}
+    assert {*rows(host("matches", "--status", "all"))} == {playing, lobby, over}
+
+
+def test_a_cancelled_match_tells_its_players_once(world, host):
+    match = world.start()
+    world.mails.clear()
+    assert host("cancel", match) == "The match is cancelled.\n"
+    assert world.match(match).status == Status.CANCELLED
+    assert "already cancelled" in host("cancel", match, code=1)
+    assert "There is no match" in host("cancel", "nothing\0", code=1)
+    world.wait(days=10)
+    assert sorted(mail.to for mail in world.mails) == ["ada@example.org", "bo@example.org"]
+
+
+def test_with_no_worker_a_cancellation_waits_for_one(world, host, monkeypatch):
+    match = world.start()
+    monkeypatch.setattr(matches, "await_ruling", lambda *_: None)
+    assert "as soon as one runs" in host("cancel", match)
+    world.wakes.clear()
+    world.sweep()
+    assert world.match(match).status == Status.CANCELLED
+
+
+def test_a_table_lines_up_wide_letters_and_drops_escape_codes(capsys):
+    print_table(("NAME", "N"), [("花子さん", "1"), ("\x1b[2JBo", None)])
+    assert capsys.readouterr().out == "NAME      N\n花子さん  1\n[2JBo     -\n"

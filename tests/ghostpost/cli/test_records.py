@@ -1,0 +1,116 @@
+import codecs
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+import engine
+from ghostpost.cli.records import selfplay, verify
+
+
+def run(command, *arguments, stdin=None):
+    return CliRunner().invoke(command, arguments, input=stdin, catch_exceptions=False)
+
+
+def records(*arguments):
+    return [json.loads(line) for line in run(selfplay, *arguments).stdout.splitlines()]
+
+
+@pytest.fixture(scope="module")
+def record():
+    return records("ghoul", "--seed", "boo")[0] | {"players": ["Zoë", "お化け"]}
+
+
+@pytest.mark.parametrize("game", engine.GAMES)
+def test_selfplay_prints_records_that_verify(game):
+    played = run(selfplay, game, "--players", "3", "--games", "2", "--seed", "boo")
+    first, second = map(json.loads, played.stdout.splitlines())
+    assert first["seed"] != second["seed"]
+    assert len(first["players"]) == 3
+    assert first.get("deck") == engine.GAMES[game].standard_deck()
+    checked = run(verify, "-", stdin=played.stdout)
+    assert (checked.exit_code, checked.stdout.count("is sound")) == (0, 2)
+
+
+def test_a_seed_repeats_its_records_and_no_seed_does_not():
+    assert (
+        records("ghoul", "--seed", "boo") == records("ghoul", "--seed", "boo", "--games", "2")[:1]
+    )
+    assert records("ghoul")[0]["seed"] != records("ghoul")[0]["seed"]
+
+
+def test_options_reach_the_match():
+    (played,) = records("ghoul", "--option", "scoring=new", "--option", "youngest=1,0")
+    assert played["options"] == {"scoring": "new", "youngest": "1,0"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("chess", "'ghoul'"),
+        ("ghoul --players 5", "takes 2 to 4 players, not 5"),
+        ("ghoul --games -1", "--games"),
+        ("ghoul --option scoring", "KEY=VALUE"),
+        ("ghoul --option scoring=new --option scoring=ends", "scoring is given two values"),
+        ("ghoul --option speed=9", "no option 'speed'. It has: scoring, youngest."),
+        ("ghoul --option scoring=all", "It can be: lines, ends, new."),
+        ("ghoul --option youngest=1", "as in youngest=1,0."),
+    ],
+)
+def test_a_bad_setup_is_explained(arguments, message):
+    result = run(selfplay, *arguments.split())
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        (b"", "utf-8"),
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (b"", "utf-16-le"),
+    ],
+)
+def test_verify_reads_files_as_windows_saves_and_joins_them(record, tmp_path, mark, encoding):
+    text = json.dumps(record, indent=2, ensure_ascii=False).replace("\n", "\r\n") + "\r\n"
+    path = tmp_path / "record.json"
+    path.write_bytes((mark + text.encode(encoding)) * 2)
+    result = run(verify, str(path))
+    assert result.exit_code == 0
+    assert result.stdout.count(f"scores {record['scores']}, winners {record['winners']}") == 2
+
+
+def test_verify_stops_at_the_first_bad_record_and_says_where_it_is(record):
+    lines = [json.dumps(record), "", json.dumps(record | {"scores": [0, 0]}), "rubbish"]
+    result = run(verify, "-", stdin="\n".join(lines))
+    assert result.exit_code == 1
+    assert "Record 2 (line 3): The record gives scores [0, 0]" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "holds no record"),
+        (b" \r\n", "holds no record"),
+        (b'{\n"game": ', "not JSON (line 2, column 9)"),
+        (b"[]", "A record is a JSON object"),
+        ('{"players": ["Zoë"]}'.encode("cp1252"), "Save it as UTF-8"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b"9" * 5000, "too long a number"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_file_that_holds_no_record_is_explained(data, message):
+    result = run(verify, "-", stdin=data)
+    assert result.exit_code == 1
+    assert message in result.stderr
+
+
+def test_the_commands_load_none_of_the_service():
+    script = "import sys, ghostpost.cli.records; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"service", "worker", "flask", "celery", "sqlalchemy"} & set(loaded)

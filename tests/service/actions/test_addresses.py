@@ -1,0 +1,107 @@
+import pytest
+
+from service.mail.outgoing.smtp_errors import Undeliverable
+from service.matches.create import Creator
+from tests.support.world import who_got_what
+
+OPENING = "play RS+ M50 RM N50 RC+ O50"
+PLAYED = ["ada receipt", "bo turn"]
+
+
+@pytest.fixture
+def match(world):
+    return world.ghoul()
+
+
+@pytest.fixture
+def turn(world, match):
+    return world.last("Ada", "turn")
+
+
+def move_house(world):
+    (question,) = world.reply(world.last("Ada"), "set address new@example.org")
+    assert question.to == "ada@example.org"
+    world.reply(question, "yes")
+    return world.reply(world.last("new"), "yes")
+
+
+def test_stop_is_honoured_at_once_and_holds_until_back(world, match, turn):
+    assert not world.reply(turn, "STOP")
+    world.start(names=("Cy", "Ada"), asker=Creator.STARTER)
+    assert who_got_what(world.reply(turn, OPENING)) == ["bo turn"]
+    world.move(match)
+    world.wait(days=2)
+    assert world.inbox("Ada") == [turn]
+    assert who_got_what(world.reply(turn, "back")) == ["ada turn"]
+
+
+def test_back_with_no_token_is_the_one_thing_that_a_stopped_address_is_asked(world, match, turn):
+    world.reply(turn, "stop")
+    assert not world.deliver(world.write("Ada", "status"))
+    (question,) = world.deliver(world.write("Ada", "back"))
+    assert world.player("Ada").stopped
+    assert who_got_what(world.reply(question, "yes")) == ["ada notice", "ada turn"]
+
+
+def test_a_move_from_another_address_is_not_played_and_the_player_is_asked(world, match, turn):
+    (question,) = world.reply(turn, OPENING, sender="work@example.org")
+    assert question.to == "ada@example.org"
+    assert question.ruling.find("confirm")["text"] == "work@example.org"
+    world.reply(question, "yes", sender="work@example.org")
+    world.reply(turn, OPENING, sender="work@example.org")
+    assert not world.moves(match)
+
+    world.reply(question, "yes")
+    assert who_got_what(world.reply(turn, OPENING, sender="work@example.org")) == PLAYED
+    assert not world.inbox("work")
+
+
+def test_a_friends_chat_is_ignored_but_whoever_gets_our_mail_can_stop_it(world, turn):
+    assert not world.reply(turn, "Nice board!", sender="cy@example.org")
+    assert not world.reply(turn, "stop", sender="forwarded@example.org")
+    assert world.player("Ada").stopped
+
+
+def test_a_new_address_is_confirmed_from_both_mailboxes(world, match, turn):
+    world.reply(turn, "set language ja")
+    assert who_got_what(move_house(world)) == ["new notice", "new turn"]
+    assert world.player("new").language == "ja"
+    assert who_got_what(world.reply(world.last("new", "turn"), OPENING)) == [
+        "bo turn",
+        "new receipt",
+    ]
+
+
+def test_the_old_mailbox_has_no_say_after_a_move(world, match, turn):
+    move_house(world)
+    for text in (OPENING, "stop"):
+        (refusal,) = world.reply(turn, text)
+        assert (refusal.to, refusal.rule) == ("new@example.org", "revoked")
+    assert not world.moves(match)
+    assert world.player("new").takes_mail
+
+
+def test_a_player_whose_address_bounced_gives_a_new_one_from_their_page(world):
+    dead = Undeliverable("550", bad_address=True)
+    world.relay_fault = lambda recipient: dead if recipient.startswith("ada") else None
+    match, other = world.ghoul(), world.ghoul("Ada", "Cy")
+    world.command(match, "Ada", "set", "address new@example.org")
+    assert "new turn" in who_got_what(world.reply(world.last("new"), "yes"))
+    assert not world.view(match, "Ada").me.bounced
+    assert world.view(other, "Ada").me.bounced  # one seat's link speaks for that seat alone
+
+
+def test_fresh_links_revoke_the_old_in_every_match(world, match, turn):
+    other = world.ghoul("Ada", "Cy")
+    old = {world.token(each, "Ada") for each in (match, other)}
+    world.wait(minutes=1)
+    (question,) = world.deliver(world.write("Ada", "new links"))
+    assert world.token(match, "Ada") in old
+    world.reply(question, "yes")
+    assert not old & {world.token(each, "Ada") for each in (match, other)}
+
+    assert world.reply(turn, OPENING)[0].rule == "revoked"
+    world.reply(turn, "stop", sender="thief@example.org")
+    assert who_got_what(world.move(match)) == PLAYED
+    world.reply(turn, "stop")
+    assert world.player("Ada").stopped
