@@ -1,4 +1,4 @@
-"""A mail program just big enough to read and answer what lies in the mailroom."""
+"""A mail program just big enough to read and answer the mail in the mailroom."""
 
 import time
 from dataclasses import dataclass
@@ -13,8 +13,8 @@ from sqlmodel import col, func, select
 from service.runtime.site import Site
 from service.store import Delivery, InboxRow, MailroomMail, OutboxRow, Seat
 
-_SHOWN = 30
-_PATIENCE_SECONDS = 3
+_MAX_SHOWN = 30
+_MAX_WAIT_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,12 @@ class Delivered:
         return self._body("html")
 
     def reply(self, typed: str) -> bytes:
-        """As a mail program would write it. The same words within a second are a double click."""
+        """The same text twice in a second gets one Message-ID, so a double click counts once."""
         date = formatdate()
-        mark = sha256(f"{self.id} {date} {typed}".encode()).hexdigest()
+        digest = sha256(f"{self.id} {date} {typed}".encode()).hexdigest()
         reply = EmailMessage(policy.SMTPUTF8)
         reply["From"], reply["To"], reply["Date"] = self.address, self.reply_to, date
-        reply["Subject"], reply["Message-ID"] = f"Re: {self.subject}", f"<{mark}@mailroom>"
+        reply["Subject"], reply["Message-ID"] = f"Re: {self.subject}", f"<{digest}@mailroom>"
         reply["In-Reply-To"] = self.message["Message-ID"]
         quoted = "".join(f"> {line}\n" for line in self.text.splitlines())
         reply.set_content(f"{typed}\n\n{quoted}")
@@ -62,21 +62,21 @@ def addresses(site: Site) -> list[str]:
     by_latest = select(MailroomMail.address).group_by(col(MailroomMail.address))
     with site.store.read() as session:
         return list(
-            session.exec(by_latest.order_by(func.max(MailroomMail.id).desc()).limit(_SHOWN))
+            session.exec(by_latest.order_by(func.max(MailroomMail.id).desc()).limit(_MAX_SHOWN))
         )
 
 
 def mails_to(site: Site, address: str) -> list[Delivered]:
     theirs = select(MailroomMail).where(MailroomMail.address == address)
     with site.store.read() as session:
-        rows = session.exec(theirs.order_by(col(MailroomMail.id).desc()).limit(_SHOWN))
-        return [_opened(row) for row in rows]
+        rows = session.exec(theirs.order_by(col(MailroomMail.id).desc()).limit(_MAX_SHOWN))
+        return [_parsed(row) for row in rows]
 
 
 def mail(site: Site, mail_id: int) -> Delivered | None:
     with site.store.read() as session:
         row = session.get(MailroomMail, mail_id)
-        return _opened(row) if row else None
+        return _parsed(row) if row else None
 
 
 def latest(site: Site) -> int:
@@ -84,7 +84,7 @@ def latest(site: Site) -> int:
         return session.exec(select(func.max(MailroomMail.id))).one() or 0
 
 
-def await_quiet(site: Site) -> None:
+def wait_until_idle(site: Site) -> None:
     """Give the ruling, the bots and the mail a moment, so that the next page shows the answer."""
     busy = (
         select(InboxRow.id).where(col(InboxRow.due_at).is_not(None)),
@@ -93,7 +93,7 @@ def await_quiet(site: Site) -> None:
             col(OutboxRow.due_at).is_not(None), OutboxRow.delivery != Delivery.DEFERRED
         ),
     )
-    give_up = time.monotonic() + _PATIENCE_SECONDS
+    give_up = time.monotonic() + _MAX_WAIT_SECONDS
     while time.monotonic() < give_up:
         with site.store.read() as session:
             if not any(session.exec(work.limit(1)).first() for work in busy):
@@ -101,7 +101,7 @@ def await_quiet(site: Site) -> None:
         time.sleep(0.03)
 
 
-def _opened(row: MailroomMail) -> Delivered:
+def _parsed(row: MailroomMail) -> Delivered:
     return Delivered(
         row.id, row.address, row.at, message_from_bytes(row.raw, policy=policy.default)
     )

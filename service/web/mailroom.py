@@ -83,7 +83,7 @@ def demo() -> ResponseReturnValue:
 
 
 def _when_answered(address: str) -> ResponseReturnValue:
-    mailroom_client.await_quiet(site())
+    mailroom_client.wait_until_idle(site())
     return redirect(url_for(".show", to=address), 303)
 
 

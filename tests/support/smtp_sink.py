@@ -39,9 +39,7 @@ class SmtpSink:
     `login` is a user and a password. `on_mail` is called on the sink's thread, before the 250.
     """
 
-    def __init__(
-        self, *, security="plain", login=None, on_mail=None, smtputf8=True, pipelining=True
-    ):
+    def __init__(self, *, security="plain", login=None, on_mail=None, smtputf8=True):
         self.mails = []
         self.connections = 0
         self.hanging = 0
@@ -52,7 +50,6 @@ class SmtpSink:
         self._security = security
         self._login = login
         self._smtputf8 = smtputf8
-        self._pipelining = pipelining
         self._faults = {}
         self._running = None
 
@@ -161,10 +158,6 @@ class SmtpSink:
             finally:
                 self.hanging -= 1
         return current()
-
-    async def handle_EHLO(self, server, session, envelope, hostname, replies):  # noqa: N802
-        session.host_name = hostname
-        return [replies[0], *["250-PIPELINING"] * self._pipelining, *replies[1:]]
 
     async def handle_MAIL(self, server, session, envelope, address, options):  # noqa: N802
         if self._login and not session.authenticated:

@@ -1,8 +1,8 @@
 """A mail's header fields, ready to be written out."""
 
 import re
-from base64 import b64encode
 from collections.abc import Iterator
+from email.header import Header
 from email.utils import format_datetime
 
 from service.mail.addressing import mailto, message_id, reply_address
@@ -14,8 +14,6 @@ Field = tuple[str, str]
 
 _SENDER = "Ghostpost"
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9]+(?: [A-Za-z0-9]+)*")
-# As much UTF-8 as an encoded word can hold on a line of 76.
-_WHOLE_CHARACTERS = re.compile(rb".{1,39}(?![\x80-\xbf])", re.DOTALL)
 _MESSAGE_ID = re.compile(r"<(?!.*=\?)[!-;=?-~]{1,900}>")
 
 
@@ -38,16 +36,13 @@ def headers(post: MailView, config: Config, subject: str) -> Iterator[Field]:
 
 
 def _encoded(text: str) -> str:
-    """Even ASCII is encoded, since a name such as `=?utf-8?q?x?=` must not be decoded.
-
-    `email.header` would take a tenth of the time that a whole mail needs.
-    """
-    pieces = _WHOLE_CHARACTERS.findall(text.encode(errors="replace"))
-    return "\r\n ".join(f"=?utf-8?b?{b64encode(piece).decode()}?=" for piece in pieces)
+    """Even ASCII is encoded, so that a name such as `=?utf-8?q?x?=` is shown as it was typed."""
+    header = Header(text.encode(errors="replace"), "utf-8", maxlinelen=76, header_name="Subject")
+    return header.encode(linesep="\r\n")
 
 
 def _thread(post: MailView, config: Config) -> Iterator[Field]:
-    """All of a match's mail descends from one id, which no mail bears."""
+    """All mails of a match refer to one made-up id, so that mail programs thread them."""
     ancestors = [f"<match.{post.view.id}@{config.domain}>"] if post.view else []
     parent = f"<{(post.in_reply_to or '').strip('<>')}>"
     if _MESSAGE_ID.fullmatch(parent):

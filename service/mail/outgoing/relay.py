@@ -7,8 +7,8 @@ import ssl
 import time
 from base64 import b64encode
 from collections import defaultdict, deque
-from collections.abc import Iterator
 from contextlib import suppress
+from email.utils import parseaddr
 from typing import Literal
 
 import idna
@@ -22,14 +22,10 @@ from service.mail.outgoing.smtp_errors import (
 )
 from service.mail.server_url import ServerUrl, parse_server_url
 
-__all__ = ["Relay", "RelayDown", "TryLater", "Undeliverable", "parse_relay_url"]
-
-Reply = tuple[int, bytes]
-
 MAX_KEPT = 8
-# A router forgets a quiet connection without a word, and finding that out costs a whole timeout.
+# Routers silently drop idle connections, and using a dropped one costs a whole timeout.
 KEEP_SECONDS = 60
-_GO_ON, _CLOSING = 354, 421
+_CLOSING = 421
 
 
 def parse_relay_url(url: str) -> ServerUrl:
@@ -41,8 +37,8 @@ def parse_relay_url(url: str) -> ServerUrl:
     return server
 
 
-class _Stale(Exception):
-    """A kept connection gave out before any of the message was sent."""
+class _StaleConnection(Exception):
+    """A kept connection failed before any of the message was sent."""
 
 
 class Relay:
@@ -55,8 +51,8 @@ class Relay:
         self._helo = helo if helo.isascii() else idna.encode(helo, uts46=True).decode()
         self._tls = tls
         self._timeout = timeout
-        # By process, so that a forked child never speaks on its parent's sockets. A deque needs
-        # no lock, which a fork could catch held.
+        # Keyed by process id, so that a forked child never uses its parent's sockets. A deque
+        # needs no lock, which a child could inherit in the locked state.
         self._kept: defaultdict[int, deque[tuple[smtplib.SMTP, float]]] = defaultdict(deque)
 
     def send(self, sender: str, recipient: str, message: bytes) -> None:
@@ -71,7 +67,7 @@ class Relay:
             raise Undeliverable("The recipient's address is malformed", bad_address=True) from None
         message = b"\r\n".join([*message.splitlines(), b""])
         if smtp := self._take_kept():
-            with suppress(_Stale):
+            with suppress(_StaleConnection):
                 return self._send_on(smtp, sender, recipient, message, kept=True)
         return self._send_on(self._connect(), sender, recipient, message, kept=False)
 
@@ -89,24 +85,22 @@ class Relay:
         step: Literal["MAIL", "RCPT", "DATA"] = "MAIL"
         try:
             options = _mail_options(smtp, sender, recipient, message)
-            # Not pipelined, or a relay that is slow over one recipient would seem to be down.
-            _expect_ok(smtp.docmd(f"MAIL FROM:<{sender}>{options}"))
+            _expect_ok(smtp.mail(sender, options))
             step = "RCPT"
-            replies = _say(smtp, f"RCPT TO:<{recipient}>", "DATA")
-            _expect_ok(next(replies))
+            _expect_ok(smtp.rcpt(recipient))
             step = "DATA"
-            _send_data(smtp, next(replies), message)
+            _expect_ok(smtp.data(message))
         except smtplib.SMTPResponseException as reply:
             _hang_up(smtp)
-            # Relays ration the mails of one connection, and say so in many ways.
+            # Relays limit the mails per connection, and report that limit in many ways.
             if kept and (step == "MAIL" or (step == "RCPT" and reply.smtp_code == _CLOSING)):
-                raise _Stale from None
+                raise _StaleConnection from None
             text = without_addresses(self._server.quotable(reply.smtp_error), sender, recipient)
             raise judge(step, reply.smtp_code, text) from None
         except OSError as error:
             smtp.close()
             if kept and step == "MAIL":
-                raise _Stale from None
+                raise _StaleConnection from None
             failure = RelayDown if step == "MAIL" else TryLater
             raise failure(f"The relay did not answer {step}: {self._cause(error)}") from None
         except BaseException:
@@ -147,7 +141,6 @@ class Relay:
                 smtp.close()
             cause = self._cause(error)
             raise RelayDown(f"Cannot {doing} the relay {self._server}: {cause}") from None
-        smtp.command_encoding = "utf-8"
         return smtp
 
     def _dial(self) -> smtplib.SMTP:
@@ -157,6 +150,7 @@ class Relay:
             if self._server.security == "tls"
             else smtplib.SMTP(host, port, self._helo, timeout=timeout)
         )
+        # Otherwise the last TLS record of a long mail waits for a delayed ACK.
         assert smtp.sock
         smtp.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return smtp
@@ -173,42 +167,23 @@ class Relay:
 
 
 def _for_envelope(address: str) -> str:
-    if not address.isprintable() or set(address) & set("<>"):
-        raise ValueError("The address would break out of its command")
+    if not address.isprintable() or parseaddr(address)[1] != address:
+        raise ValueError("smtplib would send something other than this address")
     local, at, domain = address.rpartition("@")
     return address if domain.isascii() else local + at + idna.encode(domain, uts46=True).decode()
 
 
-def _mail_options(smtp: smtplib.SMTP, sender: str, recipient: str, message: bytes) -> str:
-    options = " BODY=8BITMIME" if not message.isascii() and smtp.has_extn("8bitmime") else ""
+def _mail_options(smtp: smtplib.SMTP, sender: str, recipient: str, message: bytes) -> list[str]:
+    options = ["BODY=8BITMIME"] if not message.isascii() and smtp.has_extn("8bitmime") else []
     headers = message.partition(b"\r\n\r\n")[0]
     if smtp.has_extn("smtputf8"):
-        return (
-            options
-            if (sender + recipient).isascii() and headers.isascii()
-            else f"{options} SMTPUTF8"
-        )
+        is_ascii = (sender + recipient).isascii() and headers.isascii()
+        return options if is_ascii else [*options, "SMTPUTF8"]
     if not sender.isascii():
         raise RelayDown("The sender's address needs SMTPUTF8, which the relay lacks")
     if not recipient.isascii():
         raise Undeliverable("The recipient's address needs SMTPUTF8, which the relay lacks")
     return options
-
-
-def _say(smtp: smtplib.SMTP, *commands: str) -> Iterator[Reply]:
-    """The reply to each. A relay that allows it is sent them all at once (RFC 2920)."""
-    if not smtp.has_extn("pipelining"):
-        return map(smtp.docmd, commands)
-    smtp.send("".join(f"{command}\r\n" for command in commands))
-    return (smtp.getreply() for _ in commands)
-
-
-def _send_data(smtp: smtplib.SMTP, go_ahead: Reply, message: bytes) -> None:
-    """smtplib's own `data` spends longer looking for dots than it does on all the rest."""
-    if go_ahead[0] != _GO_ON:
-        raise smtplib.SMTPResponseException(*go_ahead)
-    smtp.send((b"\n" + message).replace(b"\n.", b"\n..")[1:] + b".\r\n")
-    _expect_ok(smtp.getreply())
 
 
 def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:
@@ -221,13 +196,13 @@ def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:
         raise smtplib.SMTPNotSupportedError("it takes only ASCII logins and passwords")
 
 
-def _expect_ok(reply: Reply) -> None:
+def _expect_ok(reply: tuple[int, bytes]) -> None:
     if not 200 <= reply[0] <= 299:
         raise smtplib.SMTPResponseException(*reply)
 
 
 def _hang_up(smtp: smtplib.SMTP) -> None:
-    """Says goodbye without waiting for an answer that may never come."""
+    """Sends QUIT without waiting for an answer that may never come."""
     with suppress(OSError):
         smtp.putcmd("QUIT")
     smtp.close()

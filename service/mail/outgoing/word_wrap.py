@@ -4,13 +4,12 @@ import re
 from unicodedata import east_asian_width
 
 WIDTH = 66
-"""Leaves room for a guard's dots and a quote's mark within the 72 columns that clients allow."""
+"""Leaves room for quote_guard's dots and a reply's `> ` within the 72 columns of a mail program."""
 
 _WIDE = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
-_NOT_ASCII = re.compile("[^\0-\x7f]")
-_CLOSING = "、。，．）」』！？ー々ゃゅょっャュョッ：,.;:!?)"
-# What is never broken: a link, a short quotation (which may be a command to copy), a word.
-_UNIT = re.compile(
+_NEVER_STARTS_LINE = "、。，．）」』！？ー々ゃゅょっャュョッ：,.;:!?)"
+# A link, a short quotation (which may be a command to copy), a word.
+_UNBREAKABLE = re.compile(
     rf"""
     [ ]*
     (?: (?:https?://|mailto:)\S+
@@ -18,7 +17,7 @@ _UNIT = re.compile(
       | [（「『]?[{_WIDE}]
       | (?: “[^”]{{1,56}}” | [^ {_WIDE}] ){{1,{WIDTH}}}
     )
-    [{_CLOSING}]{{0,3}}
+    [{_NEVER_STARTS_LINE}]{{0,3}}
     """,
     re.VERBOSE,
 )
@@ -30,7 +29,7 @@ def wrap(line: str) -> list[str]:
         return [line]
     indent = "  " if line.startswith("- ") else ""
     lines, room = [""], WIDTH
-    for unit in _UNIT.findall(line):
+    for unit in _UNBREAKABLE.findall(line):
         room -= _columns(unit)
         if room < 0 and lines[-1].strip("- "):
             lines.append(indent + unit.lstrip(" \u00a0"))
@@ -41,6 +40,4 @@ def wrap(line: str) -> list[str]:
 
 
 def _columns(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return len(text) + sum(east_asian_width(each) in "WF" for each in _NOT_ASCII.findall(text))
+    return sum(2 if east_asian_width(each) in "WF" else 1 for each in text)

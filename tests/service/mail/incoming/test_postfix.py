@@ -6,7 +6,8 @@ import pytest
 
 from service.mail.envelope import Envelope, Rejected
 from service.mail.incoming.smtp_listener import Listener
-from service.mail.outgoing.relay import Relay, RelayDown, Undeliverable
+from service.mail.outgoing.relay import Relay
+from service.mail.outgoing.smtp_errors import RelayDown, Undeliverable
 from tests.support.needs import eventually
 from tests.support.postfix import Postfix
 

@@ -1,5 +1,4 @@
 import multiprocessing
-import smtplib
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -7,7 +6,8 @@ from contextlib import closing
 import pytest
 
 from service.mail.outgoing import relay as relay_module
-from service.mail.outgoing.relay import Relay, RelayDown, TryLater, Undeliverable
+from service.mail.outgoing.relay import Relay
+from service.mail.outgoing.smtp_errors import RelayDown, TryLater, Undeliverable
 from tests.support.certificates import Certificates
 from tests.support.needs import eventually
 from tests.support.smtp_sink import SmtpSink
@@ -21,9 +21,9 @@ def relay_to(url, **options):
     return closing(Relay(url, helo="games.localhost", **options))
 
 
-@pytest.fixture(params=["pipelined", "in step"])
-def sink(request):
-    with SmtpSink(pipelining=request.param == "pipelined") as sink:
+@pytest.fixture
+def sink():
+    with SmtpSink() as sink:
         yield sink
 
 
@@ -43,17 +43,6 @@ def test_many_mails_share_one_login(security):
             relay.send(US, ADA, MAIL)
         assert [(m.sender, m.recipients, m.raw) for m in sink.mails] == [(US, (ADA,), MAIL)] * 3
         assert sink.connections == 1
-
-
-def test_a_relay_that_allows_it_is_spared_a_round_trip(monkeypatch):
-    sent, send = [], smtplib.SMTP.send
-    monkeypatch.setattr(smtplib.SMTP, "send", lambda *said: (sent.append(said[1]), send(*said)))
-    for pipelining, writes in ((True, 3), (False, 4)):
-        with SmtpSink(pipelining=pipelining) as sink, relay_to(sink.url) as relay:
-            relay.send(US, ADA, MAIL)
-            sent.clear()
-            relay.send(US, ADA, MAIL)
-            assert len(sent) == writes
 
 
 def test_no_dot_ends_a_mail_early(sink, relay):
@@ -194,7 +183,9 @@ def test_a_relay_without_smtputf8_cannot_reach_such_an_address():
         assert not caught.value.bad_address
 
 
-@pytest.mark.parametrize("recipient", [f"{ADA}>\r\nRCPT TO:<{BOB}", f"{ADA}> X", "ada@☃..example"])
+@pytest.mark.parametrize(
+    "recipient", [f"{ADA}>\r\nRCPT TO:<{BOB}", f"{ADA}> X", f"{ADA},{BOB}", "ada@☃..example"]
+)
 def test_a_malformed_address_never_reaches_the_wire(sink, relay, recipient):
     with pytest.raises(Undeliverable, match="malformed"):
         relay.send(US, recipient, MAIL)
