@@ -64,7 +64,7 @@ def multiply(store: Store, total: int) -> None:
 
 def maintain(store: Store, *statements: str) -> None:
     """Run statements that cannot be in a transaction."""
-    with store.engine.connect() as connection:
+    with store.engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
         for statement in statements:
             connection.execute(text(statement)).close()
 

@@ -19,7 +19,6 @@ from email.utils import formatdate, make_msgid
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
 from bench.speed.letters import HTML, TEXT
-from ghostpost.tuning import keep_to_one_core
 
 _THREADS = 4
 
@@ -78,6 +77,4 @@ async def serve(port: int, echo: Echo) -> None:
 
 
 if __name__ == "__main__":
-    if "--one-core" in sys.argv:
-        keep_to_one_core()
     asyncio.run(serve(int(sys.argv[1]), Echo(int(sys.argv[2]), sys.argv[3])))

@@ -14,15 +14,13 @@ from bench.speed.sites import MailSite, bare_echo
 AT_ONCE = 16
 
 _ECHO = "bare echo"
-_PINNED_ECHO = "bare echo kept to one core, as `serve` is"
 
 
 def throughput(quick: bool) -> Iterator[Figure | str]:
     """Each round opens 16 new matches and plays them all at once. Replies are of about 12 KB."""
     rounds = batches(2, AT_ONCE, 3) if quick else batches(11, AT_ONCE)
     with Lineup() as lineup:
-        pinned = lineup.enter_context(bare_echo(on_one_core=True))
-        sites = _warmed_up(lineup, {_PINNED_ECHO: pinned})
+        sites = _warmed_up(lineup)
         rates = interleaved(
             {name: in_turn(partial(turns_per_second, sites[name]), rounds) for name in sites},
             len(rounds),
@@ -43,7 +41,7 @@ def latency(quick: bool) -> Iterator[Figure | str]:
     """
     rounds = 2 if quick else 21
     with Lineup() as lineup:
-        sites = _warmed_up(lineup, {})
+        sites = _warmed_up(lineup)
         found = interleaved(
             {
                 name: in_turn(partial(delays, sites[name]), duels(rounds, series="latency"))
@@ -62,8 +60,8 @@ def latency(quick: bool) -> Iterator[Figure | str]:
     yield Figure("Reply to next player's mail, bare echo, p99", [percentile(echo_all, 99)], "ms")
 
 
-def _warmed_up(lineup: Lineup, others: dict[str, MailSite]) -> dict[str, MailSite]:
-    sites = {_ECHO: lineup.enter_context(bare_echo()), **lineup.start(SHAPES), **others}
+def _warmed_up(lineup: Lineup) -> dict[str, MailSite]:
+    sites = {_ECHO: lineup.enter_context(bare_echo()), **lineup.start(SHAPES)}
     for site in sites.values():
         turns_per_second(site, duels(8, 2))  # enough at once to reach every process and thread
     return sites

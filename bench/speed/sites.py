@@ -133,10 +133,10 @@ def postgres() -> Iterator[Postgres]:
 
 
 @contextmanager
-def bare_echo(*, on_one_core: bool = False) -> Iterator[BareEcho]:
+def bare_echo() -> Iterator[BareEcho]:
     with Sink() as sink, scratch() as folder:
         port = free_port()
-        arguments = port, sink.port, folder / "store", *["--one-core"] * on_one_core
+        arguments = port, sink.port, folder / "store"
         with program(sys.executable, "-m", "bench.speed.echo", *arguments):
             yield BareEcho(port, sink)
 

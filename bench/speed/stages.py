@@ -126,7 +126,7 @@ def _by_api(world: World, scripts: Sequence[Script], ledger: Ledger) -> None:
         with ledger.watching(world):
             for turn in script.turns:
                 answer = post(
-                    f"/api/matches/{table.match.id}/moves",
+                    f"/api/matches/{table.row.id}/moves",
                     json={"prompt": turn.prompt, "move": turn.move},
                     headers={"Authorization": f"Bearer {tokens[turn.seat]}"},
                 )

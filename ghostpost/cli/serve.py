@@ -27,7 +27,6 @@ def serve() -> None:
     wiring.start_logging()
     stopping = wiring.stop_signal()
     store = wiring.open_store(settings, upgrade=True)
-    tuning.keep_to_one_core()
     celery = embedded_app()
     site = Site(store, CeleryWake(celery, LocalBell()), settings.config)
     add_tasks(celery, jobs_of(site, wiring.courier_for(settings, site)))

@@ -40,25 +40,25 @@ def adopt(request: Request, text: str) -> None:
             setattr(player, preference, getattr(former, preference))
     for seat in seats_of(tx.session, former):
         if not only or seat.id in only:
-            tx.pass_on(seat, "rehome", str(player.id))
+            tx.enqueue_for(seat, "rehome", str(player.id))
     if not only:
         former.revoked_at, former.digest_at = tx.now, None
     request.remark("address-changed")
 
 
 def rehome_here(request: Request, player_id: str) -> None:
-    table, seat = request.seated()
+    match, seat = request.seated()
     player = request.tx.session.get_one(Player, int(player_id))
-    if all(other.player is not player for other in table.seats):
+    if all(other.player is not player for other in match.seats):
         seat.player = player
-        table.changed()
+        match.changed()
         ask_again_here(request, "")
 
 
 def ask_again_here(request: Request, _: str) -> None:
-    table, seat = request.seated()
+    match, seat = request.seated()
     if seat.awaited:
-        table.ask(seat)
+        match.ask(seat)
 
 
 def add_alias(request: Request, address: str) -> None:
@@ -79,5 +79,5 @@ def _ask_new_mailbox(request: Request, address: str, only: Seat | None) -> None:
         raise Refusal("too-many-mails")
     whose = f"{former.id} {only.id}" if only else str(former.id)
     question = remark("confirm", verb="adopt", text=only.name if only else former.name)
-    tx.owe(player, MailKind.NOTICE, question).confirms.append(["adopt", whose])
+    tx.notify(player, MailKind.NOTICE, question).confirms.append(["adopt", whose])
     request.remark("new-address-asked", address=address)

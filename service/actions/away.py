@@ -6,7 +6,7 @@ from engine import Refusal
 from service.actions.request import Request
 from service.matches import life_cycle
 from service.matches.away import allowance_left, come_back, go_away
-from service.matches.clocks import AWAY_ALLOWANCE, away_left, plays_itself
+from service.matches.clocks import AWAY_ALLOWANCE, away_left
 from service.matches.locked import LockedMatch
 from service.players.lookup import seats_of
 from service.runtime.pending_mail import remark
@@ -29,16 +29,16 @@ def away(request: Request, text: str) -> None:
         raise Refusal("away-too-long", days_left=most.days, days=AWAY_ALLOWANCE.days)
     player.away_until = until
     for seat in seats:
-        if request.table and seat is request.seat:
-            _leave_table(request.table, seat, until)
+        if request.match and seat is request.seat:
+            _go_away(request.match, seat, until)
         else:
-            tx.pass_on(seat, "away", until.isoformat())
+            tx.enqueue_for(seat, "away", until.isoformat())
     cut_short = sum(allowance < until - tx.now for allowance in allowances)
     request.remark("away", until=until.isoformat(), cut_short=cut_short)
 
 
 def away_here(request: Request, until: str) -> None:
-    _leave_table(*request.seated(Status.PLAYING), datetime.fromisoformat(until))
+    _go_away(*request.seated(Status.PLAYING), datetime.fromisoformat(until))
 
 
 def back(request: Request, _: str) -> None:
@@ -48,35 +48,35 @@ def back(request: Request, _: str) -> None:
     player.away_until = None
     for seat in seats_of(request.tx.session, player, (Status.PLAYING,)):
         if seat is not request.seat:
-            request.tx.pass_on(seat, "back", "ask" if missed_mail else "")
+            request.tx.enqueue_for(seat, "back", "ask" if missed_mail else "")
     # Only the match that is answered wakes. The others may be shelved for good reason.
     back_here(request, "ask" if missed_mail else "")
     request.remark("back")
 
 
 def back_here(request: Request, ask_again: str) -> None:
-    table, seat = request.table, request.seat
-    if not (table and seat) or seat.resigned or seat.number is None:
+    match, seat = request.match, request.seat
+    if not (match and seat) or seat.resigned or seat.number is None:
         return
-    if table.match.status not in (Status.PLAYING, Status.SHELVED):
+    if match.row.status not in (Status.PLAYING, Status.SHELVED):
         return
-    come_back(table, seat)
-    if life_cycle.reclaim_seat(table, seat):
-        life_cycle.follow(table)
+    come_back(match, seat)
+    if life_cycle.reclaim_seat(match, seat):
+        life_cycle.follow(match)
     elif ask_again and seat.awaited:
-        table.changed()
-        table.ask(seat)
+        match.changed()
+        match.ask(seat)
 
 
-def _leave_table(table: LockedMatch, seat: Seat, until: datetime) -> None:
-    tx = table.tx
+def _go_away(match: LockedMatch, seat: Seat, until: datetime) -> None:
+    tx = match.tx
     was_away = away_left(seat, tx.now)
-    go_away(table, seat, until)
+    go_away(match, seat, until)
     # The others read of it in their next mail. If the match waits for this seat, none will come.
     left = away_left(seat, tx.now)
     is_news = seat.awaited and left and not was_away
     if is_news and CHANGE_OF_MIND_LIMIT.take(tx.session, seat.id, tx.now) is not None:
         news = remark("player-away", name=seat.name, until=(tx.now + left).isoformat())
-        for other in table.people:
-            if other is not seat and not plays_itself(other):
-                table.tell(other, MailKind.NOTICE, news)
+        for other in match.people:
+            if other is not seat and not other.plays_itself:
+                match.notify(other, MailKind.NOTICE, news)

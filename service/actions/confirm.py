@@ -18,12 +18,12 @@ def awaits_yes(mail: OutboxRow, now: datetime) -> bool:
 
 
 def yes(once_confirmed: Mapping[str, Verb], request: Request, _: str) -> None:
-    mail = request.answers
+    mail = request.replies_to
     questions_asked = MailContent(**mail.content).confirms if mail else []
     if not (mail and questions_asked):
         _plain_yes(request)(request, "")
         return
-    mail = request.tx.session.get_one(OutboxRow, mail.id, with_for_update={"key_share": True})
+    request.tx.session.refresh(mail, with_for_update={"key_share": True})
     if not awaits_yes(mail, request.tx.now):
         raise Refusal("already-confirmed" if mail.confirmed_at else "question-expired")
     mail.confirmed_at = request.tx.now
@@ -37,8 +37,8 @@ def yes(once_confirmed: Mapping[str, Verb], request: Request, _: str) -> None:
 
 def _plain_yes(request: Request) -> Verb:
     """What `yes` means to a mail that asked for another word."""
-    mail, table, seat = request.answers, request.table, request.seat
-    if mail and table and seat:
+    mail, match, seat = request.replies_to, request.match, request.seat
+    if mail and match and seat:
         content = MailContent(**mail.content)
         if content.status == Status.INVITING and (
             mail.kind == MailKind.INVITATION or seat.standing == Standing.INVITED
@@ -47,6 +47,6 @@ def _plain_yes(request: Request) -> Verb:
         was_proposed = any(each["kind"] == "end-proposed" for each in content.remarks)
         # In a turn mail the proposal is one thing among many, and "Yes!" may be only a cheer.
         is_all_it_said = was_proposed and mail.kind == MailKind.NOTICE
-        if is_all_it_said and any(other.wants_end for other in table.players):
+        if is_all_it_said and any(other.wants_end for other in match.players):
             return resign.end
     raise Refusal("nothing-to-confirm")

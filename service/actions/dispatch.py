@@ -23,6 +23,7 @@ from service.actions import (
 )
 from service.actions.request import Request, Verb
 from service.commands import Command
+from service.matches.lookup import RENEW_LINK
 from service.players.lookup import seats_of
 from service.store import Status, Way
 
@@ -47,7 +48,7 @@ def _without_clashes(request: Request, commands: Sequence[Command]) -> Sequence[
         commands = [command for command in commands if command.verb != "yes"]
     # There is one answer, and it can show only one match.
     opening = [command for command in commands if command.verb == "new"]
-    if opening and len(commands if request.table else opening) > 1:
+    if opening and len(commands if request.match else opening) > 1:
         request.refuse(Refusal("new-alone"), opening[0].line)
         commands = [command for command in commands if command.verb != "new"]
     return commands
@@ -59,7 +60,7 @@ def _verb_for(request: Request, verb: str) -> Verb:
     if verb in _FOR_ANYONE:
         return _FOR_ANYONE[verb]
     if verb in _FOR_THE_PLAYER:
-        if request.proven and not _reaches_past_its_seat(request, verb):
+        if request.verified and not _reaches_past_its_seat(request, verb):
             return _FOR_THE_PLAYER[verb]
         return lambda request, text: request.ask_first(verb, text)
     if verb not in _FOR_THE_SEAT:
@@ -131,6 +132,7 @@ _SERVICE: Mapping[str, Verb] = {
     "reschedule": settings.reschedule_here,
     "rehome": addresses.rehome_here,
     "ask-again": addresses.ask_again_here,
+    RENEW_LINK: links.renew_link_here,
     "bounced": bounces.bounced,
     "bounced-here": bounces.bounced_here,
     "cancel": resign.cancel,

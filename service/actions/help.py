@@ -8,7 +8,7 @@ def help_(request: Request, _: str) -> None:
 
 
 def rules(request: Request, _: str) -> None:
-    request.remark("rules" if request.table else "help")
+    request.remark("rules" if request.match else "help")
 
 
 def status(request: Request, _: str) -> None:

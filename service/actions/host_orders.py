@@ -7,7 +7,6 @@ from sqlmodel import col, select
 from engine import Json
 from service.actions.request import Request
 from service.matches import life_cycle, lobby
-from service.matches.clocks import waits_for_player
 from service.matches.create import distinct_name
 from service.matches.locked import LockedMatch
 from service.players.lookup import UNDER_WAY
@@ -21,40 +20,40 @@ _OWN_WORDS = ("say", "renamed")
 
 def erase_here(request: Request, _: str) -> None:
     """The name goes first, so that what the table is told of the leaving never holds it."""
-    table, seat = request.table, request.seat
-    assert table
+    match, seat = request.match, request.seat
+    assert match
     assert seat
-    _take_out_of_the_story(table, seat)
-    seat.name, seat.nonce = distinct_name(table, ERASED, seat), new_nonce()
-    table.changed()
-    if table.match.status == Status.INVITING:
-        if seat.standing not in (Standing.DECLINED, Standing.LAPSED) or seat is table.starter:
-            lobby.leave(table, seat, Standing.DECLINED)
-    elif table.match.status in UNDER_WAY and seat.number is not None and not seat.resigned:
-        life_cycle.resign(table, seat, "resigned")
+    _take_out_of_the_story(match, seat)
+    seat.name, seat.nonce = distinct_name(match, ERASED, seat), new_nonce()
+    match.changed()
+    if match.row.status == Status.INVITING:
+        if seat.standing not in (Standing.DECLINED, Standing.LAPSED) or seat is match.starter:
+            lobby.leave(match, seat, Standing.DECLINED)
+    elif match.row.status in UNDER_WAY and seat.number is not None and not seat.resigned:
+        life_cycle.resign(match, seat, "resigned")
 
 
 def restart_here(request: Request, _: str) -> None:
     """The restore has stopped this seat's clock. A reply that was waiting may have moved on."""
-    table, seat = request.seated(Status.INVITING, Status.PLAYING)
+    match, seat = request.seated(Status.INVITING, Status.PLAYING)
     if seat.clock_from or seat.awaited != request.prompt:
         return
-    if table.match.status == Status.PLAYING:
+    if match.row.status == Status.PLAYING:
         if seat.awaited:
-            table.ask(seat)
-        if waits_for_player(seat):
-            table.tell(seat, MailKind.TURN, remark("restored"))
-    elif seat.standing == Standing.INVITED or seat is table.starter:
-        table.start_clock(seat)
+            match.ask(seat)
+        if seat.waits_for_player:
+            match.notify(seat, MailKind.TURN, remark("restored"))
+    elif seat.standing == Standing.INVITED or seat is match.starter:
+        match.start_clock(seat)
 
 
-def _take_out_of_the_story(table: LockedMatch, seat: Seat) -> None:
-    session, match_id = table.tx.session, table.match.id
+def _take_out_of_the_story(match: LockedMatch, seat: Seat) -> None:
+    session, match_id = match.tx.session, match.row.id
     own_events = select(LogEntry).where(
         LogEntry.match_id == match_id, LogEntry.kind == EntryKind.SERVICE
     )
     entries = session.exec(own_events).all()
-    others = {name for s in table.seats if s is not seat for name in _names_of(s, entries)}
+    others = {name for s in match.seats if s is not seat for name in _names_of(s, entries)}
     traces = Redactor(
         (), [*_names_of(seat, entries), seat.player.name if seat.player else ""], others
     )

@@ -1,10 +1,8 @@
 """`new links`: replacing a player's links and reply addresses."""
 
 from engine import Refusal
-from service.actions.addresses import (
-    ask_again_here,
-)
 from service.actions.request import Request
+from service.matches.lookup import RENEW_LINK
 from service.players.lookup import seats_of
 from service.runtime.tokens import new_nonce
 
@@ -16,14 +14,22 @@ def links(request: Request, _: str) -> None:
 
 
 def renew_links(request: Request, _: str) -> None:
-    tx, player = request.tx, request.player
-    player.revoked_at = tx.now
-    for seat in seats_of(tx.session, player):
-        seat.nonce = new_nonce()
-        if request.table and seat is request.seat:
-            ask_again_here(request, "")
-        elif seat.awaited:
-            tx.pass_on(seat, "ask-again")
+    """The old links end at once. The mail with the new ones waits until each match has made its."""
+    request.player.revoked_at = request.tx.now
+    for seat in seats_of(request.tx.session, request.player):
+        if seat is request.seat:
+            renew_link_here(request, "")
+        else:
+            request.tx.enqueue_for(seat, RENEW_LINK)
     request.answer_by_mail = True
     request.remark("links-renewed")
     request.remark("status")
+
+
+def renew_link_here(request: Request, _: str) -> None:
+    match, seat = request.match, request.seat
+    assert match
+    assert seat
+    seat.nonce = new_nonce()
+    if seat.awaited:
+        match.ask(seat)

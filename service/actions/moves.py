@@ -16,21 +16,21 @@ STALE_RULES = ("stale", "not-your-turn", "wrong-status", "left-out", "superseded
 
 
 def move(request: Request, text: str) -> None:
-    table, seat = request.playing()
+    match, seat = request.playing()
     assert seat.number is not None
     # Even a move that is refused shows that its player is here.
-    has_returned = life_cycle.reclaim_seat(table, seat)
+    has_returned = life_cycle.reclaim_seat(match, seat)
     try:
-        _check_timing(request, table, seat)
-        position, choice = table.position.play(seat.number, text)
+        _check_timing(request, match, seat)
+        position, choice = match.position.play(seat.number, text)
     except Refusal:
         if has_returned:
-            life_cycle.follow(table)
+            life_cycle.follow(match)
             request.remark("seat-back")
         raise
-    if table.position.prompts[seat.number].required:
-        _play_on(table, seat)
-    life_cycle.log_move(table, seat, position, choice)
+    if match.position.prompts[seat.number].required:
+        _play_on(match, seat)
+    life_cycle.log_move(match, seat, position, choice)
     if seat.moved_for != request.prompt or not seat.moved_at or seat.moved_at < request.sent_at:
         seat.moved_at, seat.moved_for = request.sent_at, request.prompt
     request.moved = True
@@ -39,20 +39,20 @@ def move(request: Request, text: str) -> None:
 
 
 def try_move(request: Request, text: str) -> None:
-    table, seat = request.playing()
+    match, seat = request.playing()
     assert seat.number is not None
     try:
-        request.remark("tried", choice=asdict(table.position.check(seat.number, text)))
+        request.remark("tried", choice=asdict(match.position.check(seat.number, text)))
     except Refusal as refusal:
         request.remark("tried-in-vain", line=text, rule=refusal.rule, details=refusal.details)
 
 
-def _check_timing(request: Request, table: LockedMatch, seat: Seat) -> None:
+def _check_timing(request: Request, match: LockedMatch, seat: Seat) -> None:
     assert seat.number is not None
-    prompt = table.position.prompts.get(seat.number)
+    prompt = match.position.prompts.get(seat.number)
     if prompt is None and request.prompt is None:
-        raise Refusal("not-your-turn", waiting=table.position.waiting)
-    if request.answers and request.prompt is None:
+        raise Refusal("not-your-turn", waiting=match.position.waiting)
+    if request.replies_to and request.prompt is None:
         raise Refusal("unasked")
     if prompt is None or prompt.key != request.prompt:
         raise Refusal("stale")
@@ -62,7 +62,7 @@ def _check_timing(request: Request, table: LockedMatch, seat: Seat) -> None:
 
 def _was_overtaken(request: Request, seat: Seat) -> bool:
     """Whether this is a mail that was written before the seat's standing move, and came after."""
-    mail, last = request.answers, seat.moved_at
+    mail, last = request.replies_to, seat.moved_at
     # A mail's Date has whole seconds.
     if mail is None or last is None or request.sent_at >= last.replace(microsecond=0):
         return False
@@ -75,9 +75,9 @@ def _was_overtaken(request: Request, seat: Seat) -> bool:
     return request.tx.session.exec(moves_since).first() is not None
 
 
-def _play_on(table: LockedMatch, seat: Seat) -> None:
+def _play_on(match: LockedMatch, seat: Seat) -> None:
     """To move without agreeing to a proposed end is to turn it down."""
-    if not seat.wants_end and any(other.wants_end for other in table.players):
-        for other in table.players:
+    if not seat.wants_end and any(other.wants_end for other in match.players):
+        for other in match.players:
             other.wants_end = False
-        table.announce("plays-on", seat)
+        match.announce("plays-on", seat)

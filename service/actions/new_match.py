@@ -21,7 +21,7 @@ from service.text.normalize import clip
 def new(request: Request, text: str) -> None:
     player = request.player
     check_starter(request.tx, player.address)
-    if request.proven:
+    if request.verified:
         reset_ignored_mail(request.tx.session, player)
     game, *words = text.split(" ")
     options = {key.lower(): value for key, _, value in (word.partition("=") for word in words)}

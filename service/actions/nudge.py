@@ -5,7 +5,7 @@ from datetime import timedelta
 from engine import Refusal
 from service.actions.request import Request
 from service.matches.away import extend_clock
-from service.matches.clocks import away_left, waits_for_player
+from service.matches.clocks import away_left
 from service.matches.locked import LockedMatch
 from service.runtime.pending_mail import remark
 from service.runtime.rate_limits import NUDGE_LIMIT
@@ -16,35 +16,35 @@ _LONGEST_GIFT = timedelta(days=30)
 
 
 def nudge(request: Request, _: str) -> None:
-    table, seat = request.playing()
+    match, seat = request.playing()
     tx = request.tx
-    awaited = [other for other in _awaited_by(table, seat) if not away_left(other, tx.now)]
+    awaited = [other for other in _awaited_by(match, seat) if not away_left(other, tx.now)]
     if not awaited:
         raise Refusal("awaited-are-away")
     if NUDGE_LIMIT.take(tx.session, seat.id, tx.now) is None:
         raise Refusal("nudged-today")
     for other in awaited:
-        table.tell(other, MailKind.REMINDER, remark("nudged", name=seat.name))
+        match.notify(other, MailKind.REMINDER, remark("nudged", name=seat.name))
     request.remark("nudge-sent", names=[other.name for other in awaited])
 
 
 def give(request: Request, text: str) -> None:
-    table, seat = request.playing()
+    match, seat = request.playing()
     gift = parse_duration(text)
-    if table.match.turn_limit is None:
+    if match.row.turn_limit is None:
         raise Refusal("no-limit")
     if gift > _LONGEST_GIFT:
         raise Refusal("gift-too-long", days=_LONGEST_GIFT.days)
-    awaited = _awaited_by(table, seat)
+    awaited = _awaited_by(match, seat)
     names, seconds = [other.name for other in awaited], int(gift.total_seconds())
     for other in awaited:
-        extend_clock(table, other, gift)
-    table.announce("gave", seat, names=names, seconds=seconds)
+        extend_clock(match, other, gift)
+    match.announce("gave", seat, names=names, seconds=seconds)
     request.remark("gave", names=names, seconds=seconds)
 
 
-def _awaited_by(table: LockedMatch, seat: Seat) -> list[Seat]:
-    others = [other for other in table.people if other is not seat and waits_for_player(other)]
+def _awaited_by(match: LockedMatch, seat: Seat) -> list[Seat]:
+    others = [other for other in match.people if other is not seat and other.waits_for_player]
     if not others:
         raise Refusal("nobody-awaited")
     return others

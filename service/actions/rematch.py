@@ -1,13 +1,14 @@
 """`rematch`."""
 
+from sqlmodel import Session
+
 from engine import Refusal
 from engine.registry import game_named
 from service.actions.request import Request
 from service.matches import decks
 from service.matches.create import Creator, Guest, MatchPlan, create_match
 from service.matches.locked import LockedMatch
-from service.matches.seating import seats_at
-from service.store import MatchRow, Seat, Session, Status
+from service.store import MatchRow, Seat, Status
 
 
 def standing_rematch(session: Session, match: MatchRow) -> MatchRow | None:
@@ -16,42 +17,41 @@ def standing_rematch(session: Session, match: MatchRow) -> MatchRow | None:
 
 
 def rematch(request: Request, _: str) -> None:
-    table, seat = request.seated(Status.FINISHED)
-    tx, match = request.tx, table.match
-    if tx.owes(request.player):
+    match, seat = request.seated(Status.FINISHED)
+    tx = request.tx
+    if tx.has_mail_for(request.player):
         # The match ended in this very mail. Its result would swallow the new match's first mail.
-        tx.pass_on(seat, "rematch")
+        tx.enqueue_for(seat, "rematch")
         request.remark("rematch", seat_id=seat.id, has_begun=False)
         return
     has_begun = False
-    if earlier := standing_rematch(tx.session, match):
-        seats = seats_at(tx.session, earlier.id)
-        mine = next((each for each in seats if each.player_id == seat.player_id), None)
+    if earlier := standing_rematch(tx.session, match.row):
+        mine = next((each for each in earlier.seats if each.player_id == seat.player_id), None)
         if mine is None or mine.number is None:
             raise Refusal("left-out")
         has_begun = earlier.status != Status.INVITING
-        tx.pass_on(mine, "join")
+        tx.enqueue_for(mine, "join")
     else:
-        again = create_match(tx, _same_again(table, seat), Creator.STARTER)
-        match.rematch_id, mine = again.match.id, again.starter
-        table.announce("rematch", seat)
+        again = create_match(tx, _same_again(match, seat), Creator.STARTER)
+        match.row.rematch_id, mine = again.row.id, again.starter
+        match.announce("rematch", seat)
     request.remark("rematch", seat_id=mine.id, has_begun=has_begun)
 
 
-def _same_again(table: LockedMatch, asker: Seat) -> MatchPlan:
+def _same_again(match: LockedMatch, asker: Seat) -> MatchPlan:
     """The same order of play, counted from whoever asks, since the first seat is the starter's."""
-    match, players = table.match, table.players
+    row, players = match.row, match.players
     first = players.index(asker)
-    options = dict(match.options)
-    for option in game_named(match.game).options:
+    options = dict(row.options)
+    for option in game_named(row.game).options:
         if option.orders_seats and option.name in options:
             turned = ((int(old) - first) % len(players) for old in options[option.name].split(","))
             options[option.name] = ",".join(map(str, turned))
-    if match.deck_name:
-        options[decks.OPTION] = match.deck_name
+    if row.deck_name:
+        options[decks.OPTION] = row.deck_name
     guests = [
         Guest(seat.name, bot=seat.bot, player=seat.player)
         for seat in players[first:] + players[:first]
     ]
-    limit = "none" if match.turn_seconds is None else f"{match.turn_seconds}s"
-    return MatchPlan(match.game, guests, options, limit, match.at_deadline)
+    limit = "none" if row.turn_seconds is None else f"{row.turn_seconds}s"
+    return MatchPlan(row.game, guests, options, limit, row.at_deadline)

@@ -18,14 +18,14 @@ class Request:
     way: Way
     sent_at: datetime
     sender: Player | None = None
-    table: LockedMatch | None = None
+    match: LockedMatch | None = None
     seat: Seat | None = None
     prompt: str | None = None
-    # A copy of the mail that this answers, and whoever else was written to, as name and address.
-    answers: OutboxRow | None = None
+    # The mail of ours that this replies to, and whoever else was written to, as name and address.
+    replies_to: OutboxRow | None = None
     copied: tuple[tuple[str, str], ...] = ()
     # False when nothing but a From line, which anyone can forge, says who is asking.
-    proven: bool = True
+    verified: bool = True
 
     kind: MailKind = MailKind.NOTICE
     remarks: list[Json] = field(default_factory=list)
@@ -42,19 +42,19 @@ class Request:
 
     def seated(self, *statuses: Status) -> tuple[LockedMatch, Seat]:
         """The table and seat, provided that the match is in one of `statuses`."""
-        if not (self.table and self.seat):
+        if not (self.match and self.seat):
             raise Refusal("no-match")
         if self.seat.number is None:
             raise Refusal("left-out")
-        if statuses and self.table.match.status not in statuses:
-            raise Refusal("wrong-status", status=self.table.match.status)
-        return self.table, self.seat
+        if statuses and self.match.row.status not in statuses:
+            raise Refusal("wrong-status", status=self.match.row.status)
+        return self.match, self.seat
 
     def playing(self) -> tuple[LockedMatch, Seat]:
-        table, seat = self.seated(Status.PLAYING, Status.SHELVED)
+        match, seat = self.seated(Status.PLAYING, Status.SHELVED)
         if seat.resigned:
             raise Refusal("has-resigned")
-        return table, seat
+        return match, seat
 
     def remark(self, kind: str, /, **details: object) -> None:
         self.remarks.append(remark(kind, **details))

@@ -33,25 +33,28 @@ def set_(request: Request, text: str) -> None:
 def stop(request: Request, _: str) -> None:
     request.player.stopped = True
     request.remark("stopped")
+    if request.match and request.seat and request.seat.waits_for_player:
+        # A move in this very mail may have led to a turn, whose mail would have started the clock.
+        request.match.ask(request.seat)
 
 
 def reschedule_here(request: Request, _: str) -> None:
-    table, seat = request.seated()
-    table.reschedule(seat)
+    match, seat = request.seated()
+    match.reschedule(seat)
 
 
 def _name(request: Request, text: str) -> str:
     name = checked_name(text)
     # A seat's link speaks for that seat alone. A link that confirms a mail speaks for its reader.
-    if request.way != Way.LINK or request.answers:
+    if request.way != Way.LINK or request.replies_to:
         request.player.name = name
-    table, seat = request.table, request.seat
-    if table and seat and table.match.status in UNDER_WAY:
-        name = distinct_name(table, name, seat)
-        if table.has_begun and name != seat.name:
-            table.announce("renamed", seat, to=name)
+    match, seat = request.match, request.seat
+    if match and seat and match.row.status in UNDER_WAY:
+        name = distinct_name(match, name, seat)
+        if match.row.has_begun and name != seat.name:
+            match.announce("renamed", seat, to=name)
         seat.name = name
-        table.changed()
+        match.changed()
     return name
 
 
@@ -98,7 +101,7 @@ def _nights_have_moved(request: Request) -> None:
         player.digest_at = next_digest(player, tx.now)
     for seat in seats_of(tx.session, player, UNDER_WAY):
         if seat.clock_from:
-            tx.pass_on(seat, "reschedule")
+            tx.enqueue_for(seat, "reschedule")
 
 
 _SETTERS: dict[str, Callable[[Request, str], object]] = {

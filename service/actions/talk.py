@@ -12,22 +12,22 @@ LONGEST_TALK = 1000
 
 def say(request: Request, text: str) -> None:
     text = one_line(text)
-    table, seat = _talker(request, text)
-    table.announce("say", seat, text=text)
+    match, seat = _talker(request, text)
+    match.announce("say", seat, text=text)
     request.remark("said")
 
 
 def note(request: Request, text: str) -> None:
     text = one_line(text)
-    table, seat = _talker(request, text)
-    table.confide("note", seat, text=text)
+    match, seat = _talker(request, text)
+    match.confide("note", seat, text=text)
     request.remark("noted")
 
 
 def _talker(request: Request, text: str) -> tuple[LockedMatch, Seat]:
-    table, seat = request.seated(Status.PLAYING, Status.SHELVED, Status.FINISHED)
+    match, seat = request.seated(Status.PLAYING, Status.SHELVED, Status.FINISHED)
     if not 0 < len(text) <= LONGEST_TALK:
         raise Refusal("talk-length", most=LONGEST_TALK)
     if TALK_LIMIT.take(request.tx.session, seat.id, request.tx.now) is None:
         raise Refusal("too-much-talk", most=TALK_LIMIT.most)
-    return table, seat
+    return match, seat

@@ -8,14 +8,15 @@ may be holding a mail's id, and a reply that is delivered again must still be kn
 from collections.abc import Sequence
 
 from sqlalchemy import String, cast, or_
-from sqlmodel import col, delete, func, select, update
+from sqlmodel import Session, col, delete, func, select, update
 
 from service.admin.errors import AdminError
 from service.admin.personal_data import PersonalData, mails_to, personal_data, requests_of
 from service.inbox.queue import await_ruling, ruling_on
 from service.inbox.rulings import MailReader
 from service.players.redact import ERASED, Redactor
-from service.runtime.site import Job, Site
+from service.runtime.rate_limits import IGNORED_MAIL_LIMIT, mailbox_key
+from service.runtime.site import Site
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import Transaction, transaction
 from service.store import (
@@ -28,9 +29,7 @@ from service.store import (
     MailroomMail,
     OutboxRow,
     Player,
-    RateLimitUse,
     Seat,
-    Session,
     Standing,
     lock,
 )
@@ -53,7 +52,9 @@ def erase_player(
                 break
             for player in person.players:
                 player.stopped, player.revoked_at = True, tx.now
-            orders = [tx.order("erase", match_id=seat.match_id, seat_id=seat.id) for seat in seats]
+            orders = [
+                tx.enqueue("erase", match_id=seat.match_id, seat_id=seat.id) for seat in seats
+            ]
         if not all(
             ruling_on(site, row.id) or await_ruling(site, row.id, seconds) for row in orders
         ):
@@ -76,18 +77,16 @@ def _forget(tx: Transaction, person: PersonalData, read: MailReader) -> int:
     names = [each.name for each in players] + [person.address.partition("@")[0]]
     _blank_queues(session, person, read)
     readers = _clear_mentions(session, Redactor(addresses, names))
-    _clear_mailroom(tx, addresses, [*readers, *_table_mates(session, person)])
+    friends = _table_mates(session, person)
+    _clear_mailroom(tx, addresses, [*readers, *friends])
     ids = [player.id for player in players]
     session.exec(
         delete(Alias).where(or_(col(Alias.player_id).in_(ids), col(Alias.address).in_(addresses)))
     )
-    for address in addresses - {""}:
-        session.exec(
-            delete(RateLimitUse).where(
-                col(RateLimitUse.key).endswith(f":{address}", autoescape=True)
-            )
-        )
     for player in players:
+        # This limit is kept under a hash of the address, from which the address can be guessed.
+        for friend_id in {None, *friends}:
+            IGNORED_MAIL_LIMIT.refill(session, mailbox_key(player, friend_id))
         nobody = Player(id=player.id, name=ERASED, stopped=True, revoked_at=tx.now)
         player.sqlmodel_update(nobody.model_dump())
     # Any mail can quote them, in any encoding. Once it is ruled on, it is only kept for reference.
@@ -151,12 +150,14 @@ def _clear_mailroom(tx: Transaction, addresses: set[str], readers: Sequence[int]
     lost = col(OutboxRow.address).in_(emptied), OutboxRow.delivery == Delivery.SENT
     for mail in session.exec(select(OutboxRow).join(Seat).where(is_open, *lost)).all():
         mail.delivery, mail.due_at, mail.tries = Delivery.WAITING, tx.now, 0
-        tx.wake(Job.DELIVER, mail)
+        tx.wake_for(mail)
 
 
 def _reclaim_space(site: Site) -> None:
     """SQLite leaves old text in its free pages and its log. PostgreSQL vacuums by itself."""
     if site.store.embedded:
-        with site.store.engine.connect() as connection:
+        with site.store.engine.execution_options(
+            isolation_level="AUTOCOMMIT"
+        ).connect() as connection:
             connection.exec_driver_sql("VACUUM")
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from typing import Any
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from engine import Json
 from service.admin.errors import AdminError
@@ -18,17 +18,7 @@ from service.admin.personal_data import (
 from service.inbox.rulings import MailReader
 from service.runtime.pending_mail import MailContent
 from service.runtime.site import Site
-from service.store import (
-    EntryKind,
-    InboxRow,
-    LogEntry,
-    MatchRow,
-    OutboxRow,
-    Player,
-    Seat,
-    Session,
-    Way,
-)
+from service.store import EntryKind, InboxRow, LogEntry, MatchRow, OutboxRow, Player, Seat, Way
 
 _ADDRESS = re.compile(r"(?<![\w.!#$%&'*+/=?^`{|}~-])[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]*\w")
 _OF_A_PLAYER = [name for name in Player.model_fields if name != "id"]

@@ -53,5 +53,5 @@ def cancel_match(site: Site, match_id: str) -> bool:
             raise AdminError(f"There is no match {match_id!r}. See: ghostpost matches")
         if match.status not in UNDER_WAY:
             raise AdminError(f"That match is already {match.status}.")
-        row = tx.order("cancel", match_id=match.id)
+        row = tx.enqueue("cancel", match_id=match.id)
     return await_ruling(site, row.id) is not None

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import col, func, select
 
-from service.runtime.downtime import read_uptime
+from service.runtime.downtime import total_downtime
 from service.runtime.site import Site
 from service.store import Delivery, Heartbeat, InboxRow, OutboxPause, OutboxRow, Seat
 
@@ -54,5 +54,5 @@ def read_metrics(site: Site) -> Metrics:
             paused=bool(pause and pause.until > now),
             # Counting the rows would read them all. On PostgreSQL a duplicate uses up an id too.
             rulings=one(func.max(InboxRow.id), col(InboxRow.remarks).is_not(None)) or 0,
-            downtime=read_uptime(session, site.config, now).downtime,
+            downtime=total_downtime(session),
         )

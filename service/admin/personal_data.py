@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import String, cast, or_
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from engine import Refusal
 from service.admin.errors import AdminError
 from service.inbox.rulings import MailReader
 from service.players.lookup import find_player, seats_of
 from service.runtime.pending_mail import MailContent
-from service.store import Alias, InboxRow, OutboxRow, Player, Seat, Session
+from service.store import Alias, InboxRow, OutboxRow, Player, Seat
 from service.text.addresses import checked_address
 
 

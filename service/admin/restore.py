@@ -4,22 +4,12 @@ from datetime import datetime
 from pathlib import Path
 
 from sqlalchemy import inspect, or_, text
-from sqlmodel import col, delete, select, update
+from sqlmodel import Session, col, delete, select, update
 
 from service.runtime.downtime import SILENT_AFTER
 from service.runtime.pending_mail import remark
 from service.runtime.transaction import service_row
-from service.store import (
-    Delivery,
-    Heartbeat,
-    MailKind,
-    OutboxPause,
-    OutboxRow,
-    Seat,
-    Session,
-    Store,
-    backup,
-)
+from service.store import Delivery, Heartbeat, MailKind, OutboxPause, OutboxRow, Seat, Store, backup
 from service.store.columns import Moment
 
 

@@ -5,36 +5,25 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import col, func, select, update
+from sqlmodel import Session, col, func, select, update
 
 from service.admin.errors import AdminError
 from service.outbox.queue import MAY_GO
 from service.runtime.downtime import MAILBOX, SILENT_AFTER, SWEEP, expected_heartbeats
 from service.runtime.retries import MOST_TRIES
 from service.runtime.site import Config, Job, Site
-from service.runtime.transaction import Transaction, transaction
-from service.store import (
-    Delivery,
-    Heartbeat,
-    InboxRow,
-    OutboxPause,
-    OutboxRow,
-    Player,
-    Seat,
-    Session,
-)
+from service.runtime.transaction import JOB_FOR, QueuedRow, Transaction, transaction
+from service.store import Delivery, InboxRow, OutboxPause, OutboxRow, Player, Seat
 
 OVERDUE_AFTER = timedelta(minutes=2)
 
-Stalled = InboxRow | OutboxRow | Seat
 
-_TABLES: dict[str, type[Stalled]] = {"inbox": InboxRow, "outbox": OutboxRow, "seat": Seat}
+_TABLES: dict[str, type[QueuedRow]] = {"inbox": InboxRow, "outbox": OutboxRow, "seat": Seat}
 _HAS_GIVEN_UP: dict[str, tuple[Any, ...]] = {
     "inbox": (col(InboxRow.set_aside_at).is_not(None),),
     "outbox": (col(OutboxRow.set_aside_at).is_not(None),),
     "seat": (col(Seat.due_at).is_(None), col(Seat.tries) >= MOST_TRIES),
 }
-_JOBS = {InboxRow: Job.RULE, OutboxRow: Job.DELIVER, Seat: Job.ALARM}
 
 
 @dataclass(frozen=True)
@@ -108,7 +97,7 @@ def retry_all(site: Site) -> int:
     return len(rows)
 
 
-def _given_up(session: Session, *, to_change: bool = False) -> dict[str, Stalled]:
+def _given_up(session: Session, *, to_change: bool = False) -> dict[str, QueuedRow]:
     found: dict[str, Any] = {}
     for name, table in _TABLES.items():
         query = select(table).where(*_HAS_GIVEN_UP[name]).order_by(col(table.id))
@@ -117,17 +106,17 @@ def _given_up(session: Session, *, to_change: bool = False) -> dict[str, Stalled
     return found
 
 
-def _revive(tx: Transaction, row: Stalled) -> None:
+def _revive(tx: Transaction, row: QueuedRow) -> None:
     row.tries, row.due_at = 0, tx.now
     if isinstance(row, InboxRow):
         # A worker that is woken for a row takes its first try as counted.
         row.set_aside_at, row.tries = None, 1
     elif isinstance(row, OutboxRow):
         row.set_aside_at, row.delivery, row.deferrals = None, Delivery.WAITING, 0
-    tx.wake(_JOBS[type(row)], row)
+    tx.wake_for(row)
 
 
-def _described(session: Session, item: str, row: Stalled) -> SetAside:
+def _described(session: Session, item: str, row: QueuedRow) -> SetAside:
     if isinstance(row, Seat):
         return SetAside(item, f"the clock or bot of {row.name}", row.match_id, None, None)
     if isinstance(row, OutboxRow):
@@ -146,11 +135,11 @@ def _backlogs(session: Session, now: datetime) -> Iterator[Backlog]:
         query = late.where(MAY_GO) if table is OutboxRow else late
         count, since = session.exec(query, params={"now": now}).one()
         if since:
-            yield Backlog(_JOBS[table], count, since)
+            yield Backlog(JOB_FOR[table], count, since)
 
 
 def _silent(session: Session, config: Config, now: datetime) -> dict[str, datetime | None]:
-    pulses = expected_heartbeats(session.exec(select(Heartbeat)), config, now)
+    pulses = expected_heartbeats(session, config, now)
     heard = {part: pulse.at for part, pulse in pulses.items()}
     expected = {SWEEP, *heard, *([MAILBOX] if config.has_mailbox else [])}
     return {

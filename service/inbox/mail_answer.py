@@ -22,7 +22,7 @@ def answer_by_mail(request: Request, in_reply_to: str | None = None) -> None:
     if not (player.takes_mail or insists):
         return
     remarks = request.remarks
-    if not tx.owes(player):  # riding in a mail that goes anyway costs nothing
+    if not tx.has_mail_for(player):  # riding in a mail that goes anyway costs nothing
         if not _is_wanted(request, player):
             return
         if not request.moved:
@@ -32,10 +32,11 @@ def answer_by_mail(request: Request, in_reply_to: str | None = None) -> None:
                     request.remark("not-mailed")
                 return
             remarks = remarks if left else [*remarks, remark("last-answer")]
-    about = (request.table, request.seat) if request.table and request.seat else None
     # A move that counts is never answered by a refusal, whatever else its mail got wrong.
     kind = MailKind.RECEIPT if request.moved else request.kind
-    content = tx.owe(player, kind, *remarks, about=about)
+    if request.match and request.seat:
+        request.match.notify(request.seat, kind)
+    content = tx.notify(player, kind, *remarks)
     content.confirms += [[command.verb, command.text] for command in request.to_confirm]
     content.in_reply_to, content.insists = in_reply_to, insists
 
@@ -49,7 +50,7 @@ def _is_wanted(request: Request, player: Player) -> bool:
 
 def _ration(request: Request, player: Player) -> int | None:
     session, now = request.tx.session, request.tx.now
-    if request.proven:
+    if request.verified:
         whose = request.seat.id if request.seat else f"of {player.id}"
         return VERIFIED_ANSWER_LIMIT.take(session, whose, now)
     if player.has_answered:

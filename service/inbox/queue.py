@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import bindparam
-from sqlmodel import col, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlmodel import Session, col, select
 
 from engine import Json, Refusal
 from engine.chance import digest
 from service.commands import Command
 from service.runtime.site import Job, Site
-from service.store import InboxRow, OutboxRow, Query, Session, Way
+from service.store import InboxRow, OutboxRow, Way
 from service.text.names import one_line
 
 PATIENCE_SECONDS = 5
@@ -20,22 +20,10 @@ LONGEST_MOVE = 1000
 """A longer one is refused and not cut short, since half of a move may be another move."""
 
 # The first try comes by a wake-up call. If that is lost, the sweep steps in after this.
-_FIRST_LEASE = timedelta(seconds=2)
+_FIRST_RETRY_AFTER = timedelta(seconds=2)
 _LOOK_AGAIN_SECONDS = 0.25
 _LONGEST_TEXT = 2000
 _LONGEST_PROMPT = 100
-
-_MAIL = select(OutboxRow).where(OutboxRow.nonce == bindparam("nonce"))
-_FROM_ANSWERED = {
-    "answers_id": OutboxRow.id,
-    "prompt": OutboxRow.prompt,
-    "match_id": OutboxRow.match_id,
-    "seat_id": OutboxRow.seat_id,
-    "player_id": OutboxRow.player_id,
-}
-_ANSWERED = Query(_MAIL.with_only_columns(*map(col, _FROM_ANSWERED.values())))
-_STORED = Query(select(InboxRow).where(InboxRow.fingerprint == bindparam("fingerprint")))
-_REMARKS = Query(select(InboxRow.remarks).where(InboxRow.id == bindparam("id")))
 
 
 @dataclass(frozen=True)
@@ -71,28 +59,33 @@ def submit(
     fingerprint = _fingerprint(origin, key) if key else None
     if row_id := _store_once(site, fingerprint, vars(origin) | asked):
         return row_id
-    [twin] = site.store.ask(_STORED, fingerprint=fingerprint)
+    with site.store.read() as session:
+        twin = session.exec(select(InboxRow).where(InboxRow.fingerprint == fingerprint)).one()
     if any(getattr(twin, column) != value for column, value in asked.items()):
         raise Refusal("key-reused")
-    return int(twin.id)
+    return twin.id
 
 
 def receive(site: Site, raw: bytes, fingerprint: str, nonce: str | None, null_sender: bool) -> None:
     """Store a mail. `nonce` names the mail of ours that it answers."""
-    row = {"way": Way.MAIL, "raw": raw, "null_sender": null_sender}
-    for answered in site.store.ask(_ANSWERED, nonce=nonce) if nonce else ():
-        row |= zip(_FROM_ANSWERED, answered, strict=True)
+    row: dict[str, Any] = {"way": Way.MAIL, "raw": raw, "null_sender": null_sender}
+    with site.store.read() as session:
+        if nonce and (mail := find_mail(session, nonce)):
+            origin = Origin(Way.MAIL, mail.match_id, mail.seat_id, mail.player_id, mail.id)
+            row |= vars(origin) | {"prompt": mail.prompt}
     _store_once(site, fingerprint, row)
 
 
 def submitted(session: Session, origin: Origin, key: str) -> InboxRow | None:
-    """A copy of the command that was stored under this key."""
-    return session.fetch_first(_STORED, fingerprint=_fingerprint(origin, key))
+    """The command that was stored under this key."""
+    stored = select(InboxRow).where(InboxRow.fingerprint == _fingerprint(origin, key))
+    return session.exec(stored).first()
 
 
 def ruling_on(site: Site, inbox_id: int) -> Ruling | None:
-    found = site.store.ask(_REMARKS, id=inbox_id)
-    return next((Ruling(remarks) for remarks in found if remarks is not None), None)
+    with site.store.read() as session:
+        remarks = session.exec(select(InboxRow.remarks).where(InboxRow.id == inbox_id)).first()
+    return None if remarks is None else Ruling(list(remarks))
 
 
 def await_ruling(site: Site, inbox_id: int, seconds: float = PATIENCE_SECONDS) -> Ruling | None:
@@ -106,10 +99,11 @@ def await_ruling(site: Site, inbox_id: int, seconds: float = PATIENCE_SECONDS) -
 
 
 def find_mail(session: Session, nonce: str) -> OutboxRow | None:
-    return session.exec(_MAIL, params={"nonce": nonce}).first()
+    return session.exec(select(OutboxRow).where(OutboxRow.nonce == nonce)).first()
 
 
 def _fingerprint(origin: Origin, key: str) -> str:
+    # Stored, so the names of `Origin`, `Way` and their fields cannot change.
     return digest(ascii((origin, key)))
 
 
@@ -121,8 +115,12 @@ def _store_once(site: Site, fingerprint: str | None, row: dict[str, Any]) -> int
         "fingerprint": fingerprint,
         "received_at": now,
         "tries": 1,
-        "due_at": now + _FIRST_LEASE,
+        "due_at": now + _FIRST_RETRY_AFTER,
     }
-    if row_id := site.store.put(InboxRow, **row):
+    insert = sqlite.insert if site.store.embedded else postgresql.insert
+    new = insert(InboxRow).on_conflict_do_nothing().returning(col(InboxRow.id))
+    with site.store.write() as session:
+        row_id: int | None = session.connection().scalar(new, row)
+    if row_id:
         site.wake(Job.RULE, row_id)
     return row_id

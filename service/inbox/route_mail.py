@@ -27,7 +27,7 @@ _FAST_CLOCK = timedelta(minutes=15)
 
 def route_mail(request: Request, letter: IncomingMail) -> bool:
     """Act on a mail, and say whether it may be answered."""
-    if letter.robot and letter.unsubscribes and request.answers and not _is_revoked(request):
+    if letter.robot and letter.unsubscribes and request.replies_to and not _is_revoked(request):
         stop(request, "")  # the button's mail may well say that a program wrote it
         return False
     if letter.robot or letter.sender is None:
@@ -44,7 +44,7 @@ def route_mail(request: Request, letter: IncomingMail) -> bool:
     except Refusal:
         request.remark("ignored", why="no sender")
         return False
-    if request.answers is None:
+    if request.replies_to is None:
         return _without_token(request, letter, sender)
     reply = _read(request, letter)
     is_theirs = _is_theirs(request, request.player, sender)
@@ -56,9 +56,9 @@ def route_mail(request: Request, letter: IncomingMail) -> bool:
 
 
 def _read(request: Request, letter: IncomingMail) -> Reply:
-    table, seat = request.table, request.seat
-    is_playing = table and seat and table.has_begun and seat.number is not None
-    game = table.position.game if table and is_playing else None
+    match, seat = request.match, request.seat
+    is_playing = match and seat and match.row.has_begun and seat.number is not None
+    game = match.position.game if match and is_playing else None
     prompt = _prompt_answered(request)
     bare = prompt.bare if prompt else None
     reply = understand(letter.parts(), game, bare, partial(_is_legal, request))
@@ -69,9 +69,9 @@ def _read(request: Request, letter: IncomingMail) -> Reply:
 
 def _is_legal(request: Request, move: str) -> bool:
     try:
-        table, seat = request.playing()
+        match, seat = request.playing()
         assert seat.number is not None
-        table.position.check(seat.number, move)
+        match.position.check(seat.number, move)
     except Refusal:
         return False
     return True
@@ -79,10 +79,10 @@ def _is_legal(request: Request, move: str) -> bool:
 
 def _prompt_answered(request: Request) -> Prompt | None:
     """The prompt that the answered mail showed, if it is still open."""
-    table, seat = request.table, request.seat
-    if not (table and seat and request.prompt and seat.number is not None):
+    match, seat = request.match, request.seat
+    if not (match and seat and request.prompt and seat.number is not None):
         return None
-    prompt = table.position.prompts.get(seat.number)
+    prompt = match.position.prompts.get(seat.number)
     return prompt if prompt and prompt.key == request.prompt else None
 
 
@@ -106,13 +106,13 @@ def _is_theirs(request: Request, player: Player, address: str) -> bool:
 
 def _is_revoked(request: Request) -> bool:
     """Fresh links end the old reply addresses, and so does a seat's move to a new address."""
-    mail, player = request.answers, request.player
+    mail, player = request.replies_to, request.player
     return mail is None or mail.player_id != player.id or player.has_revoked(mail.created_at)
 
 
 def _unproven(request: Request, reply: Reply, sender: str, is_theirs: bool) -> bool:
     """The token is genuine, but it comes from another address or has been revoked."""
-    request.proven, is_revoked = False, _is_revoked(request)
+    request.verified, is_revoked = False, _is_revoked(request)
     if not (reply.commands or is_theirs):  # most likely a friend's reply to all
         request.remark("ignored", why="another sender")
         return False
@@ -127,7 +127,7 @@ def _unproven(request: Request, reply: Reply, sender: str, is_theirs: bool) -> b
 
 
 def _without_token(request: Request, letter: IncomingMail, sender: str) -> bool:
-    request.proven = False
+    request.verified = False
     session = request.tx.session
     reply = understand(letter.parts(), None, None)
     commands = _with_subject(letter.subject, reply.commands)

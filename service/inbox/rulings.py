@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from sqlalchemy import bindparam, exists
+from sqlalchemy import exists
 from sqlalchemy.orm import aliased
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from service.actions.dispatch import carry_out
 from service.actions.request import Request
@@ -15,34 +15,21 @@ from service.inbox.route_mail import route_mail
 from service.matches.locked import LockedMatch
 from service.runtime.pending_mail import remark
 from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_unrequested_mail
-from service.runtime.retries import Due, count_try, retried_on_failure
+from service.runtime.retries import count_try, lock_due, retried_on_failure
 from service.runtime.site import Job, Site
 from service.runtime.transaction import Transaction, transaction
-from service.store import InboxRow, MailKind, OutboxRow, Player, Query, Seat, Session, Way
+from service.store import InboxRow, MailKind, OutboxRow, Player, Seat, Way
 
 MailReader = Callable[[bytes, bool], IncomingMail]
 """Reads a stored mail, given whether it came from the null sender."""
 
 _WAITING = col(InboxRow.due_at).is_not(None)
-_ROW = Query(
-    select(InboxRow, OutboxRow)
-    .outerjoin(OutboxRow, col(OutboxRow.id) == InboxRow.answers_id)
-    .where(InboxRow.id == bindparam("id"), _WAITING)
-    .with_for_update(of=InboxRow)
-)
-_SEAT_QUEUE = Query(
-    select(InboxRow.id)
-    .where(InboxRow.seat_id == bindparam("seat"), _WAITING)
-    .order_by(col(InboxRow.id))
-    .limit(2)
-)
 _earlier = aliased(InboxRow)
 _FIRST_IN_LINE = ~exists().where(
     col(_earlier.seat_id) == InboxRow.seat_id,
     col(_earlier.due_at).is_not(None),
     col(_earlier.id) < InboxRow.id,
 )
-_OVERDUE = Due(InboxRow, select(InboxRow).where(_FIRST_IN_LINE))
 
 
 def rule(site: Site, read: MailReader, inbox_id: int | None = None) -> None:
@@ -54,25 +41,27 @@ def rule(site: Site, read: MailReader, inbox_id: int | None = None) -> None:
         site.wake(Job.RULE)
     with retried_on_failure(site, InboxRow, inbox_id):
         with transaction(site) as tx:
-            found = tx.session.fetch_first(_ROW, id=inbox_id)
-            is_ruled = found and _rule(_request(tx, *found), found[0], read)
-        if found and is_ruled and found[0].way in (Way.LINK, Way.ACCOUNT):
+            waiting = select(InboxRow).where(InboxRow.id == inbox_id, _WAITING)
+            row = tx.session.exec(waiting.with_for_update()).first()
+            is_ruled = row and _rule(_request(tx, row), row, read)
+        if row and is_ruled and row.way in (Way.LINK, Way.ACCOUNT):
             site.wake.ruled(inbox_id)
 
 
-def next_in_line(session: Session, seat: Seat) -> Sequence[int]:
-    """The ids of the first two of a seat's rows that wait for a ruling."""
-    return session.fetch(_SEAT_QUEUE, seat=seat.id)
+def next_in_line(session: Session, seat: Seat) -> Sequence[InboxRow]:
+    """The first two of a seat's rows that wait for a ruling."""
+    waiting = select(InboxRow).where(InboxRow.seat_id == seat.id, _WAITING)
+    return session.exec(waiting.order_by(col(InboxRow.id)).limit(2)).all()
 
 
 def _rule(request: Request, row: InboxRow, read: MailReader) -> bool:
     tx = request.tx
     if request.seat:
         first, *later = next_in_line(tx.session, request.seat)
-        if first != row.id:
+        if first is not row:
             return False  # the ruling on the earlier row will wake this one
         for successor in later:
-            tx.wake(Job.RULE, successor)
+            tx.wake_for(successor)
         request.seat.revision += 1
     if row.raw is not None:
         letter = read(row.raw, row.null_sender)
@@ -80,22 +69,24 @@ def _rule(request: Request, row: InboxRow, read: MailReader) -> bool:
             answer_by_mail(request, letter.message_id)
     else:
         assert row.verb
-        if request.sender and request.proven and row.way != Way.SERVICE:
+        if request.sender and request.verified and row.way != Way.SERVICE:
             request.sender.has_answered = True
         carry_out(request, [Command(row.verb, row.text, row.text)])
         if request.answer_by_mail:
             answer_by_mail(request)
-    player_id = row.player_id or (request.sender.id if request.sender else None)
-    tx.session.change(row, player_id=player_id, remarks=request.remarks, due_at=None, error=None)
+    row.player_id = row.player_id or (request.sender.id if request.sender else None)
+    row.remarks, row.due_at, row.error = request.remarks, None, None
     return True
 
 
-def _request(tx: Transaction, row: InboxRow, answers: OutboxRow | None) -> Request:
-    request = Request(tx, row.way, row.received_at, prompt=row.prompt, answers=answers)
+def _request(tx: Transaction, row: InboxRow) -> Request:
+    request = Request(tx, row.way, row.received_at, prompt=row.prompt)
+    if row.answers_id:
+        request.replies_to = tx.session.get_one(OutboxRow, row.answers_id)
     if row.match_id:
-        request.table = LockedMatch.lock(tx, row.match_id)
-    if request.table and row.seat_id:
-        request.seat = request.table.seat(row.seat_id)
+        request.match = LockedMatch.lock(tx, row.match_id)
+    if request.match and row.seat_id:
+        request.seat = request.match.row.seat(row.seat_id)
         request.sender = request.seat.player
     elif row.player_id:
         request.sender = tx.session.get_one(Player, row.player_id)
@@ -104,20 +95,20 @@ def _request(tx: Transaction, row: InboxRow, answers: OutboxRow | None) -> Reque
 
 def _claim_overdue(site: Site) -> int | None:
     with transaction(site) as tx:
-        row = _OVERDUE.lock(tx.session, tx.now)
-        if row and not count_try(tx.session, row, tx.now):
+        row = lock_due(tx.session, InboxRow, tx.now, None, _FIRST_IN_LINE)
+        if row and not count_try(row, tx.now):
             _set_aside(tx, row)
     return row.id if row else None
 
 
 def _set_aside(tx: Transaction, row: InboxRow) -> None:
     """Tell the sender, and give them their time afresh. This must not touch what keeps failing."""
-    tx.session.change(row, set_aside_at=tx.now)
+    row.set_aside_at = tx.now
     seat = tx.session.get(Seat, row.seat_id, with_for_update={"of": Seat}) if row.seat_id else None
     if seat is None or seat.player is None or row.way == Way.SERVICE:
         return
     if take_unrequested_mail(tx.session, seat.player, UNVERIFIED_ANSWER_LIMIT, tx.now) is not None:
-        tx.owe(seat.player, MailKind.NOTICE, remark("set-aside"))
+        tx.notify(seat.player, MailKind.NOTICE, remark("set-aside"))
     if seat.clock_from:
         spent = (tx.now - seat.clock_from).total_seconds()
         seat.extra_seconds = max(seat.extra_seconds, spent)

@@ -5,11 +5,7 @@ from datetime import timedelta
 from sqlmodel import col, delete, update
 
 from service.runtime.site import Site
-from service.store import (
-    InboxRow,
-    MailroomMail,
-    RateLimitUse,
-)
+from service.store import InboxRow, MailroomMail, RateLimitUse
 
 _MAILROOM_KEEPS = timedelta(days=30)
 

@@ -8,7 +8,7 @@ from sqlmodel import col, delete, update
 from service.outbox.queue import MAY_GO
 from service.runtime.downtime import HEARTBEAT_EVERY, MAILBOX, SWEEP, count_downtime
 from service.runtime.site import Job, Site
-from service.store import Delivery, Heartbeat, InboxRow, OutboxRow, Player, Query, Seat
+from service.store import Delivery, Heartbeat, InboxRow, OutboxRow, Player, Seat
 from service.store.columns import NOW
 
 
@@ -24,31 +24,34 @@ _DUE = {
     Job.ALARM: _first(Seat.due_at),
     Job.DIGEST: _first(Player.digest_at),
 }
-_LAST_PULSE = select(col(Heartbeat.at)).where(col(Heartbeat.part) == SWEEP).scalar_subquery()
-_SURVEY = Query(select(_LAST_PULSE, *_DUE.values()))
+_LAST_SWEEP = select(col(Heartbeat.at)).where(col(Heartbeat.part) == SWEEP).scalar_subquery()
+_SURVEY = select(_LAST_SWEEP, *_DUE.values())
 
 
 def sweep(site: Site) -> None:
     """Wakes one worker for each kind of work, which wakes the next for as long as there is more."""
     now = site.now()
-    [(last_pulse, *firsts)] = site.store.ask(_SURVEY, now=now)
+    with site.store.read() as session:
+        last_sweep, *firsts = session.connection().execute(_SURVEY, {"now": now}).one()
     due = [job for job, first in zip(_DUE, firsts, strict=True) if first]
-    # No deadline counts until the pulse has vouched for it. An idle site can write less often.
-    if Job.ALARM in due or last_pulse is None or abs(now - last_pulse) >= HEARTBEAT_EVERY:
+    # No deadline falls until the downtime before it is counted. An idle site can write less often.
+    if Job.ALARM in due or last_sweep is None or abs(now - last_sweep) >= HEARTBEAT_EVERY:
         count_downtime(site)
     for job in due:
         site.wake(job)
 
 
 def resume(site: Site) -> None:
-    """For the start of a site's only process: nobody else holds a lease or runs a part."""
+    """For the start of a site's only process: nobody else is at work on a row or runs a part."""
     now = site.now()
     with site.store.write() as session:
         session.exec(delete(Heartbeat).where(col(Heartbeat.part).not_in((SWEEP, MAILBOX))))
-        for table, is_leased in (
+        for table, is_being_tried in (
             (InboxRow, col(InboxRow.tries) > 0),
             (OutboxRow, col(OutboxRow.delivery) == Delivery.SENDING),
             (Seat, col(Seat.tries) > 0),
         ):
-            session.exec(update(table).where(col(table.due_at) > now, is_leased).values(due_at=now))
+            session.exec(
+                update(table).where(col(table.due_at) > now, is_being_tried).values(due_at=now)
+            )
     count_downtime(site, restarted=True)

@@ -12,40 +12,40 @@ def allowance_left(seat: Seat, now: datetime) -> timedelta:
     return AWAY_ALLOWANCE - timedelta(seconds=seat.away_seconds) + away_left(seat, now)
 
 
-def go_away(table: LockedMatch, seat: Seat, until: datetime) -> None:
-    now = table.tx.now
+def go_away(match: LockedMatch, seat: Seat, until: datetime) -> None:
+    now = match.tx.now
     granted = min(until - now, allowance_left(seat, now))
     if granted > timedelta() and not seat.resigned:
-        _set_absence(table, seat, granted)
-        table.announce("away", seat, until=(now + granted).isoformat())
+        _set_absence(match, seat, granted)
+        match.announce("away", seat, until=(now + granted).isoformat())
 
 
-def carry_absence_over(table: LockedMatch, seat: Seat) -> None:
+def carry_absence_over(match: LockedMatch, seat: Seat) -> None:
     """For a match that begins or wakes after its player said `away`."""
-    if seat.player and seat.player.away_until and not away_left(seat, table.tx.now):
-        go_away(table, seat, seat.player.away_until)
+    if seat.player and seat.player.away_until and not away_left(seat, match.tx.now):
+        go_away(match, seat, seat.player.away_until)
 
 
-def come_back(table: LockedMatch, seat: Seat) -> None:
-    if away_left(seat, table.tx.now):
-        _set_absence(table, seat, timedelta())
-        table.announce("back", seat)
+def come_back(match: LockedMatch, seat: Seat) -> None:
+    if away_left(seat, match.tx.now):
+        _set_absence(match, seat, timedelta())
+        match.announce("back", seat)
 
 
-def extend_clock(table: LockedMatch, seat: Seat, more: timedelta) -> None:
+def extend_clock(match: LockedMatch, seat: Seat, more: timedelta) -> None:
     seat.extra_seconds += more.total_seconds()
-    tx, limit = table.tx, table.match.turn_limit
+    tx, limit = match.tx, match.row.turn_limit
     # A much later deadline gets its own last call. If any did, `give 1s` would be a free nudge.
     if limit and more >= limit / 8:
-        clock = clock_of(table.match, seat, tx.uptime.downtime, tx.now)
+        clock = clock_of(match.row, seat, tx.downtime, tx.now)
         past = sum(moment <= tx.now for moment in clock.reminders)
         seat.reminders = min(seat.reminders, max(past, 1))
-    table.reschedule(seat)
+    match.reschedule(seat)
 
 
-def _set_absence(table: LockedMatch, seat: Seat, length: timedelta) -> None:
-    change = length - away_left(seat, table.tx.now)
-    seat.away_until = table.tx.now + length if length else None
+def _set_absence(match: LockedMatch, seat: Seat, length: timedelta) -> None:
+    change = length - away_left(seat, match.tx.now)
+    seat.away_until = match.tx.now + length if length else None
     seat.away_seconds += change.total_seconds()
     if seat.clock_from:
-        extend_clock(table, seat, change)
+        extend_clock(match, seat, change)

@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from service.store import AtDeadline, MatchRow, Player, Seat, Standing, Status
 from service.text.sleep import parse_sleep
 
-MISSES_BEFORE_STAND_IN = 3
 AWAY_ALLOWANCE = timedelta(days=30)
 
 _INVITATION_LASTS = timedelta(days=7)
@@ -29,14 +28,6 @@ class Clock:
 
     def next_due(self, reminders_sent: int) -> datetime:
         return min((*self.reminders[reminders_sent:], self.expiry))
-
-
-def plays_itself(seat: Seat) -> bool:
-    return seat.bot or seat.resigned or seat.misses >= MISSES_BEFORE_STAND_IN
-
-
-def waits_for_player(seat: Seat) -> bool:
-    return seat.awaited is not None and not plays_itself(seat)
 
 
 def awake(player: Player | None, moment: datetime) -> datetime:
@@ -69,15 +60,10 @@ def clock_of(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> Clo
     return Clock(_when_present(seat, reminders), deadline, deadline)
 
 
-def clock_started(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> dict[str, object]:
-    """The columns of a seat whose clock, which has not been running, starts now."""
-    assert seat.clock_from is None
-    return {
-        "extra_seconds": seat.extra_seconds + away_left(seat, now).total_seconds(),
-        "clock_from": now,
-        "downtime_before": downtime,
-        "due_at": clock_of(match, seat, downtime, now).next_due(seat.reminders),
-    }
+def start_clock(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> None:
+    seat.due_at = clock_of(match, seat, downtime, now).next_due(seat.reminders)
+    seat.extra_seconds += away_left(seat, now).total_seconds()
+    seat.clock_from, seat.downtime_before = now, downtime
 
 
 def clear_clock(seat: Seat) -> None:

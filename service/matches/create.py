@@ -65,24 +65,23 @@ class Creator(Enum):
 
 def create_match(tx: Transaction, plan: MatchPlan, asker: Creator) -> LockedMatch:
     """Raises a `Refusal` before any match is stored."""
-    match = _new_match(tx, plan)
+    row = _new_match(tx, plan)
     guests = [_checked(guest, number) for number, guest in enumerate(plan.guests)]
     _check_company(guests, asker)
     must_confirm = asker == Creator.ANYONE and guests[0].address is not None
     if must_confirm:
         _ration_confirmation(tx, guests[0])
-    match.open_nonce = new_nonce() if any(guest.open for guest in guests) else None
-    tx.session.add(match)
-    tx.session.flush()
-    table = LockedMatch(tx, match, [])
+    row.open_nonce = new_nonce() if any(guest.open for guest in guests) else None
+    tx.session.add(row)
+    match = LockedMatch(tx, row)
     for guest in guests:
-        add_seat(table, guest)
+        add_seat(match, guest)
     if must_confirm:
-        lobby.await_answer(table, table.starter)
-        table.tell(table.starter, MailKind.INVITATION, remark("confirm-start"))
+        lobby.await_answer(match, match.starter)
+        match.notify(match.starter, MailKind.INVITATION, remark("confirm-start"))
     else:
-        _gather(table, asker)
-    return table
+        _gather(match, asker)
+    return match
 
 
 def check_starter(tx: Transaction, address: str | None) -> None:
@@ -90,30 +89,28 @@ def check_starter(tx: Transaction, address: str | None) -> None:
         raise Refusal("may-not-start")
 
 
-def add_seat(table: LockedMatch, guest: Guest) -> Seat:
-    session = table.tx.session
-    player = None if guest.bot or guest.open else _player_for(table.tx, guest)
+def add_seat(match: LockedMatch, guest: Guest) -> Seat:
+    player = None if guest.bot or guest.open else _player_for(match.tx, guest)
     if guest.open:
         standing = Standing.OPEN
     else:
         standing = Standing.HELD if guest.address or guest.player else Standing.JOINED
     seat = Seat(
-        match_id=table.match.id,
+        match_id=match.row.id,
         player=player,
         nonce=new_nonce(),
-        number=len(table.seats),
-        name=distinct_name(table, guest.name),
+        number=len(match.seats),
+        name=distinct_name(match, guest.name),
         bot=guest.bot,
         standing=standing,
     )
-    session.add(seat)
-    session.flush()
-    table.seats.append(seat)
+    match.seats.append(seat)
+    match.tx.session.flush()
     return seat
 
 
-def distinct_name(table: LockedMatch, name: str, seat: Seat | None = None) -> str:
-    taken = {other.name.casefold() for other in table.seats if other is not seat} - {""}
+def distinct_name(match: LockedMatch, name: str, seat: Seat | None = None) -> str:
+    taken = {other.name.casefold() for other in match.seats if other is not seat} - {""}
     stem, count = name[: LONGEST_NAME - 3], 1
     while name.casefold() in taken:
         count += 1
@@ -200,15 +197,15 @@ def _player_for(tx: Transaction, guest: Guest) -> Player:
     return player
 
 
-def _gather(table: LockedMatch, asker: Creator) -> None:
-    held = [seat for seat in table.seats if seat.standing == Standing.HELD]
+def _gather(match: LockedMatch, asker: Creator) -> None:
+    held = [seat for seat in match.seats if seat.standing == Standing.HELD]
     if asker == Creator.HOST and held:
         for seat in held:
-            lobby.invite(table, seat, by=None)
-        if table.starter not in held:  # the starter's clock is what ends a lobby that never fills
-            lobby.restart_clock(table, table.starter)
+            lobby.invite(match, seat, by=None)
+        if match.starter not in held:  # the starter's clock is what ends a lobby that never fills
+            lobby.restart_clock(match, match.starter)
         return
     if asker == Creator.VOUCHING_HOST:
         for seat in held:
             seat.standing = Standing.JOINED
-    lobby.join(table, table.starter)
+    lobby.join(match, match.starter)

@@ -1,55 +1,62 @@
 """Reminding a player, and what happens when their time is up."""
 
 from service.matches import life_cycle, lobby
-from service.matches.clocks import MISSES_BEFORE_STAND_IN, Clock
+from service.matches.clocks import Clock
 from service.matches.locked import LockedMatch
 from service.runtime.pending_mail import remark
 from service.runtime.rate_limits import INVITATION_LIMIT, take_unrequested_mail
-from service.store import AtDeadline, MailKind, MatchRow, Seat, Standing, Status
+from service.store import (
+    MISSES_BEFORE_STAND_IN,
+    AtDeadline,
+    MailKind,
+    MatchRow,
+    Seat,
+    Standing,
+    Status,
+)
 
 
-def remind(table: LockedMatch, seat: Seat, clock: Clock) -> None:
+def remind(match: LockedMatch, seat: Seat, clock: Clock) -> None:
     """However many reminders are overdue, one is sent."""
-    tx, player = table.tx, seat.player
+    tx, player = match.tx, seat.player
     overdue = sum(moment <= tx.now for moment in clock.reminders)
     if overdue > seat.reminders and player:
         seat.reminders = overdue
-        if table.match.status == Status.INVITING:
+        if match.row.status == Status.INVITING:
             is_wanted = (
                 take_unrequested_mail(tx.session, player, INVITATION_LIMIT, tx.now) is not None
             )
         else:
             is_wanted = player.digest_at is None
         if is_wanted:
-            table.tell(seat, MailKind.REMINDER)
+            match.notify(seat, MailKind.REMINDER)
     seat.due_at = clock.next_due(seat.reminders)
 
 
-def time_is_up(table: LockedMatch, seat: Seat, move: str | None) -> None:
-    match = table.match
-    if match.status == Status.INVITING:
+def time_is_up(match: LockedMatch, seat: Seat, move: str | None) -> None:
+    if match.row.status == Status.INVITING:
         if seat.standing == Standing.INVITED:
-            lobby.leave(table, seat, Standing.LAPSED)
+            lobby.leave(match, seat, Standing.LAPSED)
         else:
-            life_cycle.cancel(table, remark("never-began"))
-    elif match.turn_limit is None or match.at_deadline == AtDeadline.WAIT:
-        life_cycle.shelve(table)
-    elif match.at_deadline == AtDeadline.FORFEIT:
-        table.tell(seat, MailKind.NOTICE, remark("forfeited"))
-        life_cycle.resign(table, seat, "forfeit")
+            life_cycle.cancel(match, remark("never-began"))
+    elif match.row.turn_limit is None or match.row.at_deadline == AtDeadline.WAIT:
+        life_cycle.shelve(match)
+    elif match.row.at_deadline == AtDeadline.FORFEIT:
+        match.notify(seat, MailKind.NOTICE, remark("forfeited"))
+        life_cycle.resign(match, seat, "forfeit")
     elif move:
-        _stand_in(table, seat, move)
+        _stand_in(match, seat, move)
 
 
-def _stand_in(table: LockedMatch, seat: Seat, move: str) -> None:
+def _stand_in(match: LockedMatch, seat: Seat, move: str) -> None:
     seat.misses += 1
-    if life_cycle.is_deserted(table):
-        life_cycle.shelve(table)
+    if life_cycle.is_deserted(match):
+        life_cycle.shelve(match)
         return
     if seat.misses == MISSES_BEFORE_STAND_IN:
-        table.announce("absent", seat)
-        table.tell(seat, MailKind.NOTICE, remark("stand-in-took-over"))
-    life_cycle.make_move(table, seat, move, "stand-in")
+        match.announce("absent", seat)
+        match.notify(seat, MailKind.NOTICE, remark("stand-in-took-over"))
+    life_cycle.make_move(match, seat, move, "stand-in")
 
 
 def has_stand_in(match: MatchRow) -> bool:

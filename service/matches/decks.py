@@ -2,12 +2,12 @@
 
 import re
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from engine import BadDeck, BadSetup
 from engine.chance import digest
 from engine.registry import game_named
-from service.store import Deck, DeckName, Session, lock
+from service.store import Deck, DeckName, lock
 
 OPTION = "deck"
 STANDARD = "standard"

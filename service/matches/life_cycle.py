@@ -4,152 +4,152 @@ from engine import Choice, Json, Match
 from engine.record import PLAYED_OUT
 from engine.registry import game_named
 from service.matches.away import carry_absence_over
-from service.matches.clocks import clear_clock, plays_itself
+from service.matches.clocks import clear_clock
 from service.matches.locked import LockedMatch
 from service.matches.positions import game_of
 from service.runtime.pending_mail import remark
 from service.store import EntryKind, MailKind, Seat, Standing, Status
 
 
-def begin(table: LockedMatch) -> None:
+def begin(match: LockedMatch) -> None:
     """Start with those who have joined."""
-    _close_ranks(table)
-    table.match.status = Status.PLAYING
-    table.changed()
-    game = game_of(table.tx.session, table.match, table.seats)
-    table.advance(EntryKind.START, Match.start(game))
-    for seat in table.people:
-        carry_absence_over(table, seat)
-        table.tell(seat, MailKind.NOTICE, remark("begun"))
-    follow(table)
+    _close_ranks(match)
+    match.row.status = Status.PLAYING
+    match.changed()
+    game = game_of(match.tx.session, match.row)
+    match.advance(EntryKind.START, Match.start(game))
+    for seat in match.people:
+        carry_absence_over(match, seat)
+        match.notify(seat, MailKind.NOTICE, remark("begun"))
+    follow(match)
 
 
-def make_move(table: LockedMatch, seat: Seat, text: str, made_by: str) -> None:
+def make_move(match: LockedMatch, seat: Seat, text: str, made_by: str) -> None:
     """For a bot or a stand-in."""
     assert seat.number is not None
-    log_move(table, seat, *table.position.play(seat.number, text), made_by)
+    log_move(match, seat, *match.position.play(seat.number, text), made_by)
 
 
 def log_move(
-    table: LockedMatch, seat: Seat, position: Match, choice: Choice, made_by: str | None = None
+    match: LockedMatch, seat: Seat, position: Match, choice: Choice, made_by: str | None = None
 ) -> None:
     """Take up what the engine has made of this seat's move."""
     assert seat.number is not None
-    was_required = table.position.prompts[seat.number].required
-    table.advance(EntryKind.MOVE, position, seat=seat.number, move=choice.move, made_by=made_by)
+    was_required = match.position.prompts[seat.number].required
+    match.advance(EntryKind.MOVE, position, seat=seat.number, move=choice.move, made_by=made_by)
     if was_required:
-        table.changed()
+        match.changed()
         if made_by is None:
-            seat.news_from = table.match.last_entry
+            seat.news_from = match.row.last_entry
     if any(event.announce for event in position.events):
-        for other in table.people:
-            if not plays_itself(other):
-                table.tell(other, MailKind.REVEAL)
-    follow(table)
+        for other in match.people:
+            if not other.plays_itself:
+                match.notify(other, MailKind.REVEAL)
+    follow(match)
 
 
-def follow(table: LockedMatch) -> None:
+def follow(match: LockedMatch) -> None:
     """Bring the seats in line with the position."""
-    if table.position.over:
-        finish(table, PLAYED_OUT)
+    if match.position.over:
+        finish(match, PLAYED_OUT)
         return
-    for number, seat in enumerate(table.players):
-        prompt = table.position.prompts.get(number)
+    for number, seat in enumerate(match.players):
+        prompt = match.position.prompts.get(number)
         awaited = prompt.key if prompt and prompt.required else None
         if awaited != seat.awaited:
             seat.awaited = awaited
             clear_clock(seat)
             if awaited:
-                table.ask(seat)
+                match.ask(seat)
 
 
-def resign(table: LockedMatch, seat: Seat, how: str) -> None:
+def resign(match: LockedMatch, seat: Seat, how: str) -> None:
     """`how` is "resigned" or "forfeit": the event, and the ending if this ends the match."""
     assert seat.number is not None
-    table.position = table.position.resign(seat.number)
+    match.position = match.position.resign(seat.number)
     seat.resigned = True
-    table.announce(how, seat)
-    staying = [other for other in table.players if not other.resigned]
+    match.announce(how, seat)
+    staying = [other for other in match.players if not other.resigned]
     if len(staying) < 2 or all(other.bot for other in staying):
-        finish(table, how)
-    elif is_deserted(table):
-        shelve(table)
+        finish(match, how)
+    elif is_deserted(match):
+        shelve(match)
     elif seat.awaited:
         clear_clock(seat)
-        table.ask(seat)
+        match.ask(seat)
 
 
-def is_deserted(table: LockedMatch) -> bool:
-    return all(plays_itself(seat) for seat in table.people)
+def is_deserted(match: LockedMatch) -> bool:
+    return all(seat.plays_itself for seat in match.people)
 
 
-def shelve(table: LockedMatch) -> None:
-    was_shelved = table.match.status == Status.SHELVED
-    _stop_waiting(table, Status.SHELVED)
+def shelve(match: LockedMatch) -> None:
+    was_shelved = match.row.status == Status.SHELVED
+    _stop_waiting(match, Status.SHELVED)
     if not was_shelved:
-        table.announce("shelved")
-        for seat in table.people:
+        match.announce("shelved")
+        for seat in match.people:
             if not seat.resigned:
-                table.tell(seat, MailKind.NOTICE, remark("shelved"))
+                match.notify(seat, MailKind.NOTICE, remark("shelved"))
 
 
-def reclaim_seat(table: LockedMatch, seat: Seat) -> bool:
+def reclaim_seat(match: LockedMatch, seat: Seat) -> bool:
     """The player has shown up: the stand-in steps aside, and a shelved match wakes.
 
     Says whether that changed anything. If so, a move or `follow` must come next.
     """
-    was_shelved, was_absent = table.match.status == Status.SHELVED, plays_itself(seat)
+    was_shelved, was_absent = match.row.status == Status.SHELVED, seat.plays_itself
     seat.misses = 0
     if not (was_shelved or was_absent):
         return False
-    table.match.status = Status.PLAYING
-    table.announce("woken" if was_shelved else "back", seat)
+    match.row.status = Status.PLAYING
+    match.announce("woken" if was_shelved else "back", seat)
     if was_shelved:
-        for other in table.people:
-            carry_absence_over(table, other)
+        for other in match.people:
+            carry_absence_over(match, other)
     seat.awaited = None
     clear_clock(seat)
     return True
 
 
-def finish(table: LockedMatch, ending: str) -> None:
-    if not table.position.over:
-        table.advance(EntryKind.STOP, table.position.stop())
-    table.match.ending = ending
-    _stop_waiting(table, Status.FINISHED)
-    winners = table.position.winners
-    for seat in table.players:
+def finish(match: LockedMatch, ending: str) -> None:
+    if not match.position.over:
+        match.advance(EntryKind.STOP, match.position.stop())
+    match.row.ending = ending
+    _stop_waiting(match, Status.FINISHED)
+    winners = match.position.winners
+    for seat in match.players:
         seat.won = seat.number in winners
-        table.tell(seat, MailKind.RESULT)
+        match.notify(seat, MailKind.RESULT)
 
 
-def cancel(table: LockedMatch, why: Json) -> None:
-    _stop_waiting(table, Status.CANCELLED)
-    for seat in table.people:
+def cancel(match: LockedMatch, why: Json) -> None:
+    _stop_waiting(match, Status.CANCELLED)
+    for seat in match.people:
         # One who never answered our invitation has no wish to hear more.
         if seat.standing == Standing.JOINED:
-            table.tell(seat, MailKind.NOTICE, why)
+            match.notify(seat, MailKind.NOTICE, why)
 
 
-def _stop_waiting(table: LockedMatch, status: Status) -> None:
-    table.match.status = status
-    table.changed()
-    for seat in table.seats:
+def _stop_waiting(match: LockedMatch, status: Status) -> None:
+    match.row.status = status
+    match.changed()
+    for seat in match.seats:
         seat.awaited = None
         clear_clock(seat)
 
 
-def _close_ranks(table: LockedMatch) -> None:
+def _close_ranks(match: LockedMatch) -> None:
     """Number the seats that are taken, and restate any option that names seats."""
-    joined = [seat for seat in table.seats if seat.standing == Standing.JOINED]
+    joined = [seat for seat in match.seats if seat.standing == Standing.JOINED]
     renumbered = {str(seat.number): str(number) for number, seat in enumerate(joined)}
-    options = dict(table.match.options)
-    for option in game_named(table.match.game).options:
+    options = dict(match.row.options)
+    for option in game_named(match.row.game).options:
         if option.orders_seats and option.name in options:
             order = dict.fromkeys([*options[option.name].split(","), *renumbered])
             options[option.name] = ",".join(renumbered[old] for old in order if old in renumbered)
-    table.match.options = options
-    for seat in table.seats:
+    match.row.options = options
+    for seat in match.seats:
         number = renumbered.get(str(seat.number))
         seat.number = None if number is None else int(number)
         clear_clock(seat)

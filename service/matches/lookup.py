@@ -1,22 +1,20 @@
-"""Finding rows by what a stranger has typed."""
+"""Finding a match or a seat by what a visitor has typed."""
 
-from sqlalchemy import bindparam
-from sqlmodel import col, select
+from sqlalchemy import exists
+from sqlmodel import Session, col, select
 
-from service.inbox.queue import Origin
 from service.runtime.site import Site
 from service.runtime.tokens import Purpose
-from service.store import MatchRow, Query, Seat, Session, Way
+from service.store import InboxRow, MatchRow, Seat
 
-_SEAT = select(Seat).where(Seat.nonce == bindparam("nonce"))
-_SEAT_IDS = Query(_SEAT.with_only_columns(*map(col, (Seat.match_id, Seat.id, Seat.player_id))))
+RENEW_LINK = "renew-link"
+"""The command by which `new links` reaches each of the player's other matches."""
 
-
-def origin_with_token(site: Site, token: str) -> Origin | None:
-    """The seat that a link opens, for a request that needs no more of it than who is asking."""
-    nonce = site.tokens.nonce(Purpose.SEAT, token)
-    found = site.store.ask(_SEAT_IDS, nonce=nonce) if nonce else ()
-    return next((Origin(Way.LINK, *ids) for ids in found), None)
+AWAITS_NEW_LINK = exists().where(
+    col(InboxRow.seat_id) == Seat.id,
+    col(InboxRow.due_at).is_not(None),
+    col(InboxRow.verb) == RENEW_LINK,
+)
 
 
 def find_match(session: Session, match_id: str) -> MatchRow | None:
@@ -26,4 +24,5 @@ def find_match(session: Session, match_id: str) -> MatchRow | None:
 
 def seat_with_token(site: Site, session: Session, token: str) -> Seat | None:
     nonce = site.tokens.nonce(Purpose.SEAT, token)
-    return session.exec(_SEAT, params={"nonce": nonce}).first() if nonce else None
+    opened = select(Seat).where(Seat.nonce == nonce, ~AWAITS_NEW_LINK)
+    return session.exec(opened).first() if nonce else None

@@ -8,40 +8,29 @@ from importlib.metadata import version
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from engine import Game, Json, Match, Setup
 from engine.chance import digest
 from engine.record import record_of
 from engine.registry import game_named
 from service.matches.decks import deck_text
-from service.store import EntryKind, LogEntry, MatchRow, Seat, Session
+from service.store import EntryKind, LogEntry, MatchRow
 
 
-def players_of(seats: Sequence[Seat]) -> list[Seat]:
-    """Those who play, or may yet, in seat order."""
-    return [seat for seat in seats if seat.number is not None]
-
-
-def starter_of(seats: Sequence[Seat]) -> Seat:
-    return next((seat for seat in seats if not seat.bot), seats[0])
-
-
-def game_of(session: Session, match: MatchRow, seats: Sequence[Seat]) -> Game[Any, Any]:
+def game_of(session: Session, match: MatchRow) -> Game[Any, Any]:
     deck = match.deck and deck_text(session, match.deck)
-    setup = Setup(len(players_of(seats)), match.seed, match.options, deck, match.rules)
+    setup = Setup(len(match.players), match.seed, match.options, deck, match.rules)
     return game_named(match.game)(setup)
 
 
-def position_of(
-    session: Session, match: MatchRow, seats: Sequence[Seat], upto: int | None = None
-) -> Match:
+def position_of(session: Session, match: MatchRow, upto: int | None = None) -> Match:
     """The position of a match that has begun, now or as of log entry `upto`."""
-    game = game_of(session, match, seats)
+    game = game_of(session, match)
     position = _from_snapshot(match, game) if upto is None or upto >= match.last_step else None
     if position is None:
         *_, (_, position) = history(session, match, game, upto)
-    resigned = frozenset(seat.number for seat in seats if seat.resigned and seat.number is not None)
+    resigned = frozenset(number for number, seat in enumerate(match.players) if seat.resigned)
     return replace(position, resigned=resigned)
 
 
@@ -64,15 +53,15 @@ def keep_snapshot(match: MatchRow, position: Match) -> None:
     match.last_step = match.last_entry
 
 
-def record(session: Session, match: MatchRow, seats: Sequence[Seat]) -> Json:
+def record(session: Session, match: MatchRow) -> Json:
     assert match.ending
     moves = [
         {"seat": entry.seat, "move": entry.move} | ({"by": entry.made_by} if entry.made_by else {})
         for entry in _steps(session, match)
         if entry.kind == EntryKind.MOVE
     ]
-    names = [seat.name for seat in players_of(seats)]
-    return record_of(position_of(session, match, seats), names, moves, match.ending)
+    names = [seat.name for seat in match.players]
+    return record_of(position_of(session, match), names, moves, match.ending)
 
 
 def _steps(session: Session, match: MatchRow, upto: int | None = None) -> Sequence[LogEntry]:

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel import col, select
 
-from service.matches.clocks import awake, away_left, waits_for_player
+from service.matches.clocks import awake, away_left
 from service.players.lookup import seats_of
 from service.runtime.site import Job, Site
 from service.runtime.transaction import transaction
@@ -30,9 +30,9 @@ def send_digests(site: Site) -> None:
         for player in players:
             player.digest_at = next_digest(player, tx.now)
             if any(
-                waits_for_player(seat) and not away_left(seat, tx.now)
+                seat.waits_for_player and not away_left(seat, tx.now)
                 for seat in seats_of(tx.session, player, (Status.PLAYING,))
             ):
-                tx.owe(player, MailKind.DIGEST)
+                tx.notify(player, MailKind.DIGEST)
     if len(players) == _BATCH:
         site.wake(Job.DIGEST)

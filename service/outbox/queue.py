@@ -1,30 +1,20 @@
 """The life of an outbox row: claimed, then sent, deferred, failed, dropped or set aside."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
-from sqlalchemy import and_, bindparam, exists, or_
+from sqlalchemy import and_, exists, or_
 from sqlalchemy.orm import aliased
-from sqlmodel import col, select, update
+from sqlmodel import Session, col, select, update
 
-from service.matches.clocks import awake, clock_started, waits_for_player
-from service.runtime.downtime import DOWNTIME
+from service.matches.clocks import awake, start_clock
+from service.matches.lookup import AWAITS_NEW_LINK
 from service.runtime.pending_mail import MailContent
 from service.runtime.rate_limits import RateLimit
-from service.runtime.retries import Due, count_try
+from service.runtime.retries import count_try, lock_due
 from service.runtime.site import Job, Site
 from service.runtime.transaction import Transaction, transaction
-from service.store import (
-    Delivery,
-    MailKind,
-    MatchRow,
-    OutboxPause,
-    OutboxRow,
-    Query,
-    Seat,
-    Session,
-    Standing,
-    lock,
-)
+from service.store import Delivery, MailKind, OutboxPause, OutboxRow, Seat, Standing, lock
 from service.store.columns import NOW
 from service.text.names import one_line
 
@@ -34,6 +24,7 @@ _BACK_OFF = tuple(timedelta(seconds=each) for each in (5, 30, 120, 600, 1800, 36
 _SHORTEST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=2), timedelta(minutes=10)
 # A player's later mail waits for this many steps of the back-off, and then goes ahead.
 _PATIENT_DEFERRALS = 5
+_MOMENT = timedelta(seconds=1)
 _CAP_PAUSE = timedelta(minutes=1)
 _CAPPED = "out"
 _PERISHABLE = (MailKind.REMINDER, MailKind.DIGEST)
@@ -58,31 +49,13 @@ _NOT_BEHIND = ~exists().where(
 )
 _NOT_PAUSED = ~exists().where(col(OutboxPause.until) > NOW)
 MAY_GO = and_(_NOT_PAUSED, _NOT_BEHIND)
-_DUE = Due(OutboxRow, select(OutboxRow).where(MAY_GO), OutboxRow.player)
-_SEAT_AND_MATCH = Query(
-    select(Seat, MatchRow, DOWNTIME)
-    .join(MatchRow)
-    .where(Seat.id == bindparam("seat"))
-    .with_for_update(of=Seat, key_share=True),
-    Seat.player,
-)
-_NEXT_FOR_PLAYER = Query(
-    select(OutboxRow.id)
-    .where(
-        OutboxRow.player_id == bindparam("player"),
-        col(OutboxRow.due_at) <= NOW,
-        OutboxRow.delivery == Delivery.WAITING,
-    )
-    .order_by(col(OutboxRow.id))
-    .limit(1)
-)
 
 
 def claim(site: Site, outbox_id: int | None) -> OutboxRow | None:
     """The row, now ours to send, or with no id the one that has been due longest."""
     # If a power cut undoes the claim, the row is simply due again.
     with transaction(site, durable=False) as tx:
-        row = _DUE.lock(tx.session, tx.now, outbox_id)
+        row = lock_due(tx.session, OutboxRow, tx.now, outbox_id, MAY_GO)
         is_ours = row and _is_ready(tx, row)
     if row and outbox_id is None:
         site.wake(Job.DELIVER)
@@ -99,7 +72,7 @@ def failed(site: Site, row: OutboxRow, why: str, *, bad_address: bool) -> None:
     with transaction(site) as tx:
         _close(tx, row, Delivery.FAILED, why)
         if bad_address:
-            tx.order("bounced", player_id=row.player_id)
+            tx.enqueue("bounced", player_id=row.player_id)
 
 
 def deferred(site: Site, row: OutboxRow, why: str) -> None:
@@ -121,7 +94,8 @@ def deferred(site: Site, row: OutboxRow, why: str) -> None:
 def relay_is_down(site: Site, row: OutboxRow, why: str) -> None:
     """Nothing can go. The row keeps its place, and the pause grows for as long as that lasts."""
     with transaction(site) as tx:
-        _change(tx, row, Delivery.WAITING, row.created_at, why, tries=row.tries - 1)
+        _change(tx, row, Delivery.WAITING, row.created_at, why)
+        row.tries -= 1
         if cap := _hourly_cap(tx):
             cap.give_back(tx.session, _CAPPED)
         pause = _pause(tx, why)
@@ -137,11 +111,14 @@ def _is_ready(tx: Transaction, row: OutboxRow) -> bool:
         _close(tx, row, Delivery.DROPPED, "No longer needed")
     elif row.kind in _PERISHABLE and (waking := awake(player, tx.now)) > tx.now:
         _put_off(tx, row, waking, "The player is asleep")
+    elif _awaits_new_links(tx.session, row):
+        _put_off(tx, row, tx.now + _MOMENT, "The new links are being made")
     elif _is_within_cap(tx):
-        if count_try(tx.session, row, tx.now, _SENDING, delivery=Delivery.SENDING, tried_at=tx.now):
+        if count_try(row, tx.now, _SENDING):
+            row.delivery, row.tried_at = Delivery.SENDING, tx.now
             return True
         # The clock stays stopped: this is our fault, and the player knows nothing of their turn.
-        tx.session.change(row, delivery=Delivery.SET_ASIDE, set_aside_at=tx.now)
+        row.delivery, row.set_aside_at = Delivery.SET_ASIDE, tx.now
     return False
 
 
@@ -150,6 +127,13 @@ def _is_stale(session: Session, reminder: OutboxRow) -> bool:
     if reminder.prompt is None:
         return seat.standing != Standing.INVITED or seat.clock_from is None
     return seat.awaited != reminder.prompt
+
+
+def _awaits_new_links(session: Session, row: OutboxRow) -> bool:
+    if all(each["kind"] != "links-renewed" for each in MailContent(**row.content).remarks):
+        return False
+    seats = select(Seat.id).where(Seat.player_id == row.player_id, AWAITS_NEW_LINK)
+    return session.exec(seats).first() is not None
 
 
 def _hourly_cap(tx: Transaction) -> RateLimit | None:
@@ -176,30 +160,33 @@ def _pause(tx: Transaction, why: str) -> OutboxPause:
 
 
 def _put_off(tx: Transaction, row: OutboxRow, until: datetime, why: str) -> None:
-    _change(tx, row, Delivery.DEFERRED, until, why, tries=0)
+    _change(tx, row, Delivery.DEFERRED, until, why)
+    row.tries = 0
     _wake_next(tx, row)
 
 
 def _close(tx: Transaction, row: OutboxRow, delivery: Delivery, why: str | None = None) -> None:
     if row.kind == MailKind.TURN:
-        [(seat, match, downtime)] = tx.session.fetch(_SEAT_AND_MATCH, seat=row.seat_id)
-        if waits_for_player(seat) and seat.awaited == row.prompt and seat.clock_from is None:
-            tx.session.change(seat, **clock_started(match, seat, downtime, tx.now))
+        locked: Any = {"of": Seat, "key_share": True}
+        seat = tx.session.get_one(Seat, row.seat_id, with_for_update=locked)
+        if seat.waits_for_player and seat.awaited == row.prompt and seat.clock_from is None:
+            start_clock(seat.match, seat, tx.downtime, tx.now)
     _change(tx, row, delivery, None, why)
     _wake_next(tx, row)
 
 
 def _change(
-    tx: Transaction,
-    row: OutboxRow,
-    delivery: Delivery,
-    due_at: datetime | None,
-    why: str | None,
-    **more: int,
+    tx: Transaction, row: OutboxRow, delivery: Delivery, due_at: datetime | None, why: str | None
 ) -> None:
-    tx.session.change(row, delivery=delivery, due_at=due_at, error=why and one_line(why), **more)
+    tx.session.add(row)  # it was claimed in another session
+    row.delivery, row.due_at, row.error = delivery, due_at, why and one_line(why)
 
 
 def _wake_next(tx: Transaction, row: OutboxRow) -> None:
-    for successor in tx.session.fetch(_NEXT_FOR_PLAYER, player=row.player_id, now=tx.now):
-        tx.wake(Job.DELIVER, successor)
+    waiting = select(OutboxRow).where(
+        OutboxRow.player_id == row.player_id,
+        col(OutboxRow.due_at) <= tx.now,
+        OutboxRow.delivery == Delivery.WAITING,
+    )
+    if successor := tx.session.exec(waiting.order_by(col(OutboxRow.id)).limit(1)).first():
+        tx.wake_for(successor)

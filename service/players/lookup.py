@@ -1,9 +1,9 @@
 """Finding players, and their seats."""
 
 from sqlalchemy.orm import aliased
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
-from service.store import MatchRow, Player, Seat, Session, Status, lock
+from service.store import MatchRow, Player, Seat, Status, lock
 
 UNDER_WAY = (Status.INVITING, Status.PLAYING, Status.SHELVED)
 

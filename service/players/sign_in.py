@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlmodel import func, select
+from sqlmodel import Session, func, select
 
 from service.players.lookup import find_player
 from service.runtime.pending_mail import remark
@@ -14,7 +14,7 @@ from service.runtime.rate_limits import (
 )
 from service.runtime.site import Site
 from service.runtime.transaction import transaction
-from service.store import MailKind, MatchRow, OutboxRow, Player, Seat, Session
+from service.store import MailKind, MatchRow, OutboxRow, Player, Seat
 from service.text.addresses import checked_address
 
 SIGN_IN_LASTS = timedelta(days=1)
@@ -30,7 +30,7 @@ def mail_sign_in_link(site: Site, address: str) -> None:
         if player is None or player.stopped:
             return
         if take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now):
-            content = tx.owe(player, MailKind.NOTICE, remark("sign-in"), remark("status"))
+            content = tx.notify(player, MailKind.NOTICE, remark("sign-in"), remark("status"))
             # A mailbox that bounced may work again, and the ration bounds the tries.
             content.insists = True
 

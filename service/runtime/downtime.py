@@ -4,14 +4,12 @@ The count is one number for the whole site. A clock notes it when it starts and 
 so giving time back costs one write however many clocks are running.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlmodel import func, select
+from sqlmodel import Session, select
 
 from service.runtime.site import Config, Site
-from service.store import Heartbeat, OutboxPause, Query, Session, lock
+from service.store import Heartbeat, OutboxPause, lock
 
 SWEEP = "sweep"
 MAILBOX = "mailbox"
@@ -23,27 +21,17 @@ SILENT_AFTER = timedelta(seconds=15)
 # A part that the host has stopped running must not hold every clock for ever.
 RETIRED_AFTER = timedelta(days=7)
 
-DOWNTIME = func.coalesce(
-    select(Heartbeat.downtime).where(Heartbeat.part == SWEEP).scalar_subquery(), 0.0
-)
-"""As a column, for a query to bring along."""
 
-_PULSES = Query(select(Heartbeat))
-
-
-@dataclass(frozen=True)
-class Uptime:
-    """`vouched` is the moment up to which all downtime is counted and all mail is taken in."""
-
-    downtime: float
-    vouched: datetime
+def total_downtime(session: Session) -> float:
+    """In seconds, since the site began."""
+    sweep = session.get(Heartbeat, SWEEP)
+    return sweep.downtime if sweep else 0
 
 
-def read_uptime(session: Session, config: Config, now: datetime) -> Uptime:
-    pulses = expected_heartbeats(session.fetch(_PULSES), config, now)
-    sweep = pulses.get(SWEEP)
-    heard = min((pulse.at for pulse in pulses.values()), default=now)
-    return Uptime(sweep.downtime if sweep else 0, heard)
+def up_until(session: Session, config: Config, now: datetime) -> datetime:
+    """The moment up to which all downtime is counted and all mail is taken in."""
+    heartbeats = expected_heartbeats(session, config, now)
+    return min((heartbeat.at for heartbeat in heartbeats.values()), default=now)
 
 
 def send_heartbeat(site: Site, part: str) -> None:
@@ -58,14 +46,16 @@ def count_downtime(site: Site, *, restarted: bool = False) -> None:
     with site.store.write() as session:
         lock(session, f"pulse:{SWEEP}")
         now = site.now()
-        pulses = expected_heartbeats(session.exec(select(Heartbeat)), site.config, now)
-        sweep = pulses.get(SWEEP) or Heartbeat(part=SWEEP, at=now)
+        heartbeats = expected_heartbeats(session, site.config, now)
+        sweep = heartbeats.get(SWEEP) or Heartbeat(part=SWEEP, at=now)
         pause = session.get(OutboxPause, 1)
-        silent = [pulse.at for pulse in pulses.values() if now - pulse.at > SILENT_AFTER]
+        silent = [
+            heartbeat.at for heartbeat in heartbeats.values() if now - heartbeat.at > SILENT_AFTER
+        ]
         if (
             restarted
             or silent
-            or (site.config.has_mailbox and MAILBOX not in pulses)
+            or (site.config.has_mailbox and MAILBOX not in heartbeats)
             # While no mail goes out, a player cannot learn that their move was refused.
             or (pause and now - pause.until < HEARTBEAT_EVERY)
         ):
@@ -76,12 +66,14 @@ def count_downtime(site: Site, *, restarted: bool = False) -> None:
         session.add(sweep)
 
 
-def expected_heartbeats(
-    pulses: Iterable[Heartbeat], config: Config, now: datetime
-) -> dict[str, Heartbeat]:
-    def counts(pulse: Heartbeat) -> bool:
-        if pulse.part == MAILBOX:
+def expected_heartbeats(session: Session, config: Config, now: datetime) -> dict[str, Heartbeat]:
+    def counts(heartbeat: Heartbeat) -> bool:
+        if heartbeat.part == MAILBOX:
             return config.has_mailbox
-        return pulse.part == SWEEP or now - pulse.at < RETIRED_AFTER
+        return heartbeat.part == SWEEP or now - heartbeat.at < RETIRED_AFTER
 
-    return {pulse.part: pulse for pulse in pulses if counts(pulse)}
+    return {
+        heartbeat.part: heartbeat
+        for heartbeat in session.exec(select(Heartbeat))
+        if counts(heartbeat)
+    }

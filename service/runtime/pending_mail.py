@@ -1,14 +1,11 @@
-"""A mail that a transaction owes, until it becomes an outbox row."""
+"""A mail that a transaction will send, until it becomes an outbox row."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from datetime import datetime
 
 from engine import Json
-from service.matches.clocks import waits_for_player
-from service.store import MailKind, Player, Seat
-
-if TYPE_CHECKING:
-    from service.matches.locked import LockedMatch
+from service.runtime.tokens import new_nonce
+from service.store import MailKind, OutboxRow, Player, Seat, Status
 
 _WEIGHT = {kind: weight for weight, kind in enumerate(MailKind)}
 
@@ -41,20 +38,52 @@ class MailContent:
 
 @dataclass
 class PendingMail:
+    """All that one transaction has to tell one player."""
+
     player: Player
     kinds: set[MailKind] = field(default_factory=set)
     content: MailContent = field(default_factory=MailContent)
-    about: "tuple[LockedMatch, Seat] | None" = None
+    seat: Seat | None = None
 
     @property
     def kind(self) -> MailKind:
         # A later command of the same mail may have answered the prompt that an earlier one opened.
-        asks = self.about and waits_for_player(self.about[1])
+        asks = self.seat and self.seat.waits_for_player
         kinds = self.kinds if asks else self.kinds - {MailKind.TURN}
         return max(kinds, key=_WEIGHT.__getitem__, default=MailKind.NOTICE)
 
-    def add(self, kind: MailKind, about: "tuple[LockedMatch, Seat] | None") -> None:
-        """Fold in another reason to write. The weightiest decides which match the mail shows."""
-        if about and (self.about is None or _WEIGHT[kind] > _WEIGHT[self.kind]):
-            self.about = about
+    def add(self, kind: MailKind, seat: Seat | None) -> None:
+        """Add another reason to write. The weightiest decides which match the mail shows."""
+        if seat and (self.seat is None or _WEIGHT[kind] > _WEIGHT[self.kind]):
+            self.seat = seat
         self.kinds.add(kind)
+
+    def to_row(self, now: datetime, prompt: str | None) -> OutboxRow:
+        assert self.player.address
+        row = OutboxRow(
+            nonce=new_nonce(),
+            kind=self.kind,
+            player_id=self.player.id,
+            address=self.player.address,
+            created_at=now,
+            due_at=now,
+        )
+        if self.seat:
+            self._show_match(row, self.seat, prompt)
+        row.content = {name: value for name, value in vars(self.content).items() if value}
+        return row
+
+    def _show_match(self, row: OutboxRow, seat: Seat, prompt: str | None) -> None:
+        """Fix what the mail will show of the match, however much later it is rendered."""
+        match, content = seat.match, self.content
+        row.match_id, row.seat_id, row.entry = match.id, seat.id, match.last_entry
+        if match.status in (Status.PLAYING, Status.SHELVED) and not seat.resigned:
+            row.prompt = prompt
+        next_entry, is_turn = match.last_entry + 1, row.kind == MailKind.TURN
+        content.status = match.status
+        content.news_from, content.talk_from = seat.news_from, seat.talk_from
+        content.notes_from = seat.notes_from if is_turn else next_entry
+        if row.kind != MailKind.REMINDER:  # which may be dropped, and its talk with it
+            seat.talk_from = next_entry
+        if is_turn:
+            seat.asked_in, seat.notes_from = row.nonce, next_entry

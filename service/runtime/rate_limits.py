@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlmodel import col, delete, func, select
+from sqlmodel import Session, col, delete, func, select
 
 from engine.chance import digest
-from service.store import Player, RateLimitUse, Session, lock
+from service.store import Player, RateLimitUse, lock
 
 _DAY = timedelta(days=1)
 _MONTH = timedelta(days=31)
@@ -43,7 +43,7 @@ class RateLimit:
 VERIFIED_ANSWER_LIMIT = RateLimit("answers", 50, _DAY)
 UNVERIFIED_ANSWER_LIMIT = RateLimit("unproven", 5, _DAY)
 STRANGER_MAIL_LIMIT = RateLimit("stranger", 3, _MONTH)
-# Whatever the daily rations allow, mail that is never taken up soon stops.
+# Whatever the daily limits allow, mail that is never taken up soon stops.
 IGNORED_MAIL_LIMIT = RateLimit("unheeded", 10, _MONTH)
 INVITATION_LIMIT = RateLimit("invitations", 20, _DAY)
 NUDGE_LIMIT = RateLimit("nudges", 1, _DAY)
@@ -53,34 +53,34 @@ TALK_LIMIT = RateLimit("talk", 200, _DAY)
 
 
 def take_unrequested_mail(
-    session: Session, player: Player, ration: RateLimit, now: datetime
+    session: Session, player: Player, limit: RateLimit, now: datetime
 ) -> int | None:
-    """Ration a mail that the player may not have asked for. Strangers to us get fewest."""
+    """Count a mail that the player may not have asked for. Strangers to us get fewest."""
     if not player.has_answered or player.stopped:
-        ration = STRANGER_MAIL_LIMIT
-    return ration.take(session, player.id, now)
+        limit = STRANGER_MAIL_LIMIT
+    return limit.take(session, player.id, now)
 
 
 def take_invitation(
-    session: Session, player: Player, ration: RateLimit, now: datetime, friend: Player | None = None
+    session: Session, player: Player, limit: RateLimit, now: datetime, friend_id: int | None = None
 ) -> bool:
-    """Ration a mail that anyone can cause, and that invites the player to do something.
+    """Count a mail that anyone can cause, and that invites the player to do something.
 
-    All strangers share one allowance. A `friend` has their own, which no stranger can use up.
+    All strangers share one allowance. A friend has their own, which no stranger can use up.
     """
     return (
-        IGNORED_MAIL_LIMIT.left(session, mailbox_key(player, friend), now) > 0
-        and take_unrequested_mail(session, player, ration, now) is not None
-        and IGNORED_MAIL_LIMIT.take(session, mailbox_key(player, friend), now) is not None
+        IGNORED_MAIL_LIMIT.left(session, mailbox_key(player, friend_id), now) > 0
+        and take_unrequested_mail(session, player, limit, now) is not None
+        and IGNORED_MAIL_LIMIT.take(session, mailbox_key(player, friend_id), now) is not None
     )
 
 
-def reset_ignored_mail(session: Session, player: Player, friend: Player | None = None) -> None:
+def reset_ignored_mail(session: Session, player: Player, friend_id: int | None = None) -> None:
     """The player has taken up such a mail, so more are welcome."""
-    IGNORED_MAIL_LIMIT.refill(session, mailbox_key(player, friend))
+    IGNORED_MAIL_LIMIT.refill(session, mailbox_key(player, friend_id))
 
 
-def mailbox_key(player: Player, friend: Player | None = None) -> str:
+def mailbox_key(player: Player, friend_id: int | None = None) -> str:
     """The same for `a.da+1@` and `ada+2@`, which many providers deliver to one person."""
     local, _, domain = (player.address or "").rpartition("@")
-    return digest(f"{local.partition('+')[0].replace('.', '')}@{domain} {friend and friend.id}")
+    return digest(f"{local.partition('+')[0].replace('.', '')}@{domain} {friend_id}")

@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from traceback import extract_tb, format_tb
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
-from sqlalchemy import bindparam
-from sqlmodel import col, update
-from sqlmodel.sql.expression import SelectOfScalar
+from sqlmodel import Session, col, select, update
 
 from service.runtime.site import Site
-from service.store import OUTAGES, InboxRow, OutboxRow, Query, Seat, Session
+from service.store import OUTAGES, InboxRow, OutboxRow, Seat
 from service.store.columns import NOW
 
 Row = TypeVar("Row", InboxRow, OutboxRow, Seat)
@@ -23,38 +21,29 @@ RETRY_AFTER = timedelta(seconds=5)
 log = logging.getLogger(__name__)
 
 
-class Due(Generic[Row]):
-    """The rows of one table whose time has come."""
-
-    def __init__(self, table: type[Row], rows: SelectOfScalar[Row], *related: Any) -> None:
-        rows = rows.where(col(table.due_at) <= NOW)
-        named, longest = rows.where(table.id == bindparam("id")), rows.order_by(col(table.due_at))
-        self._named = Query(named.with_for_update(of=table, key_share=True), *related)
-        self._longest = Query(
-            longest.limit(1).with_for_update(of=table, key_share=True, skip_locked=True), *related
-        )
-
-    def lock(self, session: Session, now: datetime, row_id: int | None = None) -> Row | None:
-        """A copy of that row if it is due, or with no id of the row that has been due longest."""
-        query = self._longest if row_id is None else self._named
-        return session.fetch_first(query, now=now, id=row_id)
+def lock_due(
+    session: Session, table: type[Row], now: datetime, row_id: int | None, *conditions: Any
+) -> Row | None:
+    """That row if it is due, or with no id the row that has been due longest."""
+    due = select(table).where(col(table.due_at) <= NOW, *conditions)
+    due = due.where(table.id == row_id) if row_id else due.order_by(col(table.due_at)).limit(1)
+    locked = due.with_for_update(of=table, key_share=True, skip_locked=not row_id)
+    return session.exec(locked, params={"now": now}).first()
 
 
-def count_try(
-    session: Session, row: Row, now: datetime, length: timedelta = RETRY_AFTER, **columns: Any
-) -> bool:
+def count_try(row: Row, now: datetime, retry_after: timedelta = RETRY_AFTER) -> bool:
     """Count a try before the work, which may never report back. False if none is left."""
     if row.tries >= MOST_TRIES:
-        session.change(row, due_at=None)
+        row.due_at = None
         return False
-    tries = row.tries + 1
-    session.change(row, tries=tries, due_at=now + length * tries, **columns)
+    row.tries += 1
+    row.due_at = now + retry_after * row.tries
     return True
 
 
 @contextmanager
 def retried_on_failure(site: Site, table: type[Row], row_id: int) -> Iterator[None]:
-    """The lease brings a row that fails round again. An outage costs it no try."""
+    """A row that fails stays due, and is tried again. An outage costs it no try."""
     try:
         yield
     except OUTAGES as outage:

@@ -1,23 +1,22 @@
-"""One transaction, with the mail that it owes and the workers to wake once it has committed."""
+"""One transaction, with the mail that it sends and the workers to wake once it has committed."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from sqlmodel import Session
 
 from engine import Json
-from service.runtime.downtime import Uptime, read_uptime
+from service.runtime.downtime import total_downtime
 from service.runtime.pending_mail import MailContent, PendingMail
 from service.runtime.site import Job, Site
-from service.runtime.tokens import new_nonce
-from service.store import InboxRow, MailKind, OutboxRow, Player, Seat, Session, Way
+from service.store import InboxRow, MailKind, OutboxRow, Player, Seat, Way
 
-if TYPE_CHECKING:
-    from service.matches.locked import LockedMatch
+QueuedRow = InboxRow | OutboxRow | Seat
 
-Waiting = InboxRow | OutboxRow | Seat | int
-"""A row, which may not have its id yet, or the id of one."""
+JOB_FOR = {InboxRow: Job.RULE, OutboxRow: Job.DELIVER, Seat: Job.ALARM}
 
 
 class Transaction:
@@ -25,67 +24,55 @@ class Transaction:
         self.site = site
         self.session = session
         self.now = site.now()
-        self._owed: dict[int, PendingMail] = {}
-        self._wakes: list[tuple[Job, Waiting]] = []
+        # The key of each seat's open prompt, by the seat's id. A mail to the seat shows it.
+        self.prompts: dict[int, str | None] = {}
+        self._mail: dict[int, PendingMail] = {}
+        self._to_wake: dict[Job, list[QueuedRow]] = {job: [] for job in JOB_FOR.values()}
 
     @cached_property
-    def uptime(self) -> Uptime:
-        return read_uptime(self.session, self.site.config, self.now)
+    def downtime(self) -> float:
+        return total_downtime(self.session)
 
-    def owe(
-        self,
-        player: Player,
-        kind: MailKind,
-        *remarks: Json,
-        about: "tuple[LockedMatch, Seat] | None" = None,
+    def notify(
+        self, player: Player, kind: MailKind, *remarks: Json, seat: Seat | None = None
     ) -> MailContent:
         """However often this is called, a player gets one mail."""
-        owed = self._owed.setdefault(player.id, PendingMail(player))
-        owed.add(kind, about)
-        owed.content.remarks += remarks
-        return owed.content
+        mail = self._mail.setdefault(player.id, PendingMail(player))
+        mail.add(kind, seat)
+        mail.content.remarks += remarks
+        return mail.content
 
-    def owes(self, player: Player) -> bool:
-        return player.id in self._owed
+    def has_mail_for(self, player: Player) -> bool:
+        return player.id in self._mail
 
-    def pass_on(self, seat: Seat, verb: str, text: str = "") -> None:
-        """Leave a command for a seat of another match, so that no transaction locks two."""
-        self.order(verb, match_id=seat.match_id, seat_id=seat.id, text=text)
-
-    def order(self, verb: str, **columns: Any) -> InboxRow:
-        """Leave a service verb in the inbox. The row has its id once this has committed."""
+    def enqueue(self, verb: str, **columns: Any) -> InboxRow:
+        """Leave a command of the service's own in the inbox."""
         row = service_row(self.now, verb, **columns)
         self.session.add(row)
-        self.wake(Job.RULE, row)
+        self.wake_for(row)
         return row
 
-    def wake(self, job: Job, row: Waiting) -> None:
-        self._wakes.append((job, row))
+    def enqueue_for(self, seat: Seat, verb: str, text: str = "") -> None:
+        """Leave a command for a seat of another match, so that no transaction locks two."""
+        self.enqueue(verb, match_id=seat.match_id, seat_id=seat.id, text=text)
 
-    def _post(self, owed: PendingMail) -> None:
-        player, kind, nonce = owed.player, owed.kind, new_nonce()
-        if player.address is None or not (player.takes_mail or owed.content.insists):
-            if owed.about and kind == MailKind.TURN:  # `stop` came in the same mail as a move
-                table, seat = owed.about
-                table.ask(seat)
-            return
-        about = {}
-        if owed.about:
-            table, seat = owed.about
-            about = table.stamp(seat, kind, nonce, owed.content)
-        row_id = self.session.insert_new(
-            OutboxRow,
-            nonce=nonce,
-            kind=kind,
-            player_id=player.id,
-            address=player.address,
-            content={name: value for name, value in vars(owed.content).items() if value},
-            created_at=self.now,
-            due_at=self.now,
-            **about,
-        )
-        assert row_id
-        self.wake(Job.DELIVER, row_id)
+    def wake_for(self, row: QueuedRow) -> None:
+        self._to_wake[JOB_FOR[type(row)]].append(row)
+
+    def _write_mail(self) -> None:
+        # Turns first: somebody is waiting for a turn, and nobody for a receipt.
+        for mail in sorted(self._mail.values(), key=lambda mail: mail.kind != MailKind.TURN):
+            if mail.player.address and (mail.player.takes_mail or mail.content.insists):
+                row = mail.to_row(self.now, self.prompts.get(mail.seat.id) if mail.seat else None)
+                self.session.add(row)
+                self.wake_for(row)
+
+    def _wake_workers(self) -> None:
+        for job, rows in self._to_wake.items():
+            # A task costs a good part of what a mail does, so the mails share one.
+            batches = [rows] if job == Job.DELIVER and rows else [[row] for row in rows]
+            for batch in batches:
+                self.site.wake(job, *(row.id for row in batch))
 
 
 def service_row(now: datetime, verb: str, **columns: Any) -> InboxRow:
@@ -98,12 +85,5 @@ def transaction(site: Site, *, durable: bool = True) -> Iterator[Transaction]:
     with site.store.write(durable=durable) as session:
         tx = Transaction(site, session)
         yield tx
-        # Turns first: somebody is waiting for a turn, and nobody for a receipt.
-        for owed in sorted(tx._owed.values(), key=lambda owed: owed.kind != MailKind.TURN):
-            tx._post(owed)
-    wakes = [(job, row if isinstance(row, int) else row.id) for job, row in tx._wakes]
-    if mails := [row_id for job, row_id in wakes if job == Job.DELIVER]:
-        site.wake(Job.DELIVER, *mails)  # a task costs a good part of what a mail does
-    for job, row_id in wakes:
-        if job != Job.DELIVER:
-            site.wake(job, row_id)
+        tx._write_mail()
+    tx._wake_workers()

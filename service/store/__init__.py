@@ -2,6 +2,7 @@
 
 from service.store.database import Store, lock
 from service.store.matches import (
+    MISSES_BEFORE_STAND_IN,
     AtDeadline,
     Deck,
     DeckName,
@@ -15,11 +16,10 @@ from service.store.matches import (
 from service.store.outages import OUTAGES
 from service.store.players import Alias, Player
 from service.store.queues import Delivery, InboxRow, MailKind, OutboxRow, Way
-from service.store.session import Session
 from service.store.site import Heartbeat, MailroomMail, OutboxPause, RateLimitUse, SiteValue
-from service.store.statements import Query
 
 __all__ = [
+    "MISSES_BEFORE_STAND_IN",
     "OUTAGES",
     "Alias",
     "AtDeadline",
@@ -36,10 +36,8 @@ __all__ = [
     "OutboxPause",
     "OutboxRow",
     "Player",
-    "Query",
     "RateLimitUse",
     "Seat",
-    "Session",
     "SiteValue",
     "Standing",
     "Status",

@@ -35,11 +35,11 @@ from sqlalchemy import (
     select,
 )
 from sqlalchemy.exc import DataError, IntegrityError
+from sqlmodel import Session
 
 from service.store import schema
 from service.store.columns import Moment
 from service.store.database import Store, lock
-from service.store.session import Session
 
 FORMAT = 1
 

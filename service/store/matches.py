@@ -9,6 +9,8 @@ from sqlmodel import Field, Relationship, SQLModel
 from service.store.columns import json, moment, one_of, pending, row_id, row_of
 from service.store.players import Player
 
+MISSES_BEFORE_STAND_IN = 3
+
 
 class Status(StrEnum):
     INVITING = "inviting"
@@ -78,6 +80,26 @@ class MatchRow(SQLModel, table=True):
     snapshot: bytes | None = None
     snapshot_format: str | None = None
 
+    seats: list["Seat"] = Relationship(
+        back_populates="match", sa_relationship_kwargs={"order_by": "Seat.id"}
+    )
+
+    @property
+    def has_begun(self) -> bool:
+        return self.last_step > 0
+
+    @property
+    def players(self) -> list["Seat"]:
+        """The seats that play, or may yet, in seat order."""
+        return [seat for seat in self.seats if seat.number is not None]
+
+    @property
+    def starter(self) -> "Seat":
+        return next((seat for seat in self.seats if not seat.bot), self.seats[0])
+
+    def seat(self, seat_id: int) -> "Seat":
+        return next(seat for seat in self.seats if seat.id == seat_id)
+
     @property
     def turn_limit(self) -> timedelta | None:
         return None if self.turn_seconds is None else timedelta(seconds=self.turn_seconds)
@@ -90,6 +112,7 @@ class Seat(SQLModel, table=True):
 
     id: int = row_id()
     match_id: str = Field(foreign_key="match.id", index=True)
+    match: MatchRow = Relationship(back_populates="seats")
     player_id: int | None = row_of("player", default=None, index=True)
     player: Player | None = Relationship(sa_relationship_kwargs={"lazy": "joined"})
     nonce: str = Field(unique=True)
@@ -125,6 +148,14 @@ class Seat(SQLModel, table=True):
     news_from: int = 0
     talk_from: int = 0
     notes_from: int = 0
+
+    @property
+    def plays_itself(self) -> bool:
+        return self.bot or self.resigned or self.misses >= MISSES_BEFORE_STAND_IN
+
+    @property
+    def waits_for_player(self) -> bool:
+        return self.awaited is not None and not self.plays_itself
 
 
 class EntryKind(StrEnum):

@@ -4,9 +4,9 @@ import secrets
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
+from sqlmodel import Session
 
 from service.store.database import Store, lock
-from service.store.session import Session
 from service.store.site import SiteValue
 
 HEAD = "0001"

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from sqlmodel import Session
+
 from engine import Json
 from service.matches.positions import record
-from service.matches.seating import seating_of
 from service.runtime.pending_mail import MailContent
 from service.runtime.site import Site
 from service.runtime.tokens import Purpose
-from service.store import MailKind, OutboxRow, Session, Status
+from service.store import MailKind, MatchRow, OutboxRow, Status
 from service.views.match import LogLine, LogRange, MatchView, match_view, open_seat_token
 from service.views.my_matches import MatchSummary, my_matches
 
@@ -43,8 +44,7 @@ def mail_view(site: Site, mail: OutboxRow) -> MailView:
     content, tokens = MailContent(**mail.content), site.tokens
     kinds = {remark["kind"] for remark in content.remarks}
     player = mail.player
-    # The match and its seats come in one query, and the log up to this mail does not change.
-    with site.store.glance() as session:
+    with site.store.read() as session:
         lists_matches = mail.kind == MailKind.DIGEST or "status" in kinds
         post = MailView(
             kind=mail.kind,
@@ -67,12 +67,12 @@ def mail_view(site: Site, mail: OutboxRow) -> MailView:
 def _with_match(
     site: Site, session: Session, post: MailView, mail: OutboxRow, content: MailContent
 ) -> MailView:
-    assert mail.match_id
-    seating = seating_of(session, mail.match_id)
-    match, seat = seating.match, seating.seat(mail.seat_id)
+    assert mail.seat_id
+    match = session.get_one(MatchRow, mail.match_id)
+    seat = match.seat(mail.seat_id)
     since = min(content.news_from, content.talk_from, content.notes_from)
     span = LogRange(since, content.news_from, mail.entry, Status(content.status or match.status))
-    view = match_view(site, session, seating, seat.id, span)
+    view = match_view(site, session, match, seat.id, span)
     assert view.me
     # The match may have moved on, and this mail must not show the deadline of a later turn.
     me = view.me if seat.awaited == mail.prompt else replace(view.me, deadline=None)
@@ -83,7 +83,7 @@ def _with_match(
         view=replace(view, me=me, log=[line for line in view.log if _is_new(line, content)]),
         seat_token=site.tokens.issue(Purpose.SEAT, seat.nonce),
         open_seat_token=open_seat_token(site, match, view),
-        record=record(session, match, seating.seats) if attaches_record else None,
+        record=record(session, match) if attaches_record else None,
     )
 
 

@@ -3,37 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import partial
 
-from sqlalchemy import bindparam
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from engine import Event, Match, commitment
-from service.matches.clocks import away_left, clock_of, plays_itself
-from service.matches.positions import players_of, position_of, starter_of
-from service.matches.seating import Seating
+from service.matches.clocks import away_left, clock_of
+from service.matches.positions import position_of
+from service.runtime.downtime import total_downtime
 from service.runtime.site import Site
 from service.runtime.tokens import Purpose
-from service.store import (
-    AtDeadline,
-    EntryKind,
-    LogEntry,
-    MatchRow,
-    Query,
-    Seat,
-    Session,
-    Standing,
-    Status,
-)
+from service.store import AtDeadline, EntryKind, LogEntry, MatchRow, Seat, Standing, Status
 from service.views.scene import Scene
-
-_ENTRIES = Query(
-    select(LogEntry)
-    .where(
-        LogEntry.match_id == bindparam("match"),
-        col(LogEntry.number).between(bindparam("since"), bindparam("upto")),
-    )
-    .order_by(col(LogEntry.number))
-)
 
 
 @dataclass(frozen=True)
@@ -102,20 +83,19 @@ NO_LOG = LogRange(since=2**31 - 1)
 
 
 def match_view(
-    site: Site, session: Session, seating: Seating, seat_id: int | None, span: LogRange = WHOLE_LOG
+    site: Site, session: Session, match: MatchRow, seat_id: int | None, span: LogRange = WHOLE_LOG
 ) -> MatchView:
     """For the seat with this id, or with `None` for a spectator."""
-    match, seats = seating.match, seating.seats
-    seat = seating.seat(seat_id) if seat_id else None
+    seat = match.seat(seat_id) if seat_id else None
     number = seat.number if seat else None
     status, upto = span.status or match.status, match.last_entry if span.upto is None else span.upto
     log = list(_log(session, match, number, span.since, upto))
     scene = None
-    if match.last_step and upto:
+    if match.has_begun and upto:
         news_from = (seat.news_from if seat else 0) if span.news_from is None else span.news_from
         news = [line.event for line in log if line.of_game and line.entry >= news_from]
-        scene = _scene(position_of(session, match, seats, upto), seats, seat, news, status)
-    sitters = dict(zip((each.id for each in seats), _sitters(seating, site.now()), strict=True))
+        scene = _scene(position_of(session, match, upto), match, seat, news, status)
+    seat_view = partial(_seat_view, match, total_downtime(session), site.now())
     return MatchView(
         id=match.id,
         game=match.game,
@@ -128,8 +108,8 @@ def match_view(
         commitment=commitment(match.seed),
         seed=match.seed if status == Status.FINISHED else None,
         seed_was_set=match.seed_was_set,
-        seats=[sitters[each.id] for each in players_of(seats)],
-        me=sitters[seat.id] if seat else None,
+        seats=[seat_view(each) for each in match.players],
+        me=seat_view(seat) if seat else None,
         scene=scene,
         log=log,
     )
@@ -145,9 +125,9 @@ def open_seat_token(site: Site, match: MatchRow, view: MatchView) -> str | None:
 
 
 def _scene(
-    position: Match, seats: Sequence[Seat], seat: Seat | None, news: list[Event], status: Status
+    position: Match, match: MatchRow, seat: Seat | None, news: list[Event], status: Status
 ) -> Scene:
-    names = [each.name for each in players_of(seats)]
+    names = [each.name for each in match.players]
     scene = Scene.of(position, names, seat.number if seat else None, news)
     if status == Status.CANCELLED:
         return replace(scene, prompt=None, waiting=[])
@@ -159,7 +139,9 @@ def _log(
 ) -> Iterator[LogLine]:
     if since > upto:
         return
-    for entry in session.fetch(_ENTRIES, match=match.id, since=since, upto=upto):
+    number = col(LogEntry.number)
+    entries = select(LogEntry).where(LogEntry.match_id == match.id, number.between(since, upto))
+    for entry in session.exec(entries.order_by(number)):
         if entry.made_by == "stand-in":
             yield LogLine(Event("stand-in", {"seat": entry.seat}), False, entry.at, entry.number)
         for stored in entry.events:
@@ -170,25 +152,22 @@ def _log(
                 yield LogLine(event, of_game, entry.at, entry.number)
 
 
-def _sitters(seating: Seating, now: datetime) -> Iterator[SeatView]:
-    match, seats = seating.match, seating.seats
-    starter = starter_of(seats)
-    for seat in seats:
-        yield SeatView(
-            number=seat.number,
-            name=seat.name,
-            standing=seat.standing,
-            bot=seat.bot,
-            starter=seat is starter,
-            resigned=seat.resigned,
-            absent=plays_itself(seat) and not (seat.bot or seat.resigned),
-            bounced=bool(seat.player and seat.player.bounced),
-            wants_end=seat.wants_end and match.status != Status.FINISHED,
-            away_until=seat.away_until if away_left(seat, now) else None,
-            deadline=deadline_of(match, seat, seating.downtime, now),
-        )
+def _seat_view(match: MatchRow, downtime: float, now: datetime, seat: Seat) -> SeatView:
+    return SeatView(
+        number=seat.number,
+        name=seat.name,
+        standing=seat.standing,
+        bot=seat.bot,
+        starter=seat is match.starter,
+        resigned=seat.resigned,
+        absent=seat.plays_itself and not (seat.bot or seat.resigned),
+        bounced=bool(seat.player and seat.player.bounced),
+        wants_end=seat.wants_end and match.status != Status.FINISHED,
+        away_until=seat.away_until if away_left(seat, now) else None,
+        deadline=deadline_of(match, seat, downtime, now),
+    )
 
 
 def deadline_of(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> datetime | None:
-    is_on_the_clock = (seat.awaited or seat.clock_from) and not plays_itself(seat)
+    is_on_the_clock = (seat.awaited or seat.clock_from) and not seat.plays_itself
     return clock_of(match, seat, downtime, now).deadline if is_on_the_clock else None

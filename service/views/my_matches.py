@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
-from service.matches.clocks import waits_for_player
 from service.players.lookup import UNDER_WAY
-from service.runtime.downtime import read_uptime
+from service.runtime.downtime import total_downtime
 from service.runtime.site import Site
 from service.runtime.tokens import Purpose
-from service.store import MatchRow, Player, Seat, Session, Standing, Status
+from service.store import MatchRow, Player, Seat, Standing, Status
 from service.views.match import deadline_of
 
 
@@ -58,7 +57,7 @@ def my_matches(
         if seat.player_id != player.id and seat.number is not None and seat.name:
             company[seat.match_id].append(seat)
     now, tokens = site.now(), site.tokens
-    downtime = read_uptime(session, site.config, now).downtime
+    downtime = total_downtime(session)
     summaries = [
         MatchSummary(
             id=match.id,
@@ -80,4 +79,4 @@ def my_matches(
 def _is_awaited(match: MatchRow, seat: Seat) -> bool:
     if match.status == Status.INVITING:
         return seat.standing == Standing.INVITED
-    return waits_for_player(seat)
+    return seat.waits_for_player

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from sqlmodel import Session
+
 from engine import Match
 from service.matches.positions import game_of, history
-from service.matches.seating import seats_at
-from service.store import MatchRow, Session
+from service.store import MatchRow
 from service.views.match import LogLine, MatchView
 from service.views.scene import Scene
 
@@ -49,7 +50,7 @@ def _known_steps(
 ) -> Iterator[tuple[int, Match]]:
     """Even the number of steps must not tell that somebody changed a seal."""
     before = None
-    game = game_of(session, match, seats_at(session, match.id))
+    game = game_of(session, match)
     for entry, position in history(session, match, game):
         if (
             before is None

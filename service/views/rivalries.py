@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from sqlalchemy.orm import aliased
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
-from service.store import MatchRow, Player, Seat, Session, Status
+from service.store import MatchRow, Player, Seat, Status
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,8 @@
 """The real `ghostpost serve`, with real SMTP in and out."""
 
-import os
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 
 from tests.support.needs import eventually
@@ -37,13 +34,6 @@ def test_a_whole_match_by_mail(served, sink, game, players):
     record = match.verified_record()
     assert len(match.mails("turn")) == len(record["moves"])
     assert not match.mails("refusal")
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux lets a program choose its core")
-def test_all_threads_keep_to_one_core(served):
-    threads = psutil.Process(served.process.pid).threads()
-    assert len(threads) > 3
-    assert len({core for thread in threads for core in os.sched_getaffinity(thread.id)}) == 1
 
 
 def test_a_whole_match_by_form(served, sink):

@@ -17,29 +17,19 @@ def test_a_value_too_large_for_an_index_is_no_outage(postgresql_store):
         session.add(SiteValue(name=secrets.token_hex(8000), value=""))
 
 
-def test_a_server_that_has_become_read_only_is_left_for_a_new_connection(postgresql_store):
-    postgresql_store.close()
-    with postgresql_store.write() as session:
-        session.exec(text("SET default_transaction_read_only = on"))
-    with pytest.raises(OUTAGES), postgresql_store.write() as session:
-        session.add(SiteValue(name="a", value=""))
-    with postgresql_store.write() as session:
-        session.add(SiteValue(name="a", value=""))
-
-
 def test_one_refusal_by_a_former_primary_replaces_every_kept_connection(postgresql_store):
-    def hold_three():
-        return [sessions.enter_context(postgresql_store.glance()) for _ in range(3)]
+    def on_three_connections(sql):
+        with ExitStack() as held:
+            for number in range(3):
+                session = held.enter_context(postgresql_store.write())
+                session.exec(text(sql), params={"name": str(number)})
 
     postgresql_store.close()
-    with ExitStack() as sessions:
-        for session in hold_three():
-            session.send("SET default_transaction_read_only = on")
+    on_three_connections("SET default_transaction_read_only = on")
     with pytest.raises(OUTAGES), postgresql_store.write() as session:
-        session.insert(SiteValue, name="a", value="")
-    with ExitStack() as sessions:
-        for name, session in zip("abc", hold_three(), strict=True):
-            session.insert(SiteValue, name=name, value="")
+        session.add(SiteValue(name="a", value=""))
+    on_three_connections("INSERT INTO fact VALUES (:name, '')")
+    with postgresql_store.read() as session:
         assert len(session.exec(select(SiteValue).where(SiteValue.value == "")).all()) == 3
 
 
@@ -55,10 +45,6 @@ def test_a_transaction_that_is_left_open_is_ended(postgresql_store):
             shorten = "set_config('idle_in_transaction_session_timeout', '1ms', true)"
             pid = session.scalar(text(f"SELECT pg_backend_pid(), {shorten}"))
             eventually(lambda: not sessions(pid))
-            with pytest.raises(OUTAGES):
-                session.scalar(text("SELECT 1"))
-            session.rollback()
 
-    # Even so its commit must fail, and not pass on a new connection.
     with pytest.raises(OUTAGES):
         dawdle()

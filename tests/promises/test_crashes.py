@@ -121,8 +121,8 @@ def crash_and_recover(world, way, turn, fatal):
         send()
     where = f"after {steps[-1:]}, step {fatal}"
     world.wait(minutes=2)
-    # One statement stores the move, and nothing is acknowledged before it.
-    stored = [move] if "before INSERT INTO inbox" in steps else []
+    # The first commit stores the move, and nothing is acknowledged before it.
+    stored = [move] if "before COMMIT" in steps else []
     assert stored or "250" not in steps, where
     assert moves_of(world, match_id) == moves_before + stored, where
 

@@ -20,7 +20,7 @@ def gather(world, game, names, language="en", **plan):
     with transaction(world.site) as tx:
         match_id = create_match(
             tx, MatchPlan(game, guests, **{"seed": "fixed"} | plan), asker
-        ).match.id
+        ).row.id
     world.run()
     return match_id
 

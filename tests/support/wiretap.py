@@ -1,43 +1,31 @@
-"""Listening in on all the SQL of a store, whether the ORM sends it or `Session.send`."""
+"""Listening in on all the SQL of a store."""
 
 from contextlib import ExitStack, contextmanager
-from unittest.mock import patch
 
 from sqlalchemy import event
-
-from service.store import Session
-
-_AROUND_THE_WORK = ("BEGIN", "COMMIT", "PRAGMA")
+from sqlmodel import Session
 
 
 @contextmanager
 def tapped(store, before, after=lambda sql, values: None):
-    send = Session.send
-
-    def tapped_send(session, sql, values=()):
-        before(sql, values)
-        cursor = send(session, sql, values)
-        try:
-            after(sql, values)
-        except BaseException:
-            cursor.close()  # or SQLite would keep the lock of a process that is meant to be dead
-            raise
-        return cursor
-
-    def for_the_orm(listener):
+    def on_statement(listener):
         def hook(_connection, cursor, sql, values, _context, is_many):
             try:
                 listener(sql, values[0] if is_many and type(values) is list else values)
             except BaseException:
-                cursor.close()
+                cursor.close()  # or SQLite would keep the lock of a process that has died
                 raise
 
         return hook
 
+    hooks = [
+        (store.engine, "before_cursor_execute", on_statement(before)),
+        (store.engine, "after_cursor_execute", on_statement(after)),
+        (store.engine, "commit", lambda _: before("COMMIT", ())),
+        (Session, "after_commit", lambda _: after("COMMIT", ())),
+    ]
     with ExitStack() as undo:
-        undo.enter_context(patch.object(Session, "send", tapped_send))
-        for moment, listener in (("before", before), ("after", after)):
-            hook = store.engine, f"{moment}_cursor_execute", for_the_orm(listener)
+        for hook in hooks:
             event.listen(*hook)
             undo.callback(event.remove, *hook)
         yield
@@ -48,18 +36,15 @@ class Traffic:
 
     def __init__(self):
         self.statements, self.commits, self.waits_for_disk = [], 0, 0
-        self._in_transaction = self._has_written = False
-        self._synchronous, self._waits = True, True
+        self._has_written, self._is_durable = False, True
 
     def __call__(self, sql, values):
-        if not sql.startswith(_AROUND_THE_WORK):
+        if sql.startswith(("PRAGMA", "SET LOCAL")):
+            self._is_durable = not sql.endswith(("NORMAL", "off"))
+        elif sql == "COMMIT":
+            self.commits += self._has_written
+            self.waits_for_disk += self._has_written and self._is_durable
+            self._has_written = False
+        elif not sql.startswith("BEGIN"):
             self.statements.append((sql, values))
             self._has_written |= not sql.startswith("SELECT")
-        elif sql.startswith("PRAGMA"):
-            self._synchronous = sql.endswith("FULL")
-        elif sql.startswith("BEGIN"):
-            self._in_transaction, self._waits = True, "synchronous_commit = off" not in sql
-        if sql == "COMMIT" or not self._in_transaction:
-            self.commits += self._has_written
-            self.waits_for_disk += self._has_written and self._synchronous and self._waits
-            self._in_transaction, self._has_written, self._waits = False, False, True

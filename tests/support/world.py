@@ -25,7 +25,6 @@ from service.mail.envelope import Envelope
 from service.mail.incoming import intake
 from service.matches import positions
 from service.matches.create import Creator, Guest, MatchPlan, create_match
-from service.matches.seating import seating_of, seats_at
 from service.runtime.pending_mail import MailContent
 from service.runtime.site import Config, Job, Site
 from service.runtime.tokens import Purpose
@@ -229,7 +228,7 @@ class World:
         with transaction(self.site) as tx:
             table = create_match(tx, MatchPlan(game, guests, **{"seed": "fixed"} | plan), asker)
         self.run()
-        return table.match.id
+        return table.row.id
 
     def ghoul(self, *names, **plan):
         """A match of GHOUL! in which the first player has the first move."""
@@ -305,7 +304,7 @@ class World:
 
     def seats(self, match_id):
         with self.site.store.read() as session:
-            return seats_at(session, match_id)
+            return session.get_one(MatchRow, match_id).seats
 
     def seat(self, match_id, name):
         return next(seat for seat in self.seats(match_id) if seat.name == name)
@@ -338,8 +337,8 @@ class World:
     def view(self, match_id, name=None):
         seat_id = name and self.seat(match_id, name).id
         with self.site.store.read() as session:
-            return match_view(self.site, session, seating_of(session, match_id), seat_id)
+            return match_view(self.site, session, session.get_one(MatchRow, match_id), seat_id)
 
     def _with_match(self, look, match_id):
         with self.site.store.read() as session:
-            return look(session, session.get(MatchRow, match_id), seats_at(session, match_id))
+            return look(session, session.get(MatchRow, match_id))

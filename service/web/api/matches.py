@@ -1,22 +1,20 @@
 """The JSON API. docs/api.md is its reference."""
 
-from dataclasses import replace
-
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
+from sqlmodel import Session
 
 from engine import Json, Refusal
 from service.actions.moves import STALE_RULES
 from service.commands import Command
 from service.inbox import queue as inbox
 from service.matches.create import Creator, create_match
-from service.matches.lookup import find_match, origin_with_token
+from service.matches.lookup import find_match, seat_with_token
 from service.matches.positions import position_of, record
-from service.matches.seating import seating_of, seats_at
 from service.render.wording import Wording
 from service.runtime.tokens import Purpose
 from service.runtime.transaction import transaction
-from service.store import MatchRow, Session, Status
+from service.store import MatchRow, Seat, Status, Way
 from service.views.match import NO_LOG, MatchView, match_view
 from service.web.api.auth import bearer_token, is_host, require_host
 from service.web.api.bodies import NewMatch, NewMove, read_body
@@ -32,7 +30,7 @@ def create() -> ResponseReturnValue:
     body = read_body(NewMatch)
     try:
         with transaction(site()) as tx:
-            table = create_match(
+            match = create_match(
                 tx, body.plan(), Creator.HOST if body.invite else Creator.VOUCHING_HOST
             )
     except Refusal as refusal:
@@ -40,31 +38,27 @@ def create() -> ResponseReturnValue:
     issue = site().tokens.issue
     seats = [
         {"seat": seat.number, "name": seat.name, "token": issue(Purpose.SEAT, seat.nonce)}
-        for seat in table.seats
+        for seat in match.seats
     ]
-    return {"id": table.match.id, "seats": seats}, 201
+    return {"id": match.row.id, "seats": seats}, 201
 
 
 @api.get("/<match_id>")
 def show(match_id: str) -> Json:
     token = bearer_token()
-    if token is None or is_host(token):
-        with site().store.glance() as session:
-            _match(session, match_id)
-        return _as_json(_sight(match_id, None))
-    return _as_json(_sight(match_id, _asker(match_id).seat_id))
+    with site().store.read() as session:
+        seat_id = None if token is None or is_host(token) else _seat(session, match_id).id
+        return _as_json(_view(session, match_id, seat_id))
 
 
 @api.get("/<match_id>/moves")
 def moves(match_id: str) -> list[Json]:
-    asker = _asker(match_id)
     with site().store.read() as session:
-        seating = seating_of(session, match_id)
-        match, seat = seating.match, seating.seat(asker.seat_id)
-        is_open = match.status in (Status.PLAYING, Status.SHELVED) and not seat.resigned
+        seat = _seat(session, match_id)
+        is_open = seat.match.status in (Status.PLAYING, Status.SHELVED) and not seat.resigned
         if not is_open or seat.number is None:
             return []
-        choices = position_of(session, match, seating.seats).moves(seat.number)
+        choices = position_of(session, seat.match).moves(seat.number)
     return [
         {"move": each.move} if each.points is None else {"move": each.move, "points": each.points}
         for each in choices
@@ -73,18 +67,20 @@ def moves(match_id: str) -> list[Json]:
 
 @api.post("/<match_id>/moves")
 def play(match_id: str) -> ResponseReturnValue:
-    asker = _asker(match_id)
-    if asker.player_id is None:
+    with site().store.read() as session:
+        seat = _seat(session, match_id)
+    if seat.player_id is None:
         raise Problem(403, "No person sits in this seat, so its token can only look.")
     body = read_body(NewMove)
     # The seat alone keys a repeat, which must be known even if its player's address has changed.
-    origin, key = replace(asker, player_id=None), request.headers.get("Idempotency-Key")
+    origin, key = inbox.Origin(Way.LINK, match_id, seat.id), request.headers.get("Idempotency-Key")
     try:
         row_id = inbox.submit(site(), origin, Command("move", body.move), body.prompt, key or None)
     except Refusal as refusal:
         raise Problem(422, _english().refusal(refusal.rule, refusal.details)) from None
     ruling = inbox.await_ruling(site(), row_id)
-    view = _sight(match_id, asker.seat_id)
+    with site().store.read() as session:
+        view = _view(session, match_id, seat.id)
     if ruling and (refused := ruling.refusal):
         sentence = _english().refusal(refused["rule"], refused["details"], view.game, view.scene)
         raise Problem(409 if refused["rule"] in STALE_RULES else 422, sentence)
@@ -97,7 +93,7 @@ def download(match_id: str) -> Json:
         match = _match(session, match_id)
         if match.status != Status.FINISHED:
             raise Problem(409, f"Only a finished match has a record. This one is {match.status}.")
-        return record(session, match, seats_at(session, match_id))
+        return record(session, match)
 
 
 def _as_json(view: MatchView) -> Json:
@@ -125,19 +121,17 @@ def _match(session: Session, match_id: str) -> MatchRow:
     raise Problem(404, "There is no such match.")
 
 
-def _sight(match_id: str, seat_id: int | None) -> MatchView:
-    with site().store.glance() as session:
-        return match_view(site(), session, seating_of(session, match_id), seat_id, NO_LOG)
+def _view(session: Session, match_id: str, seat_id: int | None) -> MatchView:
+    return match_view(site(), session, _match(session, match_id), seat_id, NO_LOG)
 
 
-def _asker(match_id: str) -> inbox.Origin:
+def _seat(session: Session, match_id: str) -> Seat:
     token = bearer_token()
-    asker = origin_with_token(site(), token) if token else None
-    if asker and asker.match_id == match_id:
-        return asker
-    with site().store.read() as session:
-        _match(session, match_id)
-    if asker or is_host(token):
+    seat = seat_with_token(site(), session, token) if token else None
+    if seat and seat.match_id == match_id:
+        return seat
+    _match(session, match_id)
+    if seat or is_host(token):
         raise Problem(403, "This needs the token of a seat in this match.")
     raise Problem(
         401, "That token is unknown or revoked." if token else "This needs a seat's token."

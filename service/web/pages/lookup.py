@@ -1,11 +1,12 @@
 """From the token or id in a page's address to its row, or else to a dead link's page."""
 
 from flask import abort
+from sqlmodel import Session
 
 from service.inbox.queue import find_mail
 from service.matches.lookup import find_match, seat_with_token
 from service.runtime.tokens import Purpose
-from service.store import MatchRow, OutboxRow, Seat, Session
+from service.store import MatchRow, OutboxRow, Seat
 from service.web.context import site
 from service.web.pages.layout import dead_link
 

@@ -5,15 +5,14 @@ from dataclasses import replace
 
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
-from sqlmodel import select
+from sqlmodel import Session, select
 
 from engine import Refusal
 from service.commands import Command
 from service.inbox.queue import Origin
-from service.matches.seating import seating_of
 from service.runtime.pending_mail import remark
 from service.runtime.tokens import Purpose, new_nonce
-from service.store import MatchRow, Seat, Session, Way
+from service.store import MatchRow, Seat, Way
 from service.text.addresses import checked_address
 from service.text.names import checked_name
 from service.views.match import NO_LOG, match_view
@@ -72,10 +71,10 @@ def _page(token: str, answer: FormResult, address: str = "") -> ResponseReturnVa
     if seated := answer.find("seated"):
         return _on_to_seat(seated["seat_id"], address)
     with site().store.read() as session:
-        player, seating = signed_in(session), seating_of(session, _match_for(session, token).id)
+        player, match = signed_in(session), _match_for(session, token)
         page = render(
             "web/open_seat.html",
-            view=match_view(site(), session, seating, None, NO_LOG),
+            view=match_view(site(), session, match, None, NO_LOG),
             here=request.path,
             answer=answer,
             own_name=player and player.name,

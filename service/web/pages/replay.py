@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
+from sqlmodel import Session
 
-from service.matches.seating import seating_of
-from service.store import MatchRow, Seat, Session
+from service.store import MatchRow, Seat
 from service.views.match import match_view
 from service.views.replay import replay_of
 from service.web.context import site
@@ -33,7 +33,7 @@ def as_spectator(match_id: str) -> ResponseReturnValue:
 
 def _page(session: Session, match: MatchRow, seat: Seat | None) -> ResponseReturnValue:
     here = seat_path(seat) if seat else f"/m/{match.id}"
-    view = match_view(site(), session, seating_of(session, match.id), seat.id if seat else None)
+    view = match_view(site(), session, match, seat.id if seat else None)
     if view.scene is None:
         return redirect(here)
     replay = replay_of(session, match, view, request.args.get("step", 0, int))

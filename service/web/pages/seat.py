@@ -4,16 +4,15 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
-from sqlmodel import select
+from sqlmodel import Session, select
 
 from service.actions.rematch import standing_rematch
 from service.commands import Command
 from service.commands.line import strip_courtesies
 from service.inbox.queue import LONGEST_MOVE, Origin
 from service.matches.positions import position_of
-from service.matches.seating import Seating, seating_of
 from service.runtime.tokens import Purpose
-from service.store import MatchRow, Seat, Session, Way
+from service.store import MatchRow, Seat, Way
 from service.views.match import MatchView, match_view, open_seat_token
 from service.views.my_matches import my_matches
 from service.views.preferences import Preferences
@@ -96,9 +95,8 @@ def _move_in_form(session: Session, seat: Seat) -> str:
     move = strip_courtesies(typed) or typed
     if not move.isdecimal():
         return move
-    seating = seating_of(session, seat.match_id)
-    if seating.match.last_step and seat.number is not None:
-        prompt = position_of(session, seating.match, seating.seats).prompts.get(seat.number)
+    if seat.match.has_begun and seat.number is not None:
+        prompt = position_of(session, seat.match).prompts.get(seat.number)
         if prompt and prompt.bare:
             return f"{prompt.bare} {move}"
     return move
@@ -109,9 +107,8 @@ def _page(token: str, answer: FormResult) -> ResponseReturnValue:
         seat = seat_for(session, token)
         if rematch := answer.find("rematch"):
             return redirect(seat_path(session.get_one(Seat, rematch["seat_id"])), 303)
-        seating = seating_of(session, seat.match_id)
-        match, view = seating.match, match_view(site(), session, seating, seat.id)
-        values = match_values(match, view) | _drafting(session, seating, seat, view)
+        match, view = seat.match, match_view(site(), session, seat.match, seat.id)
+        values = match_values(match, view) | _drafting(session, seat, view)
         values |= {
             "here": seat_path(seat),
             "pulse": f"{match.revision}.{seat.revision}",
@@ -124,14 +121,14 @@ def _page(token: str, answer: FormResult) -> ResponseReturnValue:
     return render("web/match.html", reader=reader, answer=answer, **values), answer.status
 
 
-def _drafting(session: Session, seating: Seating, seat: Seat, view: MatchView) -> dict[str, Any]:
+def _drafting(session: Session, seat: Seat, view: MatchView) -> dict[str, Any]:
     prompt = view.scene.prompt if view.scene else None
     draft, drafted_for = request.args.get("draft", "")[:400], request.args.get("prompt")
     is_stale = drafted_for is not None and drafted_for != (prompt and prompt.key)
     if prompt is None:
         return {"stale_draft": is_stale}
     draft = "" if is_stale else draft
-    position = position_of(session, seating.match, seating.seats)
+    position = position_of(session, seat.match)
     return {
         "stale_draft": is_stale,
         "draft": draft,

@@ -4,10 +4,11 @@ import hmac
 from datetime import datetime
 
 from flask import request, session
+from sqlmodel import Session
 
 from service.players.lookup import find_player
 from service.runtime.tokens import new_nonce
-from service.store import Player, Session
+from service.store import Player
 from service.web.context import site
 
 

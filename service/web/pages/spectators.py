@@ -6,7 +6,6 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from engine.registry import game_named
-from service.matches.seating import seating_of
 from service.store import MatchRow
 from service.views.match import MatchView, match_view
 from service.web.context import site
@@ -21,9 +20,7 @@ pages = Blueprint("spectators", __name__)
 def show(match_id: str) -> str:
     with site().store.read() as session:
         match = match_for(session, match_id)
-        values = match_values(
-            match, match_view(site(), session, seating_of(session, match.id), None)
-        )
+        values = match_values(match, match_view(site(), session, match, None))
     return render("web/match.html", answer=FormResult(), **values)
 
 

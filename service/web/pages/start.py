@@ -17,10 +17,9 @@ from service.matches.create import (
     create_match,
 )
 from service.matches.decks import deck_names
-from service.matches.seating import seats_at
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import transaction
-from service.store import AtDeadline, lock
+from service.store import AtDeadline, MatchRow, lock
 from service.web.context import site
 from service.web.pages.layout import browser_zone, render, visitor_language
 from service.web.pages.lookup import seat_path
@@ -88,13 +87,14 @@ def _open(plan: MatchPlan) -> str:
         player = signed_in(tx.session) if is_own_form() else None
         is_known = player is not None and address is not None and player.address == address.lower()
         lock(tx.session, f"open:{match_id}")
-        seats = seats_at(tx.session, match_id)
-        if not seats:
+        match = tx.session.get(MatchRow, match_id)
+        if match is None:
             check_starter(tx, address)
             asker = Creator.STARTER if is_known else Creator.ANYONE
-            seats = create_match(tx, replace(plan, match_id=match_id), asker).seats
+            match = create_match(tx, replace(plan, match_id=match_id), asker).row
+        starter = match.starter
     if is_known or address is None:
-        return seat_path(seats[0])
+        return seat_path(starter)
     return url_for(".check_your_mail", game=plan.game)
 
 

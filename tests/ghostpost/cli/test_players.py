@@ -14,6 +14,7 @@ from service.mail.mailroom import Mailroom
 from service.mail.outgoing.smtp_errors import TryLater, Undeliverable
 from service.matches.create import Creator
 from service.matches.lookup import seat_with_token
+from service.runtime.rate_limits import mailbox_key
 from service.store import Status
 from tests.support.host import contents, dump
 
@@ -114,6 +115,16 @@ def test_an_earlier_address_goes_too(world, host):
     host("player", "erase", "juniper@new.example", "--yes")
     assert traces_in(dump(world.site.store)) == []
     assert world.match(match).status == Status.FINISHED
+
+
+def test_no_hash_of_an_erased_address_is_left(world, host):
+    world.start(names=("Ada", NAME))
+    for starter in ("Ada", "Bo"):  # a friend's invitations are counted apart from a stranger's
+        world.start(names=(starter, NAME), asker=Creator.STARTER)
+    hashes = [mailbox_key(world.player(NAME), friend) for friend in (None, world.player("Ada").id)]
+    assert all(each in dump(world.site.store) for each in hashes)
+    host("player", "erase", ADDRESS, "--yes")
+    assert not any(each in dump(world.site.store) for each in hashes)
 
 
 def test_erasing_asks_first(world, host):

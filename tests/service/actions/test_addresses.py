@@ -1,7 +1,11 @@
+from collections import deque
+
 import pytest
 
 from service.mail.outgoing.smtp_errors import Undeliverable
 from service.matches.create import Creator
+from service.runtime.site import Job
+from service.web.app import WebConfig, create_app
 from tests.support.world import who_got_what
 
 OPENING = "play RS+ M50 RM N50 RC+ O50"
@@ -105,3 +109,22 @@ def test_fresh_links_revoke_the_old_in_every_match(world, match, turn):
     assert who_got_what(world.move(match)) == PLAYED
     world.reply(turn, "stop")
     assert world.player("Ada").stopped
+
+
+def test_fresh_links_leave_each_match_to_its_own_transaction(world, match, turn):
+    other = world.ghoul("Ada", "Cy")
+    old, client = world.token(other, "Ada"), create_app(world.site, WebConfig()).test_client()
+    (question,) = world.reply(turn, "new links")
+    world.receive(world.draft(question, "yes"))
+    job, ids = world.wakes.popleft()
+    world.jobs[job](*ids)
+    world.wakes = deque(wake for wake in world.wakes if wake[0] == Job.DELIVER)
+
+    # No worker has come to the other match yet.
+    assert world.token(other, "Ada") == old
+    assert client.get(f"/s/{old}").status_code == 404
+    assert not world.run()
+
+    fresh = next(mail for mail in world.wait(seconds=5) if mail.says("You have fresh links"))
+    assert world.token(other, "Ada") != old
+    assert world.token(other, "Ada") in fresh.text

@@ -16,7 +16,7 @@ ADA, BO, CY = (Guest(name, f"{name.lower()}@example.org") for name in ("Ada", "B
 
 def opened(world, plan, asker=Creator.ANYONE):
     with transaction(world.site) as tx:
-        match = create_match(tx, plan, asker).match.id
+        match = create_match(tx, plan, asker).row.id
     world.run()
     return match
 

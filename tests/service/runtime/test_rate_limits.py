@@ -15,7 +15,7 @@ from tests.support.world import sqlite_only, who_got_what
 
 def opened(world, *guests, asker=Creator.STARTER):
     with transaction(world.site) as tx:
-        match = create_match(tx, MatchPlan("ghoul", guests), asker).match.id
+        match = create_match(tx, MatchPlan("ghoul", guests), asker).row.id
     world.run()
     return match
 

@@ -81,7 +81,7 @@ def test_any_text_in_a_pages_address(world, visitor, game):
 def test_a_name_stays_text_and_a_get_changes_nothing(world, visitor, game, language):
     guests = [Guest(TAG, "ada@example.org", language=language), Guest(TAG, "bo@example.org")]
     with transaction(world.site) as tx:
-        match = create_match(tx, MatchPlan(game, guests), Creator.VOUCHING_HOST).match.id
+        match = create_match(tx, MatchPlan(game, guests), Creator.VOUCHING_HOST).row.id
         lobby = create_match(
             tx, MatchPlan(game, [*guests, Guest(open=True)]), Creator.STARTER
         ).match
