@@ -1,12 +1,13 @@
 """`stuck` and `retry`."""
 
 import sys
+from collections.abc import Sequence
 
 import click
 
 from ghostpost.cli.common import counted, opened_site, print_table, when
 from ghostpost.doctor.processes import troubles
-from service.admin.stuck import find_stuck, retry_all, retry_one
+from service.admin.stuck import StuckItem, find_stuck, retry_all, retry_one
 
 
 @click.command()
@@ -22,14 +23,22 @@ def stuck() -> None:
         click.echo(f"{finding.text}\n  {finding.advice}")
     if found.set_aside:
         click.echo("Set aside after several tries:")
-        print_table(
-            ("ITEM", "WHAT", "MATCH", "SINCE (UTC)", "ERROR"),
-            ((it.item, it.what, it.match_id, when(it.at), it.error) for it in found.set_aside),
-        )
+        _print_items(found.set_aside)
         click.echo("The log has the traceback. Once that is mended: ghostpost retry --all")
-    if findings or found.set_aside:
+    if found.refused:
+        click.echo("The relay keeps refusing:")
+        _print_items(found.refused)
+        click.echo("These are tried again by themselves. To try now: ghostpost retry --all")
+    if findings or found.set_aside or found.refused:
         sys.exit(1)
     click.echo("Nothing is stuck.")
+
+
+def _print_items(items: Sequence[StuckItem]) -> None:
+    print_table(
+        ("ITEM", "WHAT", "MATCH", "SINCE (UTC)", "ERROR"),
+        ((it.item, it.what, it.match_id, when(it.at), it.error) for it in items),
+    )
 
 
 @click.command()

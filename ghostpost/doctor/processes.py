@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from ghostpost.cli.common import counted, when
-from ghostpost.doctor.finding import Finding, fail, ok, skip
+from ghostpost.doctor.finding import Finding, fail, ok, skip, warn
 from ghostpost.settings import Settings
 from service.admin.stuck import Stuck, find_stuck
 from service.runtime.downtime import MAILBOX, SWEEP
@@ -53,6 +53,9 @@ def check_work(site: Site) -> Iterator[Finding]:
     if stuck.set_aside:
         text = f"Set aside after several tries: {counted(len(stuck.set_aside), 'item')}."
         yield fail("queues", text, "See: ghostpost stuck")
+    if stuck.refused:
+        text = f"The relay keeps refusing {counted(len(stuck.refused), 'mail')}."
+        yield warn("outbox", text, "See: ghostpost stuck")
 
 
 def troubles(stuck: Stuck) -> Iterator[Finding]:

@@ -17,7 +17,11 @@ from service.store import Delivery, InboxRow, OutboxPause, OutboxRow, Player, Se
 
 OVERDUE_AFTER = timedelta(minutes=2)
 
-
+_WAS_REFUSED = (
+    col(OutboxRow.due_at).is_not(None),
+    col(OutboxRow.deferrals) > 0,
+    col(OutboxRow.error).is_not(None),
+)
 _TABLES: dict[str, type[QueuedRow]] = {"inbox": InboxRow, "outbox": OutboxRow, "seat": Seat}
 _HAS_GIVEN_UP: dict[str, tuple[Any, ...]] = {
     "inbox": (col(InboxRow.set_aside_at).is_not(None),),
@@ -27,7 +31,7 @@ _HAS_GIVEN_UP: dict[str, tuple[Any, ...]] = {
 
 
 @dataclass(frozen=True)
-class SetAside:
+class StuckItem:
     """`item` is what `retry` takes, such as `inbox:12`."""
 
     item: str
@@ -48,7 +52,8 @@ class Backlog:
 class Stuck:
     """`silent` says when each silent part was last heard, if ever."""
 
-    set_aside: Sequence[SetAside]
+    set_aside: Sequence[StuckItem]
+    refused: Sequence[StuckItem]
     backlogs: Sequence[Backlog]
     pause: OutboxPause | None
     silent: dict[str, datetime | None]
@@ -60,8 +65,9 @@ def find_stuck(site: Site) -> Stuck:
         pause = session.get(OutboxPause, 1)
         return Stuck(
             set_aside=[_described(session, item, row) for item, row in _given_up(session).items()],
+            refused=[_described(session, f"outbox:{row.id}", row) for row in _refused(session)],
             backlogs=list(_backlogs(session, now)),
-            # A pause runs out just before each new try, and that is no recovery yet.
+            # A pause ends just before each new try, which does not mean that the relay is back.
             pause=pause if pause and now - pause.until < SILENT_AFTER else None,
             silent=_silent(session, site.config, now),
         )
@@ -85,16 +91,25 @@ def retry_one(site: Site, item: str) -> None:
 
 
 def retry_all(site: Site) -> int:
-    """Says how many items there were. A paused outbox tries the relay again at once, too."""
+    """Returns the number of items. Refused mail and a paused outbox are tried at once too."""
     with transaction(site) as tx:
         rows = _given_up(tx.session, to_change=True).values()
         for row in rows:
             _revive(tx, row)
+        deferred = update(OutboxRow).where(
+            *_WAS_REFUSED, col(OutboxRow.delivery) == Delivery.DEFERRED
+        )
+        hurried = tx.session.exec(deferred.values(due_at=tx.now)).rowcount
         tx.session.exec(
             update(OutboxPause).where(col(OutboxPause.until) > tx.now).values(until=tx.now)
         )
     site.wake(Job.DELIVER)
-    return len(rows)
+    return len(rows) + hurried
+
+
+def _refused(session: Session) -> Sequence[OutboxRow]:
+    repeatedly = select(OutboxRow).where(*_WAS_REFUSED, OutboxRow.deferrals > 1)
+    return session.exec(repeatedly.order_by(col(OutboxRow.id))).all()
 
 
 def _given_up(session: Session, *, to_change: bool = False) -> dict[str, QueuedRow]:
@@ -116,16 +131,17 @@ def _revive(tx: Transaction, row: QueuedRow) -> None:
     tx.wake_for(row)
 
 
-def _described(session: Session, item: str, row: QueuedRow) -> SetAside:
+def _described(session: Session, item: str, row: QueuedRow) -> StuckItem:
     if isinstance(row, Seat):
-        return SetAside(item, f"the clock or bot of {row.name}", row.match_id, None, None)
+        return StuckItem(item, f"the clock or bot of {row.name}", row.match_id, None, None)
+    since = row.set_aside_at
     if isinstance(row, OutboxRow):
-        what = f"{row.kind} to {row.address}"
+        what, since = f"{row.kind} to {row.address}", since or row.created_at
     else:
         what = f"the command {row.verb}" if row.verb else "a mail"
         if row.player_id and (address := session.get_one(Player, row.player_id).address):
             what += f" from {address}"
-    return SetAside(item, what, row.match_id, row.set_aside_at, row.error)
+    return StuckItem(item, what, row.match_id, since, row.error)
 
 
 def _backlogs(session: Session, now: datetime) -> Iterator[Backlog]:
@@ -139,8 +155,8 @@ def _backlogs(session: Session, now: datetime) -> Iterator[Backlog]:
 
 
 def _silent(session: Session, config: Config, now: datetime) -> dict[str, datetime | None]:
-    pulses = expected_heartbeats(session, config, now)
-    heard = {part: pulse.at for part, pulse in pulses.items()}
+    heartbeats = expected_heartbeats(session, config, now)
+    heard = {part: heartbeat.at for part, heartbeat in heartbeats.items()}
     expected = {SWEEP, *heard, *([MAILBOX] if config.has_mailbox else [])}
     return {
         part: heard.get(part)

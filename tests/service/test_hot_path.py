@@ -13,7 +13,7 @@ from service.views.my_matches import my_matches
 from service.web.app import WebConfig, create_app
 from tests.support.wiretap import Traffic, tapped
 
-SMALL_TABLES = {"pulse", "pause"}
+SMALL_TABLES = {"pulse", "pause", "fact"}
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def test_a_turn_by_mail(world, watch):
         reply = reply_for(world, match)
         with watch() as traffic:
             assert len(world.deliver(reply)) == 2
-    assert len(traffic.statements) <= 36
+    assert len(traffic.statements) <= 38
     assert (traffic.commits, traffic.waits_for_disk) == (6, 2)
 
 

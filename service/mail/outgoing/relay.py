@@ -9,15 +9,15 @@ from base64 import b64encode
 from collections import defaultdict, deque
 from contextlib import suppress
 from email.utils import parseaddr
-from typing import Literal
 
 import idna
 
 from service.mail.outgoing.smtp_errors import (
     RelayDown,
+    Step,
     TryLater,
     Undeliverable,
-    judge,
+    error_for_reply,
     without_addresses,
 )
 from service.mail.server_url import ServerUrl, parse_server_url
@@ -82,7 +82,7 @@ class Relay:
     def _send_on(
         self, smtp: smtplib.SMTP, sender: str, recipient: str, message: bytes, *, kept: bool
     ) -> None:
-        step: Literal["MAIL", "RCPT", "DATA"] = "MAIL"
+        step: Step = "MAIL"
         try:
             options = _mail_options(smtp, sender, recipient, message)
             _expect_ok(smtp.mail(sender, options))
@@ -96,7 +96,8 @@ class Relay:
             if kept and (step == "MAIL" or (step == "RCPT" and reply.smtp_code == _CLOSING)):
                 raise _StaleConnection from None
             text = without_addresses(self._server.quotable(reply.smtp_error), sender, recipient)
-            raise judge(step, reply.smtp_code, text) from None
+            smtputf8 = "SMTPUTF8" in options
+            raise error_for_reply(step, reply.smtp_code, text, smtputf8=smtputf8) from None
         except OSError as error:
             smtp.close()
             if kept and step == "MAIL":

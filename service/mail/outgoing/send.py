@@ -1,7 +1,5 @@
 """Sending an outbox row: claim it, render it, hand it over, and only then mark it sent."""
 
-import logging
-import threading
 from datetime import timedelta
 from typing import Protocol
 
@@ -13,12 +11,8 @@ from service.runtime.site import Job, Site
 from service.store import OutboxRow
 from service.views.mail import mail_view
 
-log = logging.getLogger(__name__)
-
 # A worker that is asked to stop finishes its job, and has time for one slow mail only.
 _LONGEST_RUN = timedelta(seconds=1)
-# Threads that render side by side take turns at one interpreter, and so all finish last.
-_ONE_AT_A_TIME = threading.Lock()
 
 
 class Courier(Protocol):
@@ -28,13 +22,13 @@ class Courier(Protocol):
 
 
 def deliver(site: Site, courier: Courier, *outbox_ids: int) -> None:
-    """One after another for as long as the relay is quick, and after that each in a job of its own.
+    """Sends the mails in order. Once that has taken a second, each of the rest gets its own job.
 
     While one mail hangs, the sweep finds other senders for the rest.
     """
-    enough = site.now() + _LONGEST_RUN
+    stop_at = site.now() + _LONGEST_RUN
     for outbox_id in outbox_ids or [None]:
-        if outbox_id and site.now() > enough:
+        if outbox_id and site.now() > stop_at:
             site.wake(Job.DELIVER, outbox_id)
         elif mail := outbox.claim(site, outbox_id):
             _send(site, courier, mail)
@@ -42,16 +36,14 @@ def deliver(site: Site, courier: Courier, *outbox_ids: int) -> None:
 
 def _send(site: Site, courier: Courier, mail: OutboxRow) -> None:
     with retried_on_failure(site, OutboxRow, mail.id):
-        with _ONE_AT_A_TIME:
-            message = compose(mail_view(site, mail), site.config)
+        message = compose(mail_view(site, mail), site.config)
         try:
             courier.send(site.config.address, mail.address, message)
-        except RelayDown as refusal:
-            log.warning("The outbox pauses: %s", refusal)
-            outbox.relay_is_down(site, mail, str(refusal))
-        except TryLater as refusal:
-            outbox.deferred(site, mail, str(refusal))
-        except Undeliverable as refusal:
-            outbox.failed(site, mail, str(refusal), bad_address=refusal.bad_address)
+        except RelayDown as error:
+            outbox.relay_is_down(site, mail, str(error))
+        except TryLater as error:
+            outbox.refused(site, mail, str(error))
+        except Undeliverable as error:
+            outbox.failed(site, mail, str(error), bad_address=error.bad_address)
         else:
             outbox.sent(site, mail)

@@ -5,7 +5,7 @@ import pytest
 
 from service.mail.envelope import Envelope
 from service.mail.incoming import intake
-from service.mail.outgoing.smtp_errors import RelayDown, Undeliverable
+from service.mail.outgoing.smtp_errors import RelayDown, TryLater, Undeliverable
 from service.runtime import downtime
 from tests.support.world import World
 
@@ -61,6 +61,17 @@ def test_a_paused_outbox_says_why_and_can_be_hurried(world, host):
     host("retry", "--all")
     world.run()
     assert len(world.mails) == 2
+
+
+def test_a_mail_that_the_relay_keeps_refusing_is_named_and_can_be_hurried(world, host):
+    world.relay_fault = lambda to: to.startswith("bo@") and TryLater("554 Relay access denied")
+    world.start()
+    world.wait(minutes=5)
+    assert re.search(r"outbox:\d+ +\w+ to bo@example.org .* access denied", host("stuck", code=1))
+    world.relay_fault = lambda _: None
+    assert "1 item will be tried again" in host("retry", "--all")
+    assert [mail.to for mail in world.run()] == ["bo@example.org"]
+    assert host("stuck") == "Nothing is stuck.\n"
 
 
 def test_a_mail_that_the_relay_refused_can_be_sent_after_all(world, host):

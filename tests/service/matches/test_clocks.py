@@ -54,7 +54,7 @@ def test_a_clock_starts_when_the_turn_mail_reaches_the_relay(world):
     world.wait(days=1)
     assert not world.moves(match)
     world.relay_fault = lambda _: None
-    world.wait(hours=2)
+    world.wait(minutes=10)
     assert world.seat(match, "Ada").clock_from == world.last("Ada", "turn").at
 
 

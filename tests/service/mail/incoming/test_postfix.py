@@ -7,7 +7,7 @@ import pytest
 from service.mail.envelope import Envelope, Rejected
 from service.mail.incoming.smtp_listener import Listener
 from service.mail.outgoing.relay import Relay
-from service.mail.outgoing.smtp_errors import RelayDown, Undeliverable
+from service.mail.outgoing.smtp_errors import TryLater, Undeliverable
 from tests.support.needs import eventually
 from tests.support.postfix import Postfix
 
@@ -54,7 +54,7 @@ def test_a_rejection_bounces_with_its_reason(site):
 
 def test_other_addresses_are_refused_in_words_that_the_relay_client_understands(site):
     relay = Relay(site[0].url, helo="client.localhost")
-    with pytest.raises(RelayDown, match="Relay access denied"):
+    with pytest.raises(TryLater, match="Relay access denied"):
         relay.send(ADA, "bob@example.org", MAIL)
     with pytest.raises(Undeliverable) as refusal:
         relay.send(ADA, f"nobody@{DOMAIN}", MAIL)

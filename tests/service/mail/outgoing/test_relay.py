@@ -112,8 +112,8 @@ def test_a_stale_connection_is_replaced_without_a_failure(sink, relay, monkeypat
         ("RCPT", "450 4.2.0 Greylisted", TryLater),
         ("RCPT", "421 4.3.2 Closing", TryLater),
         ("RCPT", "550 5.1.1 Who?", Undeliverable),
-        ("DATA", "554 5.7.1 Looks like spam", Undeliverable),
-        ("DATA", "550 5.4.5 Daily user sending limit exceeded", RelayDown),
+        ("DATA", "554 5.7.1 Looks like spam", TryLater),
+        ("DATA", "550 5.4.5 Daily user sending limit exceeded", TryLater),
     ],
 )
 def test_a_refusal_is_one_line_without_tokens_and_spoils_no_later_mail(
@@ -133,7 +133,7 @@ def test_a_refusal_is_one_line_without_tokens_and_spoils_no_later_mail(
 
 def test_a_password_that_the_relay_echoes_is_hidden():
     with SmtpSink(login=LOGIN) as sink, relay_to(sink.url) as relay:
-        sink.refuse(f"535 {LOGIN[1]} has expired")
+        sink.refuse(f"535 {LOGIN[1]} has expired", at="MAIL")
         with pytest.raises(RelayDown, match=r"535 \*\*\* has expired"):
             relay.send(US, ADA, MAIL)
 

@@ -44,7 +44,8 @@ def test_a_4xx_is_tried_for_days_at_growing_intervals_and_holds_up_nobody_else(w
     tries = refuse(world, TryLater("452 \x00full"), "Bo")
     match = world.ghoul(turn_limit="none")
     world.command(match, "Bo", "signin")
-    assert who_got_what(world.mails) == ["ada turn"]
+    world.command(match, "Ada", "signin")
+    assert who_got_what(world.mails) == ["ada notice", "ada turn"]
     world.wait(days=5)
     waits = [later - earlier for earlier, later in pairwise(sorted(set(tries)))]
     assert waits == sorted(waits)
@@ -55,8 +56,8 @@ def test_a_4xx_is_tried_for_days_at_growing_intervals_and_holds_up_nobody_else(w
     assert world.player("Bo").takes_mail
 
 
-def test_a_5xx_is_not_tried_again_and_later_mail_still_goes(world):
-    tries = refuse(world, Undeliverable("554 spam"), "Bo")
+def test_an_undeliverable_mail_is_not_tried_again_and_later_mail_still_goes(world):
+    tries = refuse(world, Undeliverable("needs SMTPUTF8"), "Bo")
     match = world.ghoul()
     world.wait(days=1)
     assert len(tries) == 1
@@ -138,7 +139,7 @@ def test_a_players_mails_keep_their_order(world, fault):
     assert [mail.kind for mail in world.inbox("Ada")] == ["turn", "receipt", "notice"]
 
 
-def test_a_mail_that_the_relay_balks_at_for_hours_is_overtaken(world):
+def test_a_mail_that_the_relay_refuses_for_hours_is_overtaken(world):
     match = world.ghoul()
 
     def send_all_but_receipts(sender, recipient, message):
@@ -149,7 +150,7 @@ def test_a_mail_that_the_relay_balks_at_for_hours_is_overtaken(world):
     world.send = send_all_but_receipts
     world.move(match)
     world.move(match)
-    world.wait(hours=2)
+    world.wait(hours=4)  # Both players are refused, so the outbox pauses meanwhile.
     assert [mail.kind for mail in world.inbox("Ada")] == ["turn", "turn"]
 
 
