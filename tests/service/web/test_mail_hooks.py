@@ -108,7 +108,7 @@ def test_a_form_is_read_alike_wherever_a_chunk_ends(site):
 def test_a_stranger_is_challenged_before_the_body_is_read(site, path, auth):
     body = io.BytesIO(MAIL)
     response = site.post(f"/inbound/{path}", input_stream=body, auth=auth)
-    assert (response.status_code, body.notify(), site.got) == (401, 0, [])
+    assert (response.status_code, body.tell(), site.got) == (401, 0, [])
     assert response.www_authenticate.type == "basic"
 
 

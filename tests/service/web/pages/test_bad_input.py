@@ -84,7 +84,7 @@ def test_a_name_stays_text_and_a_get_changes_nothing(world, visitor, game, langu
         match = create_match(tx, MatchPlan(game, guests), Creator.VOUCHING_HOST).row.id
         lobby = create_match(
             tx, MatchPlan(game, [*guests, Guest(open=True)]), Creator.STARTER
-        ).match
+        ).row
     world.run()
     visitor.sign_in("Ada")
     world.command(match, TAG, "links")
