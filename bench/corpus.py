@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from service.mail.envelope import Envelope
-from service.mail.parse import fresh_text, read_bounce, read_heading, slim
+from service.mail.parse import parse_mail, read_bounce, read_new_text, without_attachments
 
 BARE_BODIES = {".txt": b"text/plain", ".html": b"text/html"}
 
@@ -21,7 +21,7 @@ def load(path: Path) -> bytes:
     """The message as it would be stored."""
     kind = BARE_BODIES.get(path.suffix)
     heading = b"Content-Type: %s; charset=utf-8\r\n\r\n" % kind if kind else b""
-    return slim(heading + path.read_bytes())
+    return without_attachments(heading + path.read_bytes())
 
 
 def report(title: str, outcomes: dict[str, bool], *, wanted: bool = True) -> None:
@@ -35,7 +35,7 @@ def score_replies(folder: Path) -> None:
     kept, leaked = {}, {}
     for label in json.loads((folder / "labels.json").read_text(encoding="utf-8")):
         name = label["file"]
-        forms = [" ".join(filter(None, lines)) for lines in fresh_text(load(folder / name))]
+        forms = [" ".join(filter(None, lines)) for lines in read_new_text(load(folder / name))]
         # Fresh text must be in the form that is read first; quoted text may be in neither.
         kept[name] = any(label["fresh"] in form for form in forms[:1])
         if label["quoted"]:
@@ -54,7 +54,7 @@ def score_robots(folder: Path) -> None:
 
 
 def is_robot(raw: bytes) -> bool:
-    return read_heading(raw, Envelope()).robot
+    return parse_mail(raw, Envelope()).robot
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """The host's settings, from `GHOSTPOST_` variables or a `.env` file."""
 
-import codecs
 import re
 from datetime import timedelta
 from pathlib import Path
@@ -14,6 +13,7 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from engine import Refusal
+from engine.decoding import detect_encoding
 from service.mail.incoming.imap_mailbox import parse_mailbox_url
 from service.mail.outgoing.relay import parse_relay_url
 from service.runtime.site import Config
@@ -181,16 +181,11 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     try:
-        return Settings(_env_file=_ENV_FILE, _env_file_encoding=_env_file_encoding())  # type: ignore[call-arg]
+        encoding = detect_encoding(_ENV_FILE.read_bytes()) if _ENV_FILE.is_file() else None
+        return Settings(_env_file=_ENV_FILE, _env_file_encoding=encoding)  # type: ignore[call-arg]
     except ValidationError as invalid:
         first = invalid.errors()[0]
         why = first["msg"].removeprefix("Value error, ")
         raise BadSetting(f"{_PREFIX}{str(first['loc'][0]).upper()} is wrong. {why}") from None
     except (OSError, UnicodeError) as error:
         raise BadSetting(f"The .env file cannot be read as UTF-8 text: {error}") from None
-
-
-def _env_file_encoding() -> str:
-    """Windows PowerShell's `>` writes UTF-16."""
-    is_wide = _ENV_FILE.is_file() and _ENV_FILE.read_bytes().startswith(codecs.BOM_UTF16_LE)
-    return "utf-16" if is_wide else "utf-8-sig"

@@ -12,7 +12,7 @@ import click
 from sqlalchemy.exc import DBAPIError
 
 from ghostpost.settings import BadSetting, Endpoint, Settings, load_settings
-from service.mail.incoming.ways_in import listener_for, mailbox_for
+from service.mail.incoming.connect import listener_for, mailbox_for
 from service.mail.mailroom import Mailroom
 from service.mail.outgoing.relay import Relay
 from service.mail.outgoing.send import Courier

@@ -17,7 +17,11 @@ class Channel(memory.Channel):
 
 
 class Transport(memory.Transport):
-    """Kombu's memory transport looks for work once a second. This one is woken by each publish."""
+    """Kombu's memory transport looks for work once a second. This one is woken by each publish.
+
+    Kombu's hooks for a transport, `_put` and `_deliver`, have private names, so pyproject.toml caps
+    its version.
+    """
 
     Channel = Channel
 

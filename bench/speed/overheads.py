@@ -8,7 +8,7 @@ from time import process_time, thread_time
 from bench.speed.figures import Failed
 from bench.speed.letters import Letter
 from bench.speed.smtp import PATIENCE_SECONDS, Sender, Sink
-from service.mail.incoming.smtp_listener import Listener
+from service.mail.incoming.smtp_listener import SmtpListener
 from service.mail.outgoing.relay import Relay
 from service.runtime.site import Job
 from worker.app import add_tasks
@@ -36,7 +36,7 @@ def celery_ms() -> float:
 
 
 def smtp_in_ms() -> float:
-    listener = Listener(
+    listener = SmtpListener(
         "127.0.0.1", 0, protocol="smtp", accepts=lambda _: True, receive=lambda *_: None
     )
     listener.start()

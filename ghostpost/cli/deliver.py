@@ -6,9 +6,8 @@ from functools import partial
 
 import click
 
-from service.mail.envelope import Envelope
+from service.mail.envelope import NOT_STORED, Envelope, error_name
 from service.mail.incoming import pipe
-from service.mail.incoming.status_replies import NOT_STORED, kind_of
 
 
 class _DeferringCommand(click.Command):
@@ -34,7 +33,7 @@ def deliver(sender: str | None, recipient: tuple[str, ...]) -> None:
     except click.ClickException as error:
         code, message = pipe.DEFER, f"4.3.5 {error.message}"
     except Exception as error:
-        code, message = pipe.DEFER, f"4.3.0 {NOT_STORED} ({kind_of(error)})"
+        code, message = pipe.DEFER, f"4.3.0 {NOT_STORED} ({error_name(error)})"
     if message:
         click.echo(message, err=True)
     sys.exit(code)

@@ -10,6 +10,7 @@ import click
 
 import engine
 from engine.chance import digest
+from engine.decoding import detect_encoding
 
 _BETWEEN_RECORDS = re.compile(r"[\s\ufeff]*")  # Files joined end to end keep each one's BOM.
 
@@ -95,10 +96,10 @@ def verify(file: BinaryIO) -> None:
 
 def _text(data: bytes) -> str:
     try:
-        return data.decode(json.detect_encoding(data))
+        return data.decode(detect_encoding(data))
     except UnicodeDecodeError as error:
         raise click.ClickException(
-            f"The file is not UTF-8 or UTF-16 text (byte {error.start}). Save it as UTF-8."
+            f"The file is not readable text (byte {error.start}). Save it as UTF-8."
         ) from error
 
 

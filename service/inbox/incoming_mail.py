@@ -1,30 +1,42 @@
-"""A mail that came in, as the ruling sees it."""
+"""A mail that came in, as plain values. `service.mail.parse` reads it from MIME."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 from service.commands import read_command
 
 _TOKEN_IN_SUBJECT = re.compile(r"\[\w+\]$")
 
 
+class NamedAddress(NamedTuple):
+    name: str
+    """Empty if none was given."""
+    address: str
+
+
 @dataclass(frozen=True)
 class IncomingMail:
-    """An inbound mail, with all that is MIME left behind."""
+    """Addresses are in lower case, and ids have no angle brackets."""
 
     sender: str | None
+    """`None` if From names nobody, or several people."""
     sender_name: str
-    # Whoever else is in To and Cc, as name and address.
-    copied: tuple[tuple[str, str], ...]
+    copied: tuple[NamedAddress, ...]
+    """The other people in To and Cc."""
+    recipients: tuple[str, ...]
+    """Every address that the mail may have reached us by, the most trustworthy first."""
     subject: str
     message_id: str | None
+    in_reply_to: tuple[str, ...]
     date: datetime | None
     language: str | None
+    """The first language tag that the sender's client names, such as `ja-JP`."""
     robot: bool
-    # The newly written lines of the plain part, then those of the HTML part.
-    parts: Callable[[], Iterable[Sequence[str]]]
+    parts: Callable[[], Iterable[Sequence[str]]] = field(compare=False)
+    """The newly written lines of the plain part, then those of the HTML part."""
     # For a hard bounce: the nonces of our mails that it names, and the addresses that failed.
     bounced_nonces: tuple[str, ...] = ()
     bounced_addresses: tuple[str, ...] = ()

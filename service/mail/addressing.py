@@ -1,10 +1,10 @@
-"""Where a mail of ours carries its token, and where a reply brings it back."""
+"""Puts a mail's token into its addresses and ids, and finds it again in a reply."""
 
 import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from service.mail.parse import Heading
+from service.inbox.incoming_mail import IncomingMail
 from service.runtime.site import Config, Site
 from service.runtime.tokens import TOKEN, Purpose
 
@@ -26,18 +26,18 @@ def message_id(config: Config, token: str) -> str:
 
 
 def mailto(config: Config, token: str, subject: str, command: str) -> str:
-    """A link starts a new mail with no In-Reply-To, so failing the address, the subject must do."""
+    """A link's mail has no In-Reply-To, so without plus addressing the subject holds the token."""
     subject = subject if config.plus_addressing else f"{subject} [{token}]"
     address = quote(reply_address(config, token), safe="@+")
     return f"mailto:{address}?subject={quote(subject, safe='')}&body={quote(command, safe='')}"
 
 
-def answered_nonce(site: Site, heading: Heading) -> str | None:
-    """The mail that this one answers. References would name every turn of the thread."""
-    places = [address for address in heading.recipients if is_ours(site.config, address)]
-    places += heading.in_reply_to[:5]
+def answered_nonce(site: Site, mail: IncomingMail) -> str | None:
+    """The nonce of the mail that this one answers. References is not used: it lists every turn."""
+    places = [address for address in mail.recipients if is_ours(site.config, address)]
+    places += mail.in_reply_to[:5]
     if not site.config.plus_addressing:
-        places.append(heading.subject)
+        places.append(mail.subject)
     return next(iter(nonces_in(site, places)), None)
 
 

@@ -1,13 +1,13 @@
-"""The mail that the site sends itself, to learn whether the way out and the way in both work.
+"""The mail that the site sends itself, to check that sending and receiving both work.
 
-It is a robot's mail, so it is stored and ruled on like any other, and never answered.
+It is stored like any other mail, and never answered because it is marked as automatic.
 """
 
 from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
 
+from service.inbox.incoming_mail import IncomingMail
 from service.mail.addressing import answered_nonce, message_id, reply_address
-from service.mail.parse import Heading
 from service.runtime.site import Site
 from service.runtime.tokens import Purpose, new_nonce
 
@@ -15,7 +15,7 @@ _MARK = "roundtrip"
 
 
 def new_probe(site: Site) -> tuple[str, bytes]:
-    """Its token, which it carries as a player's reply would, and the mail."""
+    """The token and the mail. The mail carries the token as a player's reply would."""
     token = site.tokens.issue(Purpose.REPLY, _MARK + new_nonce()[len(_MARK) :])
     mail = EmailMessage()
     mail["From"], mail["To"] = site.config.address, reply_address(site.config, token)
@@ -27,5 +27,5 @@ def new_probe(site: Site) -> tuple[str, bytes]:
     return token, mail.as_bytes()
 
 
-def is_probe(site: Site, heading: Heading) -> bool:
-    return (answered_nonce(site, heading) or "").startswith(_MARK)
+def is_probe(site: Site, mail: IncomingMail) -> bool:
+    return (answered_nonce(site, mail) or "").startswith(_MARK)

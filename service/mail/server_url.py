@@ -1,4 +1,4 @@
-"""The URL of a mail server that we log in to, and how to speak of it without the password."""
+"""The URL of a mail server that we log in to, and how to log it without the password."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,7 +1,7 @@
 """Takes mail in by POST: raw, or as Mailgun, Postmark and SendGrid send it.
 
 A provider stops retrying only on the status that it documents for that. Everything that the host
-can mend (a wrong secret, a missing option, a store that is down) gets another, so no mail is lost.
+can fix (a wrong secret, a missing option, a store outage) gets another status, so no mail is lost.
 """
 
 import hmac
@@ -16,8 +16,15 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge, Unauthorized
 
-from service.mail.envelope import MAX_MESSAGE_BYTES, Envelope, Receive, Rejected
-from service.mail.incoming.status_replies import NOT_STORED, TOO_LARGE, kind_of, reason_of
+from service.mail.envelope import (
+    MAX_MESSAGE_BYTES,
+    NOT_STORED,
+    TOO_LARGE,
+    Envelope,
+    Receive,
+    Rejected,
+    error_name,
+)
 from service.web.raw_form import raw_body, raw_form
 
 log = logging.getLogger(__name__)
@@ -25,7 +32,7 @@ log = logging.getLogger(__name__)
 # A form escapes the message, and Postmark sends each attachment a second time beside it.
 MAX_FORM_BYTES = MAX_MESSAGE_BYTES * 5 // 4
 MAX_HOOK_BYTES = MAX_MESSAGE_BYTES * 9 // 4
-# Mailgun retries for eight hours, and need not sign afresh.
+# Mailgun retries for eight hours, and may reuse the signature.
 SIGNATURE_SECONDS = 12 * 3600
 
 Posted = tuple[bytes, Envelope]
@@ -53,12 +60,12 @@ def inbound_hooks(receive: Receive, secret: str) -> Blueprint:
     }
     blueprint = Blueprint("inbound", __name__, url_prefix="/inbound")
     for path, hook in hooks.items():
-        view = partial(_take, hook, receive, secret.encode())
+        view = partial(_handle, hook, receive, secret.encode())
         blueprint.add_url_rule(f"/{path}", path, view, methods=["POST"])
     return blueprint
 
 
-def _take(hook: _Hook, receive: Receive, secret: bytes) -> ResponseReturnValue:
+def _handle(hook: _Hook, receive: Receive, secret: bytes) -> ResponseReturnValue:
     request.max_content_length = hook.max_body
     try:
         raw, envelope = hook.read(secret)
@@ -73,9 +80,9 @@ def _take(hook: _Hook, receive: Receive, secret: bytes) -> ResponseReturnValue:
         log.warning("%s could not be read: %s", request.path, error.description)
         return {"error": error.description}, 400
     except Rejected as rejection:
-        return {"error": reason_of(rejection)}, hook.never_retry
+        return {"error": rejection.reason}, hook.never_retry
     except Exception as error:
-        log.error("A mail was deferred: storing it failed with %s", kind_of(error))
+        log.error("A mail was deferred: storing it failed with %s", error_name(error))
         return {"error": f"{NOT_STORED}."}, 503, {"Retry-After": "60"}
     return {"status": "stored"}
 
@@ -107,7 +114,7 @@ def _postmark(secret: bytes) -> Posted:
     if not isinstance(raw := posted.get("RawEmail"), str):
         raise BadRequest("There is no RawEmail. Have Postmark include the raw email content.")
     sender = None
-    # Postmark puts its own Return-Path first. One further down is the sender's invention.
+    # Postmark puts its own Return-Path first. Any later one was written by the sender.
     match posted.get("Headers"):
         case [{"Name": str(name), "Value": value}, *_] if name.lower() == "return-path":
             sender = value

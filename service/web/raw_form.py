@@ -1,4 +1,7 @@
-"""Reads a posted form as bytes. Flask decodes fields as UTF-8, which spoils raw MIME."""
+"""Reads a posted form as bytes. Flask decodes fields as UTF-8, which corrupts raw MIME.
+
+Werkzeug may change `sansio` in a minor release, so pyproject.toml caps its version.
+"""
 
 import binascii
 from collections.abc import Collection

@@ -1,13 +1,13 @@
 """Mail shaped to make a careless reader take quadratic time. Each shape takes a size in bytes."""
 
 from service.mail.envelope import Envelope
-from service.mail.parse import fresh_text, read_bounce, read_heading, slim
+from service.mail.parse import parse_mail, read_bounce, read_new_text, without_attachments
 from tests.support.raw_mail import both, html, part
 
 
 def read_everything(raw):
-    stored = slim(raw)
-    return read_heading(stored, Envelope()), list(fresh_text(stored)), read_bounce(stored)
+    stored = without_attachments(raw)
+    return parse_mail(stored, Envelope()), list(read_new_text(stored)), read_bounce(stored)
 
 
 def _repeat(wrap, unit, start=""):

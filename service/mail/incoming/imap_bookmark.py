@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
-from service.mail.incoming.imap_folder import Folder, Listing
+from service.mail.incoming.imap_folder import Folder, MailInfo
 
 # After a renumbering, mail this much older than the last one read is looked at again.
 OVERLAP_SECONDS = 24 * 3600
@@ -12,14 +12,14 @@ OVERLAP_SECONDS = 24 * 3600
 
 @dataclass(frozen=True)
 class Bookmark:
-    """UIDs say what is new. Dates stand in for them only where the folder has been renumbered."""
+    """UIDs say what is new. Dates are used only after the server has renumbered the folder."""
 
     not_before: float
     folder: str = ""
     validity: int = 0
     last_uid: int = 0
     renumbered_below: int = 0
-    # The UID of each mail that could not be judged, once for each time it has been tried.
+    # The UID of each mail to retry, once for each failed try. Field names are stored as JSON keys.
     doubts: list[int] = field(default_factory=list)
 
     @classmethod
@@ -29,27 +29,27 @@ class Bookmark:
     def __str__(self) -> str:
         return json.dumps(asdict(self))
 
-    def fits(self, folder: Folder) -> bool:
+    def matches(self, folder: Folder) -> bool:
         return (self.folder, self.validity) == (folder.identity, folder.validity)
 
     def at_end_of(self, folder: Folder) -> "Bookmark":
         return Bookmark(self.not_before, folder.identity, folder.validity, folder.next_uid - 1)
 
-    def found_again_in(self, folder: Folder) -> "Bookmark":
+    def after_renumbering(self, folder: Folder) -> "Bookmark":
         last_uid = folder.first_uid_near(self.not_before) - 1
         return replace(self.at_end_of(folder), last_uid=last_uid, renumbered_below=folder.next_uid)
 
-    def is_old(self, mail: Listing) -> bool:
+    def is_old(self, mail: MailInfo) -> bool:
         return mail.uid < self.renumbered_below and mail.arrived < self.not_before
 
-    def past(self, mail: Listing, now: float, *, in_doubt: bool) -> Self:
+    def advanced_past(self, mail: MailInfo, now: float, *, retry: bool) -> Self:
         not_before = self.not_before
         if mail.uid >= self.renumbered_below:  # Renumbered mail need not be in order of date.
             not_before = max(not_before, min(mail.arrived, now) - OVERLAP_SECONDS)
         moved = replace(self, not_before=not_before, last_uid=max(self.last_uid, mail.uid))
-        if in_doubt:
+        if retry:
             return replace(moved, doubts=[*self.doubts, mail.uid])
-        return moved.without_doubts({mail.uid})
+        return moved.without_retries({mail.uid})
 
-    def without_doubts(self, uids: set[int]) -> Self:
+    def without_retries(self, uids: set[int]) -> Self:
         return replace(self, doubts=[uid for uid in self.doubts if uid not in uids])

@@ -27,7 +27,7 @@ class MailboxDown(Exception):
 
 
 @dataclass(frozen=True)
-class Listing:
+class MailInfo:
     uid: int
     size: int
     arrived: float
@@ -68,11 +68,14 @@ class Folder:
             raise MailboxDown(f"Cannot {doing} the mailbox at {server}: {cause}") from None
 
     def uids_after(self, uid: int) -> list[int]:
-        # imaplib hoards what the server volunteers, and IMAPClient has no public way to it.
-        news = self._client._imap.untagged_responses
-        news.clear()
+        # imaplib keeps the server's unsolicited responses for ever. IMAPClient has no public way
+        # to read or clear them, so pyproject.toml caps its version.
+        unsolicited = self._client._imap.untagged_responses
+        unsolicited.clear()
         found = self._search("UID", f"{uid + 1}:*")
-        if "EXISTS" in news:  # A mail came too late for this search, and IDLE will not repeat it.
+        if (
+            "EXISTS" in unsolicited
+        ):  # A mail came too late for this search, and IDLE will not repeat it.
             found = self._search("UID", f"{uid + 1}:*")
         # "n:*" always includes the last mail, even one below n.
         return sorted(each for each in found if each > uid)
@@ -83,7 +86,7 @@ class Folder:
         day = datetime.fromtimestamp(moment, UTC).date() - timedelta(days=1)
         return min([*self._search("SINCE", day), self.next_uid])
 
-    def listings(self, uids: list[int]) -> Iterator[Listing]:
+    def mail_infos(self, uids: list[int]) -> Iterator[MailInfo]:
         """A mail that has been deleted meanwhile is left out."""
         for start in range(0, len(uids), _BATCH):
             found = self._client.fetch(
@@ -91,7 +94,7 @@ class Folder:
             )
             for uid, facts in sorted(found.items()):
                 arrived = facts.get(b"INTERNALDATE") or datetime.now(UTC)
-                yield Listing(uid, facts.get(b"RFC822.SIZE", 0), arrived.timestamp())
+                yield MailInfo(uid, facts.get(b"RFC822.SIZE", 0), arrived.timestamp())
 
     def peek(self, uid: int) -> bytes:
         """At most one byte past the limit, since some servers only estimate a mail's size."""
@@ -107,10 +110,10 @@ class Folder:
         except IMAPClientAbortError:
             raise
         except IMAPClientError:
-            pass  # The flag is a courtesy to the owner. It is the bookmark that we go by.
+            pass  # The flag is only for the mailbox's owner. The bookmark says what has been read.
 
     def idle(self, seconds: float) -> None:
-        """Returns when the server has news or the time is up, and has then heard from it."""
+        """Waits for news or the timeout. Ending IDLE then shows that the connection is alive."""
         self._client.idle()
         # `idle_check` reads without blocking, and so loses a line that arrives in two pieces.
         with selectors.DefaultSelector() as selector:

@@ -9,10 +9,16 @@ from contextlib import closing
 
 from imapclient.exceptions import IMAPClientAbortError
 
-from service.mail.envelope import MAX_MESSAGE_BYTES, Envelope, Receive, Rejected
+from service.mail.envelope import (
+    MAX_MESSAGE_BYTES,
+    TOO_LARGE,
+    Envelope,
+    Receive,
+    Rejected,
+    error_name,
+)
 from service.mail.incoming.imap_bookmark import Bookmark
-from service.mail.incoming.imap_folder import Folder, Listing, MailboxDown
-from service.mail.incoming.status_replies import TOO_LARGE, kind_of
+from service.mail.incoming.imap_folder import Folder, MailboxDown, MailInfo
 from service.mail.server_url import ServerUrl, parse_server_url
 
 __all__ = ["Mailbox", "MailboxDown", "check_login", "parse_mailbox_url"]
@@ -20,9 +26,9 @@ __all__ = ["Mailbox", "MailboxDown", "check_login", "parse_mailbox_url"]
 log = logging.getLogger(__name__)
 
 # IDLE is renewed this often, because only an answer shows that a quiet connection is alive.
-BEAT_SECONDS = 3.0
+IDLE_SECONDS = 3.0
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 30.0
-DOUBT_SECONDS, MAX_TRIES = 30.0, 10
+RETRY_SECONDS, MAX_TRIES = 30.0, 10
 START_SECONDS = 5
 
 
@@ -41,7 +47,7 @@ def check_login(url: str, tls: ssl.SSLContext | None = None) -> None:
 
 
 class Mailbox:
-    """The callbacks run on its own thread. A mail may be handed over twice, but is never missed."""
+    """The callbacks run on its own thread. A mail may be received twice, but is never missed."""
 
     def __init__(
         self,
@@ -62,126 +68,126 @@ class Mailbox:
         self._save = save
         self._caught_up = caught_up
         self._thread = threading.Thread(target=self._run, name="mailbox", daemon=True)
-        self._placed = threading.Event()
+        self._has_bookmark = threading.Event()
         self._stopping = threading.Event()
-        self._storing = threading.Lock()
+        self._store_lock = threading.Lock()
         self._folder: Folder | None = None
         self._pause = FIRST_PAUSE
 
     def start(self) -> None:
-        """On the very first start, waits a little to learn where the owner's own mail ends."""
+        """On the very first start, waits a little for the bookmark that skips existing mail."""
         self._thread.start()
-        self._placed.wait(START_SECONDS)
+        self._has_bookmark.wait(START_SECONDS)
 
     def stop(self) -> None:
         """Lets a mail being stored finish. A stopped Mailbox cannot be started again."""
         self._stopping.set()
-        with self._storing:
+        with self._store_lock:
             if folder := self._folder:
                 folder.interrupt()
         if self._thread.is_alive():
-            self._thread.join(1)  # Any longer, and it is still connecting. It will end by itself.
+            self._thread.join(1)  # If it takes longer it is connecting, and will end by itself.
 
     def _run(self) -> None:
         while not self._stopping.is_set():
             try:
-                self._visit()
+                self._connect_and_watch()
             except Exception as error:
                 if not self._stopping.is_set():
-                    cause = error if isinstance(error, MailboxDown) else kind_of(error)
+                    cause = error if isinstance(error, MailboxDown) else error_name(error)
                     log.warning("Collecting mail failed; next try in %g s: %s", self._pause, cause)
-            self._placed.set()
+            self._has_bookmark.set()
             self._stopping.wait(self._pause)
             self._pause = min(self._pause * 2, LONGEST_PAUSE)
 
-    def _visit(self) -> None:
+    def _connect_and_watch(self) -> None:
         if saved := self._load():
             self._bookmark = Bookmark.parse(saved)
-            self._placed.set()
+            self._has_bookmark.set()
         else:
             # Saved first, so that mail which comes while we cannot connect is not taken for old.
-            self._move_to(Bookmark(not_before=int(time.time())))
+            self._set_bookmark(Bookmark(not_before=int(time.time())))
         with closing(Folder(self._server, self._tls)) as folder:
             self._folder = folder
             if self._stopping.is_set():
                 return
             if not saved:
-                self._move_to(self._bookmark.at_end_of(folder))
-            elif not self._bookmark.fits(folder):
-                self._move_to(self._bookmark.found_again_in(folder))
-            self._placed.set()
+                self._set_bookmark(self._bookmark.at_end_of(folder))
+            elif not self._bookmark.matches(folder):
+                self._set_bookmark(self._bookmark.after_renumbering(folder))
+            self._has_bookmark.set()
             self._watch(folder)
 
     def _watch(self, folder: Folder) -> None:
-        doubts_due = time.monotonic()
+        retry_due = time.monotonic()
         while not self._stopping.is_set():
-            if time.monotonic() >= doubts_due:
-                self._try_doubts_again(folder)
-                doubts_due = time.monotonic() + DOUBT_SECONDS
+            if time.monotonic() >= retry_due:
+                self._retry_failed(folder)
+                retry_due = time.monotonic() + RETRY_SECONDS
             last_uid = self._bookmark.last_uid
             new = folder.uids_after(last_uid)
-            self._collect(folder, folder.listings(new))
+            self._collect(folder, folder.mail_infos(new))
             if self._bookmark.last_uid > last_uid or self._stopping.is_set():
                 continue
             if not new:
                 self._caught_up()
                 self._pause = FIRST_PAUSE
             if folder.can_idle:
-                folder.idle(BEAT_SECONDS)
+                folder.idle(IDLE_SECONDS)
             else:
-                self._stopping.wait(BEAT_SECONDS)
+                self._stopping.wait(IDLE_SECONDS)
                 folder.poll()
 
-    def _try_doubts_again(self, folder: Folder) -> None:
-        doubts = self._bookmark.doubts
-        mails = list(folder.listings(sorted(set(doubts))))
-        if deleted := set(doubts) - {mail.uid for mail in mails}:
-            self._move_to(self._bookmark.without_doubts(deleted))
+    def _retry_failed(self, folder: Folder) -> None:
+        failed = self._bookmark.doubts
+        mails = list(folder.mail_infos(sorted(set(failed))))
+        if deleted := set(failed) - {mail.uid for mail in mails}:
+            self._set_bookmark(self._bookmark.without_retries(deleted))
         self._collect(folder, mails)
 
-    def _collect(self, folder: Folder, mails: Iterable[Listing]) -> None:
+    def _collect(self, folder: Folder, mails: Iterable[MailInfo]) -> None:
         for mail in mails:
             try:
-                raw, in_doubt = self._fetch_if_wanted(folder, mail), False
-            except _Unjudged as cause:
-                raw, in_doubt = None, self._bookmark.doubts.count(mail.uid) + 1 < MAX_TRIES
-                fate = "will be tried again" if in_doubt else "is left unread for good"
+                raw, retry = self._fetch_if_wanted(folder, mail), False
+            except _CheckFailed as cause:
+                raw, retry = None, self._bookmark.doubts.count(mail.uid) + 1 < MAX_TRIES
+                fate = "will be tried again" if retry else "is left unread for good"
                 log.error("Mail %d could not be judged (%s) and %s", mail.uid, cause, fate)
-            with self._storing:
+            with self._store_lock:
                 if self._stopping.is_set():
                     break
                 if raw is not None:
-                    self._hand_over(mail, raw)
+                    self._store(mail, raw)
                     folder.mark_seen(mail.uid)
-                self._move_to(self._bookmark.past(mail, time.time(), in_doubt=in_doubt))
+                self._set_bookmark(self._bookmark.advanced_past(mail, time.time(), retry=retry))
 
-    def _fetch_if_wanted(self, folder: Folder, mail: Listing) -> bytes | None:
+    def _fetch_if_wanted(self, folder: Folder, mail: MailInfo) -> bytes | None:
         if self._bookmark.is_old(mail):
             return None
         try:
             raw = folder.peek(mail.uid) if mail.size <= MAX_MESSAGE_BYTES else None
         except (OSError, IMAPClientAbortError):
-            raise  # The connection's fault, and so an outage.
+            raise  # The connection failed, so this is no fault of the mail.
         except Exception as error:
-            raise _Unjudged(kind_of(error)) from None
+            raise _CheckFailed(error_name(error)) from None
         if raw is None or len(raw) > MAX_MESSAGE_BYTES:
             log.warning("Mail %d is left unread. %s", mail.uid, TOO_LARGE)
             return None
         try:
             return raw if self._wanted(raw) else None
         except Exception as error:
-            raise _Unjudged(kind_of(error)) from None
+            raise _CheckFailed(error_name(error)) from None
 
-    def _hand_over(self, mail: Listing, raw: bytes) -> None:
+    def _store(self, mail: MailInfo, raw: bytes) -> None:
         try:
             self._receive(raw, Envelope())
         except Rejected as rejection:
             log.info("Mail %d was rejected: %s", mail.uid, rejection)
 
-    def _move_to(self, bookmark: Bookmark) -> None:
+    def _set_bookmark(self, bookmark: Bookmark) -> None:
         self._save(str(bookmark))
         self._bookmark = bookmark
 
 
-class _Unjudged(Exception):
-    """This one mail could not be fetched or judged. The fault may pass, or may lie in the mail."""
+class _CheckFailed(Exception):
+    """This one mail could not be fetched or checked. The cause may be temporary, or the mail."""

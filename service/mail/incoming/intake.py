@@ -1,5 +1,6 @@
-"""Where every way in ends, and where a stored mail is read for the ruling on it."""
+"""Stores a mail that has arrived, and reads a stored mail when its turn comes."""
 
+from dataclasses import replace
 from hashlib import sha256
 
 from service.commands import read_command
@@ -7,67 +8,52 @@ from service.inbox import queue as inbox
 from service.inbox.incoming_mail import IncomingMail
 from service.mail.addressing import answered_nonce, is_ours, nonces_in
 from service.mail.envelope import Envelope
-from service.mail.parse import Heading, fresh_text, read_bounce, read_heading, slim
+from service.mail.parse import parse_mail, read_bounce, without_attachments
 from service.mail.probe import is_probe
 from service.runtime.site import Site
 
-_MOST_BOUNCED = 20
+_MAX_BOUNCED = 20
 
 
 def receive(site: Site, raw: bytes, envelope: Envelope) -> None:
     """Returns once the mail is on disk. Attachments are not kept."""
-    raw = slim(raw)
-    heading = read_heading(raw, envelope)
-    nonce = answered_nonce(site, heading)
-    inbox.receive(site, raw, _fingerprint(raw, heading, nonce), nonce, envelope.sender == "")
+    raw = without_attachments(raw)
+    mail = parse_mail(raw, envelope)
+    nonce = answered_nonce(site, mail)
+    inbox.receive(site, raw, fingerprint(raw, mail, nonce), nonce, envelope.sender == "")
 
 
 def is_for_us(site: Site, raw: bytes) -> bool:
-    """Whether a mail in somebody's personal mailbox is any of our business."""
-    raw = slim(raw)
-    heading = read_heading(raw, Envelope())
-    if heading.robot:
-        # Our own mail to the mailbox's owner bears a token too, and must stay unread for them.
-        letter = read_mail(site, raw, null_sender=False)
-        return is_probe(site, heading) or bool(
-            letter.bounced_nonces or (letter.unsubscribes and answered_nonce(site, heading))
-        )
-    if answered_nonce(site, heading):
+    """Whether a mail in somebody's personal mailbox is meant for this service."""
+    mail = read_mail(site, without_attachments(raw), null_sender=False)
+    is_reply = answered_nonce(site, mail) is not None
+    if mail.robot:
+        # Our own mail to the mailbox's owner has a token too, and must stay unread for them.
+        return is_probe(site, mail) or bool(mail.bounced_nonces) or (is_reply and mail.unsubscribes)
+    if is_reply:
         return True
-    lines = [heading.subject, *(line for part in fresh_text(raw) for line in part)]
+    lines = [mail.subject, *(line for part in mail.parts() for line in part)]
     commands = (read_command(line, None) for line in lines)
     return any(command and command.verb == "new" for command in commands)
 
 
 def read_mail(site: Site, raw: bytes, null_sender: bool) -> IncomingMail:
-    heading = read_heading(raw, Envelope(sender="" if null_sender else None))
-    bounce = read_bounce(raw) if heading.robot else None
-    bounce = bounce if bounce and bounce.hard else None
-    sender = heading.sender
-    others = {
-        person.address: person.name
-        for person in heading.to
-        if person.address != (sender and sender.address)
-        and not is_ours(site.config, person.address)
-    }
-    return IncomingMail(
-        sender=sender.address if sender else None,
-        sender_name=sender.name if sender else "",
-        copied=tuple((name, address) for address, name in others.items()),
-        subject=heading.subject,
-        message_id=heading.message_id,
-        date=heading.date,
-        language=heading.language,
-        robot=heading.robot,
-        parts=lambda: fresh_text(raw),
-        bounced_nonces=nonces_in(site, bounce.mentions)[:_MOST_BOUNCED] if bounce else (),
-        bounced_addresses=bounce.recipients if bounce else (),
-    )
+    """Parses a stored mail, and adds what depends on this site's address and tokens."""
+    mail = parse_mail(raw, Envelope(sender="" if null_sender else None))
+    if mail.robot and (bounce := read_bounce(raw)) and bounce.hard:
+        nonces = nonces_in(site, bounce.mentions)[:_MAX_BOUNCED]
+        mail = replace(mail, bounced_nonces=nonces, bounced_addresses=bounce.recipients)
+    others = tuple(each for each in mail.copied if not is_ours(site.config, each.address))
+    return replace(mail, copied=others)
 
 
-def _fingerprint(raw: bytes, heading: Heading, nonce: str | None) -> str:
-    """Blind to what a second delivery changes: trace headers and line ends."""
-    marks = ascii((nonce, heading.sender, heading.message_id, heading.date, heading.subject))
+def fingerprint(raw: bytes, mail: IncomingMail, nonce: str | None) -> str:
+    """The same for two deliveries of a mail, whose trace headers and line ends may differ.
+
+    Fingerprints are stored, so the hashed text must stay exactly as release 0.1.0 wrote it.
+    """
+    sender = mail.sender and f"Person(name={mail.sender_name!a}, address={mail.sender!a})"
+    headers = f"({nonce!a}, {sender}, {mail.message_id!a}, {mail.date!a}, {mail.subject!a})"
     # Some programs send no Message-ID, and then only the text tells two mails apart.
-    body = b"" if heading.message_id else raw.replace(b"\r\n", b"\n").partition(b"\n\n")[2]
-    return sha256(marks.encode() + b"".join(body.split())).hexdigest()
+    body = b"" if mail.message_id else raw.replace(b"\r\n", b"\n").partition(b"\n\n")[2]
+    return sha256(headers.encode() + b"".join(body.split())).hexdigest()

@@ -4,8 +4,15 @@ import re
 from dataclasses import replace
 from typing import BinaryIO
 
-from service.mail.envelope import MAX_MESSAGE_BYTES, Envelope, Receive, Rejected
-from service.mail.incoming.status_replies import NOT_STORED, TOO_LARGE, kind_of, reason_of
+from service.mail.envelope import (
+    MAX_MESSAGE_BYTES,
+    NOT_STORED,
+    TOO_LARGE,
+    Envelope,
+    Receive,
+    Rejected,
+    error_name,
+)
 
 DELIVERED = 0
 BOUNCE = 65
@@ -30,10 +37,10 @@ def deliver(stream: BinaryIO, envelope: Envelope, receive: Receive) -> tuple[int
             sender = ""
         receive(raw, replace(envelope, sender=sender))
     except Rejected as rejection:
-        return BOUNCE, f"5.6.0 {reason_of(rejection)}"
+        return BOUNCE, f"5.6.0 {rejection.reason}"
     except Exception as error:
         # Left uncaught it would exit with 1, which bounces the mail.
-        return DEFER, f"4.3.0 {NOT_STORED} ({kind_of(error)})"
+        return DEFER, f"4.3.0 {NOT_STORED} ({error_name(error)})"
     return DELIVERED, ""
 
 

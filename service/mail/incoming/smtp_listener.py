@@ -8,14 +8,19 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Literal
 
 from service.mail.envelope import Receive
-from service.mail.incoming.smtp_session import MAX_CONNECTIONS, Desk, LmtpSession, SmtpSession
+from service.mail.incoming.smtp_session import (
+    MAX_CONNECTIONS,
+    ListenerState,
+    LmtpSession,
+    SmtpSession,
+)
 
-# Only a mail that is being stored is whole in memory, so this number caps the memory too.
-STORERS = 4
+# Only a mail that is being stored is whole in memory, so this number also limits the memory.
+STORING_THREADS = 4
 FINISH_SECONDS = 30
 
 
-class Listener:
+class SmtpListener:
     """`accepts` runs on the event loop and must not block. `receive` runs on other threads."""
 
     def __init__(
@@ -54,17 +59,17 @@ class Listener:
             thread.join(FINISH_SECONDS)
 
     async def _serve(self, bound: socket.socket, stop: Future[None]) -> None:
-        with ThreadPoolExecutor(STORERS, thread_name_prefix="listener") as storers:
-            desk = Desk(self._accepts, self._receive, storers)
+        with ThreadPoolExecutor(STORING_THREADS, thread_name_prefix="listener") as executor:
+            shared = ListenerState(self._accepts, self._receive, executor)
             server = await asyncio.get_running_loop().create_server(
-                lambda: self._session(desk), sock=bound, backlog=MAX_CONNECTIONS
+                lambda: self._session(shared), sock=bound, backlog=MAX_CONNECTIONS
             )
             await asyncio.wrap_future(stop)
             server.close()
-            desk.closing = True
+            shared.closing = True
             while True:
                 await asyncio.sleep(0.01)  # Also lets a connection just accepted get its session.
-                if not desk.sessions:
+                if not shared.sessions:
                     break
-                for session in desk.sessions - desk.storing:
+                for session in shared.sessions - shared.storing:
                     session.hang_up("421 4.3.2 Shutting down; try again later")

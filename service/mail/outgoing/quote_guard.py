@@ -132,7 +132,7 @@ def _has_verb(word: str) -> bool:
 
 @_cached
 def _as_read(word: str) -> str:
-    return normalize.normalize(characters.narrow(characters.clean_line(word)))
+    return normalize.normalize(characters.fold_full_width(characters.clean_line(word)))
 
 
 def _markup_as_read(word: str) -> str:

@@ -1,7 +1,7 @@
 """Recognises what a client writes above earlier mail: an attribution, a banner or a header block.
 
-Shape decides wherever it can, so that any language is covered. The word lists only add the short
-forms that have too little shape, such as "Ada wrote:".
+Most are recognised by their punctuation, dates and addresses, which works in any language. The
+word lists are for short forms that lack those, such as "Ada wrote:".
 """
 
 import re
@@ -23,7 +23,7 @@ _WROTE = re.compile(
     r"|写道|寫道|작성|เขียนว่า",
     re.I,
 )
-# People frame a heading of their own too, but with few dashes.
+# People put dashes around their own headings too, but fewer of them.
 _WIDE_BANNER = re.compile(r"[-_=—─]{4,}[^-_=—─]+[-_=—─]{4}")
 _BANNER = re.compile(r"[-_=—─]{2}.*[-_=—─]{2}")
 _ORIGINAL = re.compile(r"original (?:message|e?-?mail)|reply message|元のメッセージ|原始邮件", re.I)
@@ -67,16 +67,16 @@ def _attribution(lines: Sequence[str]) -> int:
     first = lines[0]
     if _is_attribution(first):
         return 1
-    if not _is_stamped(first):
+    if not _has_date_and_time(first):
         # The name may come first and the date on a second line.
         both = " ".join(lines[:2])
         is_wrapped = len(first) > 40 and "<" in first and both.count("@") == 1
         return 2 if is_wrapped and _is_attribution(both) else 0
     for count, last in enumerate(lines[1:4], start=2):
-        if not last or _is_stamped(last):
+        if not last or _has_date_and_time(last):
             break
         text = " ".join(lines[:count])
-        # A short line with a date, such as an `away` command, was hardly wrapped.
+        # A short line with a date, such as an `away` command, is unlikely to have been wrapped.
         plausible = len(first) > 50 or _ADDRESS.search(text) or _WROTE.search(text)
         if plausible and _is_attribution(text):
             return count
@@ -87,10 +87,10 @@ def _attribution(lines: Sequence[str]) -> int:
 def _is_attribution(text: str) -> bool:
     if not text.endswith(_COLONS):
         return False
-    return _is_stamped(text) or bool(_ADDRESS.search(text) or _WROTE.search(text))
+    return _has_date_and_time(text) or bool(_ADDRESS.search(text) or _WROTE.search(text))
 
 
-def _is_stamped(text: str) -> bool:
+def _has_date_and_time(text: str) -> bool:
     return bool(_TIME.search(text) and _DATE.search(text))
 
 
@@ -100,11 +100,13 @@ def _header_block(lines: Sequence[str]) -> int:
         return 0
     length, labels = _fields(lines)
     text = " ".join(lines[:length])
-    clues = bool(_ADDRESS.search(text)) + _is_stamped(text) + sum(map(_is_known_label, labels))
+    clues = (
+        bool(_ADDRESS.search(text)) + _has_date_and_time(text) + sum(map(_is_known_label, labels))
+    )
     if _FROM.fullmatch(first[1]):
         return length if clues >= 2 or not first[2] else 0
     # "PS: good luck" may stand right above a block without being part of it.
-    belongs = _is_known_label(first[1]) or _ADDRESS.search(first[2]) or _is_stamped(first[2])
+    belongs = _is_known_label(first[1]) or _ADDRESS.search(first[2]) or _has_date_and_time(first[2])
     if not belongs and (not first[2] or any(map(_FROM.fullmatch, labels[1:2]))):
         return 0
     return length if len(labels) >= 2 and clues >= 1 and len(labels) + clues >= 4 else 0

@@ -1,17 +1,17 @@
 """Reads a mail server's notice that a mail was not delivered.
 
-A hard bounce stops all mail to a player, so whatever is unclear is not hard.
+A hard bounce stops all mail to a player, so an unclear bounce counts as soft.
 """
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from service.mail.parse.automatic import is_auto_reply, is_from_mail_server, report_type
-from service.mail.parse.content import Content
-from service.mail.parse.headers import Headers
+from service.mail.parse.body import Body
+from service.mail.parse.headers import header_text
 from service.mail.parse.html_text import html_lines
-from service.mail.parse.parts import scan
+from service.mail.parse.message import Part, parse_message
+from service.mail.parse.robots import is_auto_reply, is_from_mail_server, report_type
 
 _ADDRESS = re.compile(r"(?<![\w.+=%-])[\w.+=%-]{1,200}@[\w-][\w.-]{0,252}", re.ASCII)
 _ID = re.compile(r"<([!-;=?A-~]{1,200}@[!-;=?A-~]{1,253})>")
@@ -60,34 +60,34 @@ class Bounce:
 
 def read_bounce(raw: bytes) -> Bounce | None:
     """`None` unless this is a notice of failed or delayed delivery."""
-    content = Content(scan(raw))
-    headers = content.root.headers
-    if not (content.status or _is_prose_notice(headers)):
+    message = parse_message(raw)
+    body = Body(message)
+    if not (body.delivery_status or _is_prose_notice(message)):
         return None
-    text = content.plain or "\n".join(line.text for line in html_lines(content.html))
+    text = body.plain or "\n".join(line.text for line in html_lines(body.html))
     # Our own mail, copied below the notice, must not be taken for the server's words.
     notice = _COPY_BEGINS.split(text, maxsplit=1)[0]
-    verdicts = _reported(content.status or notice, notice)
+    verdicts = _report_verdicts(body.delivery_status or notice, notice)
     if verdicts is None:
-        named = _addresses(headers.get("x-failed-recipients")) or _addresses(notice)
-        verdicts = [(_is_hard(headers.get("subject") + "\n" + notice), named)]
+        named = _addresses(header_text(message, "x-failed-recipients")) or _addresses(notice)
+        verdicts = [(_is_hard(message.get("subject", "") + "\n" + notice), named)]
     if not verdicts:
         return None
     hard = any(is_hard for is_hard, _ in verdicts)
     recipients = (each for is_hard, named in verdicts if is_hard == hard for each in named)
-    own = [headers.get(name) for name in ("to", "in-reply-to", "references")]
-    everything = "\n".join([*own, text, content.status, content.returned_headers])
+    own = [header_text(message, name) for name in ("to", "in-reply-to", "references")]
+    everything = "\n".join([*own, text, body.delivery_status, body.returned_headers])
     mentions = _addresses(everything) + _ID.findall(everything.lower())
     return Bounce(hard, _distinct(recipients), _distinct(mentions))
 
 
-def _is_prose_notice(headers: Headers) -> bool:
+def _is_prose_notice(message: Part) -> bool:
     """Read receipts and complaints are reports too, but not about delivery."""
-    is_about_delivery = report_type(headers).endswith("delivery-status")
-    return is_about_delivery and is_from_mail_server(headers) and not is_auto_reply(headers)
+    is_about_delivery = report_type(message).endswith("delivery-status")
+    return is_about_delivery and is_from_mail_server(message) and not is_auto_reply(message)
 
 
-def _reported(status: str, notice: str) -> list[tuple[bool, list[str]]] | None:
+def _report_verdicts(status: str, notice: str) -> list[tuple[bool, list[str]]] | None:
     """For each recipient in an RFC 3464 report that was not reached: is it hard, and who is it?"""
     blocks = [block for block in re.split(r"\n[ \t]*\n", status) if _ACTION.search(block)]
     if not blocks:

@@ -1,12 +1,12 @@
-"""Tidies a line of text without changing what its writer saw.
+"""Cleans a line of text without changing what its writer saw.
 
 NFKC is no use here: it would turn `5²` into `52`, and so one move into another.
 """
 
 import re
 
-LOST = "\ufffd"
-"""Stands for whatever cannot be read. No command holds it, so its line is never played."""
+UNREADABLE = "\ufffd"
+"""Replaces whatever cannot be read. No command contains it, so its line is never played."""
 
 _WIDE = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _WIDE_LETTERS = {wide: code for wide, code in _WIDE.items() if chr(code).isalnum()}
@@ -16,9 +16,9 @@ _INVISIBLE = re.compile(
     r"[\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202c\u2060\u2066-\u2069\ufeff]"
 )
 # Joiners are part of the spelling of emoji and Persian, but mean nothing beside ASCII.
-_IDLE_JOINER = re.compile(r"(?<![^ -~])[\u200c\u200d]|[\u200c\u200d](?![^ -~])")
+_NEEDLESS_JOINER = re.compile(r"(?<![^ -~])[\u200c\u200d]|[\u200c\u200d](?![^ -~])")
 # Control characters, lone surrogates, and the overrides that show text in another order.
-_UNREADABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]")
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]")
 _DASH_IN_NUMBER = re.compile(r"(?<=[0-9])[\u2010-\u2015\u2212ー](?=[0-9])")
 _PHOTO_PLACEHOLDER = "\ufffc"
 
@@ -26,13 +26,13 @@ _PHOTO_PLACEHOLDER = "\ufffc"
 def clean_line(text: str) -> str:
     """One line, with single plain spaces and nothing that a database or a header would refuse."""
     if not text.isascii():
-        text = _IDLE_JOINER.sub("", _INVISIBLE.sub("", text))
+        text = _NEEDLESS_JOINER.sub("", _INVISIBLE.sub("", text))
         text = text.replace(_PHOTO_PLACEHOLDER, " ")
     text = " ".join(text.split())
-    return text if text.isprintable() else _UNREADABLE.sub(LOST, text.strip("\0 "))
+    return text if text.isprintable() else _UNSAFE.sub(UNREADABLE, text.strip("\0 "))
 
 
-def narrow(line: str) -> str:
+def fold_full_width(line: str) -> str:
     """Folds full-width letters and digits; punctuation too, unless it belongs to Japanese prose."""
     if line.isascii():
         return line

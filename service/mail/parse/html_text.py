@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from service.mail.parse.characters import LOST
+from service.mail.parse.characters import UNREADABLE
 from service.mail.parse.html_tags import Tag, tokens
-from service.mail.parse.lines import Line, Role, line_of
+from service.mail.parse.lines import Line, Role, read_line
 
 
 class _Effect(Enum):
@@ -40,7 +40,7 @@ _BY_STYLE = {
     _Effect.STRUCK: re.compile(r"line-through"),
     _Effect.PREFORMATTED: re.compile(r"white-space\s*:\s*pre"),
 }
-# A bar in the margin may be a quote's, or belong to a box within unmarked history.
+# A left border marks a quote, or a box inside unmarked history. Both count as history.
 _BAR = re.compile(r"border-left\s*:[^;]{0,40}solid")
 # Gmail's and Thunderbird's outer wrappers are not here, because people type inside them.
 _BY_NAME = {
@@ -67,7 +67,7 @@ def html_lines(html: str) -> list[Line]:
             writer.open(token)
         else:
             writer.close(token.name)
-    if not html.endswith(LOST):  # It was cut short, perhaps in the middle of a line.
+    if not html.endswith(UNREADABLE):  # It was cut short, perhaps in the middle of a line.
         writer.end_line()
     return writer.lines
 
@@ -96,13 +96,13 @@ class _Writer:
         self.regions: dict[Role | _Effect, _Region] = {}
         self.lines: list[Line] = []
         self.pieces: list[str] = []
-        self.role = Role.FRESH
+        self.role = Role.NEW
 
     def write(self, text: str) -> None:
         if _Effect.HIDDEN in self.regions:
             return
         if _Effect.STRUCK in self.regions and text.strip():
-            text = LOST
+            text = UNREADABLE
         first, *others = text.split("\n") if _Effect.PREFORMATTED in self.regions else [text]
         self.add(first)
         for other in others:
@@ -110,8 +110,8 @@ class _Writer:
             self.add(other)
 
     def add(self, text: str) -> None:
-        if self.role is Role.FRESH and self.regions and text.strip():
-            self.role = next((role for role in _ROLES if role in self.regions), Role.FRESH)
+        if self.role is Role.NEW and self.regions and text.strip():
+            self.role = next((role for role in _ROLES if role in self.regions), Role.NEW)
         self.pieces.append(text)
 
     def open(self, tag: Tag) -> None:
@@ -143,9 +143,9 @@ class _Writer:
         text = "".join(self.pieces)
         if even_if_empty or text.strip():
             self.lines.append(
-                line_of(text, Role.QUOTE if Role.QUOTE in self.regions else self.role)
+                read_line(text, Role.QUOTE if Role.QUOTE in self.regions else self.role)
             )
-        self.pieces, self.role = [], Role.FRESH
+        self.pieces, self.role = [], Role.NEW
 
     def effects(self, tag: Tag) -> Iterator[Role | _Effect]:
         if tag.name in _BY_TAG:

@@ -1,86 +1,86 @@
-"""Finds the newly written lines of a reply. Each of its two forms is a check on the other."""
+"""Finds the newly written lines of a reply. The plain and HTML parts check each other."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import groupby
 
-from service.mail.parse.content import Content
+from service.mail.parse.body import Body
 from service.mail.parse.html_text import html_lines
 from service.mail.parse.lines import Line, Role, plain_lines, words
-from service.mail.parse.parts import scan
-from service.mail.parse.quoted_history import sort_out
+from service.mail.parse.message import parse_message
+from service.mail.parse.quoted_history import mark_history
 from service.mail.parse.unwrap import unwrap
 
 _EARLIER_MAIL = (Role.QUOTE, Role.INTRODUCTION, Role.HISTORY)
-# Each of these lines is searched for in the whole of the other form.
+# Each of these lines is searched for in the whole of the other part.
 _MAX_CHECKED_LINES = 200
-# A line of this many words is not in both the reply and the history by chance.
-_TELLING_WORDS = 5
+# A line of this many words that is also in the history was copied from there.
+_COPIED_LINE_WORDS = 5
 
 
-def fresh_text(raw: bytes) -> Iterator[list[str]]:
+def read_new_text(raw: bytes) -> Iterator[list[str]]:
     """The newly written lines of the plain part, then those of the HTML part.
 
-    One empty line stands between two that were apart, so that nobody joins them.
+    Lines that were not adjacent have one empty line between them, so that they are not joined.
     """
-    reply = _Reply(Content(scan(raw)))
-    if reply.content.plain:
+    reply = _Reply(Body(parse_message(raw)))
+    if reply.body.plain:
         # Where the plain part shows no history, the HTML part may still mark some.
-        is_unmarked = not _has_history(reply.plain) and reply.content.html
-        yield _checked(reply.plain, reply.html) if is_unmarked else _fresh(reply.plain)
-    if reply.content.html:
-        yield _checked(reply.html, reply.plain)
+        is_unmarked = not _has_history(reply.plain) and reply.body.html
+        yield _cross_checked(reply.plain, reply.html) if is_unmarked else _new_lines(reply.plain)
+    if reply.body.html:
+        yield _cross_checked(reply.html, reply.plain)
 
 
 class _Reply:
-    def __init__(self, content: Content) -> None:
-        self.content = content
+    def __init__(self, body: Body) -> None:
+        self.body = body
 
     @cached_property
     def plain(self) -> list[Line]:
-        lines = sort_out(plain_lines(self.content.plain))
-        if self.content.flowed:
+        lines = mark_history(plain_lines(self.body.plain))
+        if self.body.flowed:
             return lines
         return unwrap(lines, self.begins_html_line)
 
     @cached_property
     def html(self) -> list[Line]:
-        return sort_out(html_lines(self.content.html))
+        return mark_history(html_lines(self.body.html))
 
     @cached_property
     def html_beginnings(self) -> set[str]:
-        return {_beginning(text) for text in _fresh(self.html) if text}
+        return {_beginning(text) for text in _new_lines(self.html) if text}
 
     def begins_html_line(self, text: str) -> bool | None:
-        return _beginning(text) in self.html_beginnings if self.content.html else None
+        return _beginning(text) in self.html_beginnings if self.body.html else None
 
 
-def _checked(lines: list[Line], other: list[Line]) -> list[str]:
-    """The fresh lines of one form, less whatever the other form holds to be earlier mail."""
-    left_out = " ".join(words(text) for text, role in other if text and role is not Role.FRESH)
+def _cross_checked(lines: list[Line], other: list[Line]) -> list[str]:
+    """The new lines of one part, without those that the other part marks as earlier mail."""
+    left_out = " ".join(words(text) for text, role in other if text and role is not Role.NEW)
     if not left_out:
-        return _fresh(lines)
+        return _new_lines(lines)
     left_out = f" {left_out} "
-    agreed = {words(text) for text in _fresh(other) if text}
-    # If only the other form found the history, it is hiding somewhere among these lines.
+    agreed = {words(text) for text in _new_lines(other) if text}
+    # If only the other part found the history, some of these lines may belong to it.
     trusted = _has_history(lines) or not _has_history(other)
     # A client may run the last typed line into its attribution.
     introduction = next((words(text) for text, role in other if role is Role.INTRODUCTION), "")
     kept = []
-    for text in _fresh(lines)[:_MAX_CHECKED_LINES]:
+    for text in _new_lines(lines)[:_MAX_CHECKED_LINES]:
         key = words(text)
         if not text or key in agreed or (trusted and introduction.startswith(f"{key} ")):
             kept.append(text)
         elif f" {key} " in left_out:
-            trusted = trusted and len(key.split()) < _TELLING_WORDS
+            trusted = trusted and len(key.split()) < _COPIED_LINE_WORDS
             kept.append("")
         else:
             kept.append(text if trusted else "")
     return _paragraphs(kept)
 
 
-def _fresh(lines: list[Line]) -> list[str]:
-    return _paragraphs(text if role is Role.FRESH else "" for text, role in lines)
+def _new_lines(lines: list[Line]) -> list[str]:
+    return _paragraphs(text if role is Role.NEW else "" for text, role in lines)
 
 
 def _paragraphs(texts: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Decides, from the top down, which unmarked lines are not newly written either."""
+"""Finds earlier mail and signatures among the lines that have no quote marks."""
 
 import re
 from itertools import takewhile
@@ -14,13 +14,13 @@ _ADVERTISEMENT = re.compile(
 )
 
 
-def sort_out(lines: list[Line]) -> list[Line]:
-    """The same lines, each with its true role."""
+def mark_history(lines: list[Line]) -> list[Line]:
+    """The same lines, with introductions, history and signatures marked as such."""
     done: list[Line] = []
     introduced = in_signature = False
     while (index := len(done)) < len(lines):
         text, role = line = lines[index]
-        if role is Role.HISTORY or (role is Role.FRESH and announces_forward(text)):
+        if role is Role.HISTORY or (role is Role.NEW and announces_forward(text)):
             break
         if role is Role.QUOTE:
             quote = _run(lines, index)
@@ -41,7 +41,7 @@ def sort_out(lines: list[Line]) -> list[Line]:
 
 
 def _introduction(lines: list[Line], index: int) -> int:
-    ahead = takewhile(lambda line: line.role is Role.FRESH, lines[index : index + LOOKAHEAD])
+    ahead = takewhile(lambda line: line.role is Role.NEW, lines[index : index + LOOKAHEAD])
     return introduction_length([line.text for line in ahead])
 
 

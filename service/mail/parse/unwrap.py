@@ -30,14 +30,14 @@ def unflow(text: str, *, delete_space: bool) -> str:
 
 
 def unwrap(lines: list[Line], begins_a_line: Callable[[str], bool | None]) -> list[Line]:
-    """Joins each fresh line that is only the overflow of the fresh or quoted line above.
+    """Joins each new line that is only the overflow of the new or quoted line above.
 
-    `begins_a_line` asks the HTML part where the writer's breaks are. With none, it says `None`.
+    `begins_a_line` says whether a text begins a line of the HTML part, or `None` without one.
     """
-    if any(len(text) > _WIDEST and " " in text for text, role in lines if role is Role.FRESH):
+    if any(len(text) > _WIDEST and " " in text for text, role in lines if role is Role.NEW):
         return lines  # This client does not wrap what is typed.
     groups: list[tuple[list[str], Role]] = []
-    edge = Line("", Role.FRESH)
+    edge = Line("", Role.NEW)
     for above, line, below in zip([edge, *lines], lines, [*lines[1:], edge], strict=False):
         if not _may_overflow(above, line):
             overflow = None
@@ -54,9 +54,9 @@ def unwrap(lines: list[Line], begins_a_line: Callable[[str], bool | None]) -> li
 
 def _may_overflow(above: Line, line: Line) -> bool:
     """Whether the first word of `line` would not have fitted on the line above."""
-    if not line.text or line.role is not Role.FRESH:
+    if not line.text or line.role is not Role.NEW:
         return False
-    if " " not in above.text or above.role not in (Role.FRESH, Role.QUOTE):
+    if " " not in above.text or above.role not in (Role.NEW, Role.QUOTE):
         return False
     width = len(above.text) + (len("> ") if above.role is Role.QUOTE else 0)
     first_word = line.text.partition(" ")[0]

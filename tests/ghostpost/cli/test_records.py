@@ -98,7 +98,7 @@ def test_verify_stops_at_the_first_bad_record_and_says_where_it_is(record):
         (b" \r\n", "holds no record"),
         (b'{\n"game": ', "not JSON (line 2, column 9)"),
         (b"[]", "A record is a JSON object"),
-        ('{"players": ["Zoë"]}'.encode("cp1252"), "Save it as UTF-8"),
+        (b'{"players": ["\x81"]}', "Save it as UTF-8"),
         (b"[" * 100_000, "nested too deeply"),
         (b"9" * 5000, "too long a number"),
     ],

@@ -4,7 +4,7 @@ import re
 import smtplib
 from contextlib import contextmanager
 
-from service.mail.incoming.ways_in import listener_for
+from service.mail.incoming.connect import listener_for
 from service.runtime import downtime
 from tests.support.dovecot import Dovecot
 from tests.support.host import contents, ghostpost

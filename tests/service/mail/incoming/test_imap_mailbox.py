@@ -80,8 +80,8 @@ def dovecot():
 
 @pytest.fixture(autouse=True)
 def hurry(monkeypatch):
-    monkeypatch.setattr(imap_mailbox, "BEAT_SECONDS", 0.03)
-    monkeypatch.setattr(imap_mailbox, "DOUBT_SECONDS", 0.03)
+    monkeypatch.setattr(imap_mailbox, "IDLE_SECONDS", 0.03)
+    monkeypatch.setattr(imap_mailbox, "RETRY_SECONDS", 0.03)
     monkeypatch.setattr(imap_mailbox, "LONGEST_PAUSE", 0.25)
 
 
@@ -126,7 +126,7 @@ def test_it_reads_the_folder_that_the_url_names(site):
 
 
 def test_idle_brings_mail_and_stop_ends_it_without_waiting_for_the_beat(site, monkeypatch):
-    monkeypatch.setattr(imap_mailbox, "BEAT_SECONDS", 3600)
+    monkeypatch.setattr(imap_mailbox, "IDLE_SECONDS", 3600)
     site.deliver("an old letter")
     site.start()
     eventually(lambda: site.beats)

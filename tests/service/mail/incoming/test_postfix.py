@@ -5,7 +5,7 @@ import smtplib
 import pytest
 
 from service.mail.envelope import Envelope, Rejected
-from service.mail.incoming.smtp_listener import Listener
+from service.mail.incoming.smtp_listener import SmtpListener
 from service.mail.outgoing.relay import Relay
 from service.mail.outgoing.smtp_errors import TryLater, Undeliverable
 from tests.support.needs import eventually
@@ -25,7 +25,7 @@ def site():
             raise errors.pop()
         got.append((raw, envelope))
 
-    listener = Listener("127.0.0.1", 0, protocol="lmtp", accepts=bool, receive=receive)
+    listener = SmtpListener("127.0.0.1", 0, protocol="lmtp", accepts=bool, receive=receive)
     listener.start()
     with Postfix(DOMAIN, lmtp_port=listener.port) as postfix:
         yield postfix, got, errors

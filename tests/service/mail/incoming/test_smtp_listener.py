@@ -11,7 +11,7 @@ import pytest
 
 from service.mail.envelope import MAX_MESSAGE_BYTES, Envelope, Rejected
 from service.mail.incoming import smtp_session
-from service.mail.incoming.smtp_listener import Listener
+from service.mail.incoming.smtp_listener import SmtpListener
 from tests.support.needs import eventually
 
 ADA, SEAT = "ada@example.org", "play+s3cr3t@games.localhost"
@@ -22,7 +22,7 @@ class Site:
     def __init__(self, protocol, cleanup):
         self.got = []
         self._protocol, self._cleanup = protocol, cleanup
-        self.listener = Listener(
+        self.listener = SmtpListener(
             "127.0.0.1",
             0,
             protocol=protocol,
@@ -234,7 +234,9 @@ def test_stop_answers_the_mail_being_stored_and_frees_the_port(site):
 
 
 def test_a_taken_port_fails_the_start(site):
-    rival = Listener("127.0.0.1", site.listener.port, protocol="smtp", accepts=bool, receive=print)
+    rival = SmtpListener(
+        "127.0.0.1", site.listener.port, protocol="smtp", accepts=bool, receive=print
+    )
     with pytest.raises(OSError, match="in use"):
         rival.start()
 

@@ -12,7 +12,7 @@ from engine import GAMES, Setup
 from service.commands import SPELLINGS, read_command, understand
 from service.mail.outgoing.quote_guard import guard_html, guard_text
 from service.mail.outgoing.word_wrap import wrap
-from service.mail.parse import fresh_text
+from service.mail.parse import read_new_text
 from service.mail.parse.html_text import html_lines
 from service.mail.parse.lines import plain_lines
 from tests.support.every_mail import every_mail
@@ -119,6 +119,8 @@ def test_a_mail_that_is_quoted_back_yields_just_what_was_typed(sqlite_world, gam
         trials += [(next(others), typed) for typed in (move, "", move)]
         trials += [(style, move) for style in PASTED if label == "turn"]
         for style, typed in trials:
-            reply = understand(fresh_text(STYLES[style](mail.message, typed)), RULES[game], "ghost")
+            reply = understand(
+                read_new_text(STYLES[style](mail.message, typed)), RULES[game], "ghost"
+            )
             read = [(command.verb, command.text) for command in reply.commands]
             assert read == ([("move", move)] if typed else []), (label, style)

@@ -1,6 +1,6 @@
 import pytest
 
-from service.mail.parse import read_bounce, slim
+from service.mail.parse import read_bounce, without_attachments
 from tests.support.raw_mail import HEADING, html, multipart, part
 
 DAEMON = b"From: MAILER-DAEMON@mx.example.net\r\nTo: play@haunt.example\r\n"
@@ -24,7 +24,7 @@ def report(*recipients, words="Sorry."):
 
 
 def bounce(raw):
-    found = read_bounce(slim(raw))
+    found = read_bounce(without_attachments(raw))
     assert found == read_bounce(raw)
     return found
 

@@ -6,7 +6,7 @@ from dataclasses import astuple
 import pytest
 
 from service.mail.envelope import Envelope, Rejected
-from service.mail.parse import fresh_text, read_bounce, read_heading, slim
+from service.mail.parse import parse_mail, read_bounce, read_new_text, without_attachments
 from tests.support.hostile_mail import SHAPES, read_everything
 from tests.support.raw_mail import HEADING, both, multipart, part
 
@@ -29,6 +29,9 @@ SPLINTERS = [
         b"|"
     ),
     b"9" * 5000,
+    b"\x1b$B\x1b.J\x1bN$3",
+    b"; name*=a; name*0=b",
+    b"; boundary*=idna''%ff",
     b"&#" + b"9" * 5000,
     b"\xed\xa0\x80",
     b"\xe2\x80\xa8",
@@ -59,14 +62,14 @@ def test_broken_mail_raises_only_rejected_and_yields_only_safe_text(seed):
     for _ in range(500):
         raw = mutated(chance)
         try:
-            stored = slim(raw)
+            stored = without_attachments(raw)
         except Rejected:
             continue
-        forms, bounce = list(fresh_text(stored)), read_bounce(stored)
-        heading = read_heading(stored, Envelope(None, ("a\0\udc80\n@b",)))
-        for text in strings([forms, astuple(heading), bounce and astuple(bounce)]):
+        forms, bounce = list(read_new_text(stored)), read_bounce(stored)
+        mail = parse_mail(stored, Envelope(None, ("a\0\udc80\n@b",)))
+        for text in strings([forms, list(vars(mail).values()), bounce and astuple(bounce)]):
             assert not UNSAFE.search(text), raw
-        assert list(filter(None, forms)) == list(filter(None, fresh_text(raw))), raw
+        assert list(filter(None, forms)) == list(filter(None, read_new_text(raw))), raw
 
 
 def calls_made(raw):

@@ -2,7 +2,7 @@ import base64
 
 import pytest
 
-from service.mail.parse import fresh_text, slim
+from service.mail.parse import read_new_text, without_attachments
 from tests.support.raw_mail import HEADING, both, html, multipart, part
 
 MOVE = "discard YC"
@@ -48,10 +48,10 @@ INTRODUCTIONS = [
 
 
 def forms(body):
-    """The same must be read before and after a mail is slimmed."""
+    """The same must be read before and after attachments are stripped."""
     raw = HEADING + body
-    found = list(fresh_text(raw))
-    assert list(fresh_text(slim(raw))) == found
+    found = list(read_new_text(raw))
+    assert list(read_new_text(without_attachments(raw))) == found
     return found
 
 
@@ -230,6 +230,7 @@ class TestCharacters:
             ("x-sjis", "cp932", "①です"),
             ("Shift_JIS", "cp932", "①です"),
             ("ISO-2022-JP", "iso2022_jp_ext", "ｶﾀｶﾅ"),
+            ("ISO-2022-JP", "euc-jp", "こんにちは"),
             ("gb2312", "gbk", "朱镕基"),
             ("ks_c_5601-1987", "cp949", "똠방"),
             ("iso-8859-8-i", "iso8859-8", "שלום"),
@@ -248,8 +249,13 @@ class TestCharacters:
         assert forms(part(body, kind)) == [[MOVE, f"say {talk}"]]
 
     def test_a_lost_byte_spoils_only_its_own_line(self):
-        body = "say déjà\n".encode() + b"play YC M5\xad1\n"
-        assert forms(part(body)) == [["say déjà", "play YC M5\ufffd1"]]
+        body = "say やった\n".encode("cp932") + b"play YC M5\x851\n"
+        read = forms(part(body, "text/plain; charset=shift_jis"))
+        assert read == [["say やった", "play YC M5\ufffd1"]]
+
+    def test_a_vendors_character_spoils_only_its_own_line(self):
+        body = "say やった\n".encode("iso2022_jp") + b"\x1b$B-!\x1b(B\n" + b"> Old\n" * 500
+        assert forms(part(body, "text/plain; charset=iso-2022-jp")) == [["say やった", "\ufffd"]]
 
 
 class TestHtml:
@@ -354,7 +360,7 @@ class TestParts:
 
     def test_bare_line_feeds_and_a_mailbox_line(self):
         raw = b"From mina@example.net Fri Nov  6 20:05:11 2026\n" + HEADING + both(MOVE, MOVE)
-        assert list(fresh_text(raw.replace(b"\r", b""))) == [[MOVE], [MOVE]]
+        assert list(read_new_text(raw.replace(b"\r", b""))) == [[MOVE], [MOVE]]
 
     def test_base64_without_padding_or_with_a_footer(self):
         data = base64.b64encode(MOVE.encode())

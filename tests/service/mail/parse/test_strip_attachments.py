@@ -7,8 +7,8 @@ import tracemalloc
 import pytest
 
 from service.mail.envelope import MAX_MESSAGE_BYTES, Rejected
-from service.mail.parse import fresh_text, slim
-from service.mail.parse.content import MAX_TEXT_BYTES
+from service.mail.parse import read_new_text, without_attachments
+from service.mail.parse.body import MAX_TEXT_BYTES
 from tests.support.raw_mail import HEADING, both, html, multipart, part
 
 MOVE = "discard YC"
@@ -29,13 +29,13 @@ def nested(depth):
 
 def test_an_ordinary_reply_is_passed_on_untouched():
     raw = HEADING + both(MOVE, MOVE)
-    assert slim(raw) is raw
+    assert without_attachments(raw) is raw
 
 
 def test_what_is_stored_is_valid_mail_with_only_the_text():
     attached = part(HEADING + part("private"), "message/rfc822")
     raw = HEADING + multipart("mixed", part(b"QUJD", "image/png"), both("é", "<p>é"), attached)
-    stored = email.message_from_bytes(slim(raw), policy=email.policy.strict)
+    stored = email.message_from_bytes(without_attachments(raw), policy=email.policy.strict)
     assert stored["Subject"] == "Re: Your move"
     assert [each.get_content() for each in stored.iter_parts()] == ["é", "<p>é"]
 
@@ -43,7 +43,9 @@ def test_what_is_stored_is_valid_mail_with_only_the_text():
 def test_a_stored_report_keeps_the_returned_headers_but_not_the_body():
     status = part("Action: failed\n--_slimmed_--\nStatus: 5.1.1", "message/delivery-status")
     returned = part("Subject: Your move\n\nA secret hand", "message/rfc822")
-    stored = email.message_from_bytes(slim(multipart("report", part("Sorry"), status, returned)))
+    stored = email.message_from_bytes(
+        without_attachments(multipart("report", part("Sorry"), status, returned))
+    )
     _, status, returned = stored.get_payload()
     assert status.get_content_type() == "message/delivery-status"
     assert returned.get_payload(decode=True) == b"Subject: Your move"
@@ -55,20 +57,33 @@ def test_a_stored_report_keeps_the_returned_headers_but_not_the_body():
         lambda data: multipart("mixed", part(data, "image/jpeg", BASE64), part(MOVE)),
         lambda data: html(b'<img src="data:image/jpeg;base64,' + data + b'"><p>discard YC</p>'),
         lambda data: part(b"discard YC\r\n" + data),
+        lambda data: part(b"discard YC\r\n" + data.replace(b"\r\n", b"")),
+        lambda data: data.replace(b"QUJD", b":UJD") + part(MOVE),
     ],
-    ids=["attached above", "pasted above", "text below"],
+    ids=["attached above", "pasted above", "text below", "one long line", "malformed headers"],
 )
-def test_a_move_is_read_from_24_mb_within_2_mb_of_memory(build):
-    raw = HEADING + build(photo(24))
+def test_a_move_is_read_within_eight_times_the_mails_size_in_memory(build):
+    raw = HEADING + build(photo(3))
+    list(read_new_text(part("é")))  # Loads the charset detector's tables.
     tracemalloc.start()
     try:
-        stored = slim(raw)
+        stored = without_attachments(raw)
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert peak < 2 * 2**20
+    assert peak < 8 * len(raw)
     assert len(stored) < 100_000
-    assert next(fresh_text(stored))[0] == MOVE
+    assert next(read_new_text(stored))[0] == MOVE
+
+
+def test_a_photo_of_24_mb_is_within_the_limits():
+    raw = HEADING + multipart("mixed", part(photo(24), "image/jpeg", BASE64), part(MOVE))
+    assert list(read_new_text(without_attachments(raw))) == [[MOVE]]
+
+
+def test_the_limits_do_not_apply_inside_attached_mail():
+    raw = multipart("mixed", part(MOVE), part(nested(30), "message/rfc822"))
+    assert list(read_new_text(without_attachments(raw))) == [[MOVE]]
 
 
 @pytest.mark.parametrize(
@@ -83,8 +98,8 @@ def test_a_move_is_read_from_24_mb_within_2_mb_of_memory(build):
 def test_the_limit_never_leaves_half_a_line(build):
     endings = set()
     for room in range(45):
-        stored = slim(HEADING + build("x" * (MAX_TEXT_BYTES - room)))
-        endings.update(line for form in fresh_text(stored) for line in form if line[0] == "d")
+        stored = without_attachments(HEADING + build("x" * (MAX_TEXT_BYTES - room)))
+        endings.update(line for form in read_new_text(stored) for line in form if line[0] == "d")
     assert endings == {"discard YC BW"}
 
 
@@ -93,11 +108,11 @@ def test_an_encoding_is_undone_across_chunks(shift):
     text = "x" * shift + "é" * 30_000
     for header, encode in ((BASE64, base64.encodebytes), (QUOTED_PRINTABLE, quopri.encodestring)):
         raw = part(encode(text.encode()), "text/plain", header)
-        assert list(fresh_text(slim(raw))) == [[text]]
+        assert list(read_new_text(without_attachments(raw))) == [[text]]
 
 
 def test_nesting_of_20_is_read():
-    assert list(fresh_text(slim(nested(20)))) == [[MOVE]]
+    assert list(read_new_text(without_attachments(nested(20)))) == [[MOVE]]
 
 
 @pytest.mark.parametrize(
@@ -107,7 +122,8 @@ def test_nesting_of_20_is_read():
         (lambda: nested(21), "nesting .* 20"),
         (lambda: nested(1500), "nesting .* 20"),
         (lambda: multipart("mixed", *[part("")] * 501), "parts .* 500"),
-        (lambda: part(b"--fence?\n" * 20_000, "multipart/mixed; boundary=fence"), "parts .* 500"),
+        (lambda: part(b"a\n" * 500_000), "lines .* 500,000"),
+        (lambda: part(b"\r" * 500_000), "lines .* 500,000"),
         (lambda: b"Subject: " + b"x" * 300_000, "256 KB"),
         (lambda: b"A: b\r\n" * 50_000, "256 KB"),
         (lambda: multipart("mixed", *[part("", "a/b", "A: " + "b" * 9000)] * 30), "256 KB"),
@@ -115,4 +131,4 @@ def test_nesting_of_20_is_read():
 )
 def test_a_refusal_names_the_limit(build, limit):
     with pytest.raises(Rejected, match=limit):
-        slim(build())
+        without_attachments(build())

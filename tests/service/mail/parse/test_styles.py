@@ -3,7 +3,7 @@ from email.message import EmailMessage
 import pytest
 
 from service.mail.envelope import Envelope
-from service.mail.parse import fresh_text, read_heading, slim
+from service.mail.parse import parse_mail, read_new_text, without_attachments
 from tests.support.quoting import PASTED, STYLES
 
 MARKED = [name for name in STYLES if name not in PASTED]
@@ -33,20 +33,20 @@ def original():
 @pytest.mark.parametrize("style", MARKED)
 @pytest.mark.parametrize("typed", ["", "7", "Hello all\ndiscard YC", f"{LONG_TALK}\n\ndiscard YC"])
 def test_every_form_of_a_reply_holds_what_was_typed_and_no_more(original, style, typed):
-    forms = list(fresh_text(slim(STYLES[style](original, typed))))
+    forms = list(read_new_text(without_attachments(STYLES[style](original, typed))))
     assert forms
     assert all([*filter(None, form)] == [*filter(None, typed.split("\n"))] for form in forms)
 
 
 @pytest.mark.parametrize("style", PASTED)
 def test_text_typed_above_a_pasted_mail_comes_first(original, style):
-    assert next(fresh_text(STYLES[style](original, "discard YC")))[0] == "discard YC"
+    assert next(read_new_text(STYLES[style](original, "discard YC")))[0] == "discard YC"
 
 
 @pytest.mark.parametrize("style", STYLES)
 def test_a_reply_comes_from_the_player_and_goes_to_the_reply_address(original, style):
-    heading = read_heading(STYLES[style](original, ""), Envelope())
-    assert heading.sender.address == "mina@example.net"
-    assert heading.recipients == ("play+k3y@haunt.example",)
-    assert heading.in_reply_to == ("k3y@haunt.example",)
-    assert not heading.robot
+    mail = parse_mail(STYLES[style](original, ""), Envelope())
+    assert mail.sender == "mina@example.net"
+    assert mail.recipients == ("play+k3y@haunt.example",)
+    assert mail.in_reply_to == ("k3y@haunt.example",)
+    assert not mail.robot

@@ -82,9 +82,7 @@ def test_a_name_stays_text_and_a_get_changes_nothing(world, visitor, game, langu
     guests = [Guest(TAG, "ada@example.org", language=language), Guest(TAG, "bo@example.org")]
     with transaction(world.site) as tx:
         match = create_match(tx, MatchPlan(game, guests), Creator.VOUCHING_HOST).row.id
-        lobby = create_match(
-            tx, MatchPlan(game, [*guests, Guest(open=True)]), Creator.STARTER
-        ).row
+        lobby = create_match(tx, MatchPlan(game, [*guests, Guest(open=True)]), Creator.STARTER).row
     world.run()
     visitor.sign_in("Ada")
     world.command(match, TAG, "links")

@@ -2,18 +2,19 @@ from datetime import UTC, datetime
 
 import pytest
 
+from service.inbox.incoming_mail import IncomingMail
 from service.mail.envelope import Envelope
-from service.mail.parse import Heading, Person, read_heading, slim
+from service.mail.parse import parse_mail, without_attachments
 from tests.support.raw_mail import HEADING, multipart, part
 
 
-def heading(*fields, sender=None, recipients=()):
+def parsed(*fields, sender=None, recipients=()):
     raw = "\r\n".join([*fields, "", "Auto-Submitted: this is the body"]).encode()
-    return read_heading(raw, Envelope(sender, recipients))
+    return parse_mail(raw, Envelope(sender, recipients))
 
 
-def test_a_whole_heading():
-    assert heading(
+def test_every_header_that_is_read():
+    assert parsed(
         "From: =?utf-8?q?Zo=C3=AB?= Reed <Zoe@Example.NET>",
         "To: Lee <lee@example.net>",
         "Cc: PLAY+K3Y@haunt.example",
@@ -25,9 +26,10 @@ def test_a_whole_heading():
         "Date: Sat, 7 Nov 2026 05:05:00 +0900",
         "Accept-Language: ja-JP, en-US",
         recipients=("Play+K3Y@haunt.example",),
-    ) == Heading(
-        sender=Person("Zoë Reed", "zoe@example.net"),
-        to=(Person("Lee", "lee@example.net"), Person("", "play+k3y@haunt.example")),
+    ) == IncomingMail(
+        sender="zoe@example.net",
+        sender_name="Zoë Reed",
+        copied=(("Lee", "lee@example.net"), ("", "play+k3y@haunt.example")),
         recipients=("play+k3y@haunt.example", "games@haunt.example", "lee@example.net"),
         subject="new ghoul",
         message_id="One@example.net",
@@ -35,16 +37,17 @@ def test_a_whole_heading():
         date=datetime(2026, 11, 6, 20, 5, tzinfo=UTC),
         language="ja-JP",
         robot=False,
+        parts=list,
     )
 
 
 def test_an_empty_mail():
-    nothing = Heading(None, (), (), "", None, (), None, None, robot=False)
-    assert read_heading(b"", Envelope()) == nothing
+    nothing = IncomingMail(None, "", (), (), "", None, (), None, None, robot=False, parts=list)
+    assert parse_mail(b"", Envelope()) == nothing
 
 
 def test_the_reply_address_may_be_in_cc_alone():
-    found = heading("To: lee@example.net", "Cc: Ghostpost <play+k3y@haunt.example>")
+    found = parsed("To: lee@example.net", "Cc: Ghostpost <play+k3y@haunt.example>")
     assert "play+k3y@haunt.example" in found.recipients
 
 
@@ -52,7 +55,7 @@ def test_the_reply_address_may_be_in_cc_alone():
     ("value", "name"),
     [
         ("mina@example.net", ""),
-        ("mina@example.net (Mina (at home))", "Mina (at home)"),
+        ("mina@example.net (Mina at home)", "Mina at home"),
         ('"Reed, Mina \\"M\\"" <mina@example.net>', 'Reed, Mina "M"'),
         ("Reed, Mina <mina@example.net>", "Mina"),
         ("lee@example.net <mina@example.net>", "lee@example.net"),
@@ -61,11 +64,15 @@ def test_the_reply_address_may_be_in_cc_alone():
         ("=?utf-8?q?a=0D=0ABcc:=00b?= <mina@example.net>", "a Bcc:\ufffdb"),
         ("=?utf-8?b?57+?= =?utf-8?b?vA==?= <mina@example.net>", "翼"),
         ("=?ISO-2022-JP?B?GyRCJF8kShsoQg==?= <mina@example.net>", "みな"),
+        ("Mina Q. Reed (work) <mina@example.net>", "Mina Q. Reed"),
+        ("[Club] Mina <mina@example.net>", "[Club] Mina"),
+        ("みな =?utf-8?q?Zo=C3=AB?= <mina@example.net>", "みな Zoë"),
         ("みな <mina@example.net>", "みな"),
     ],
 )
 def test_senders(value, name):
-    assert heading(f"From: {value}").sender == Person(name, "mina@example.net")
+    mail = parsed(f"From: {value}")
+    assert (mail.sender_name, mail.sender) == (name, "mina@example.net")
 
 
 @pytest.mark.parametrize(
@@ -81,11 +88,17 @@ def test_senders(value, name):
     ],
 )
 def test_a_doubtful_sender_is_nobody(value):
-    assert heading(f"From: {value}").sender is None
+    assert parsed(f"From: {value}").sender is None
+
+
+@pytest.mark.parametrize("field", ["\ufeffSubject: Go", "Subject : Go", "Subject: G\ro"])
+def test_a_malformed_header_does_not_hide_those_below_it(field):
+    mail = parsed(field, "From: mina@example.net")
+    assert (mail.subject, mail.sender) == ("Go", "mina@example.net")
 
 
 def test_groups_and_semicolons():
-    found = heading("To: Friends: a@example.net, b@example.net; c@example.net", "Cc: nobody:;")
+    found = parsed("To: Friends: a@example.net, b@example.net; c@example.net", "Cc: nobody:;")
     assert found.recipients == ("a@example.net", "b@example.net", "c@example.net")
 
 
@@ -94,16 +107,16 @@ def test_groups_and_semicolons():
     ["k3y@haunt.example", "<k3y@\r\n haunt.example>", "=?utf-8?q?=3Ck3y=40haunt.example=3E?="],
 )
 def test_mangled_ids(value):
-    assert heading(f"In-Reply-To: {value}").in_reply_to == ("k3y@haunt.example",)
+    assert parsed(f"In-Reply-To: {value}").in_reply_to == ("k3y@haunt.example",)
 
 
 @pytest.mark.parametrize("value", ["soon", "31 Feb 2026 10:00", "31 Dec 9999 23:59 -1200"])
 def test_an_impossible_date_is_none(value):
-    assert heading(f"Date: {value}").date is None
+    assert parsed(f"Date: {value}").date is None
 
 
 def test_a_date_without_a_zone_is_in_utc():
-    assert heading("Date: 6 Nov 2026 20:05 -0000").date == datetime(2026, 11, 6, 20, 5, tzinfo=UTC)
+    assert parsed("Date: 6 Nov 2026 20:05 -0000").date == datetime(2026, 11, 6, 20, 5, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -130,12 +143,12 @@ def test_a_date_without_a_zone_is_in_utc():
     ],
 )
 def test_robots(field):
-    assert heading(field).robot
+    assert parsed(field).robot
 
 
 @pytest.mark.parametrize("sender", ["", "<>", "MAILER-DAEMON"])
 def test_the_null_sender_is_a_robot(sender):
-    assert heading("From: mina@example.net", sender=sender).robot
+    assert parsed("From: mina@example.net", sender=sender).robot
 
 
 @pytest.mark.parametrize(
@@ -152,10 +165,10 @@ def test_the_null_sender_is_a_robot(sender):
     ],
 )
 def test_people(field):
-    assert not heading(field, sender="mina@example.net").robot
+    assert not parsed(field, sender="mina@example.net").robot
 
 
-def test_slimming_keeps_the_heading():
+def test_stripping_attachments_keeps_the_headers():
     raw = b"Auto-Submitted: auto-replied\r\n" + HEADING + multipart("mixed", part("", "image/png"))
-    assert slim(raw) != raw
-    assert read_heading(slim(raw), Envelope()) == read_heading(raw, Envelope())
+    assert without_attachments(raw) != raw
+    assert parse_mail(without_attachments(raw), Envelope()) == parse_mail(raw, Envelope())

@@ -1,4 +1,4 @@
-"""The listener and the mailbox, connected to a site."""
+"""Connects the SMTP listener and the IMAP mailbox to a site."""
 
 from contextlib import suppress
 from functools import partial
@@ -7,7 +7,7 @@ from typing import Literal
 from service.mail.addressing import is_ours
 from service.mail.incoming.imap_mailbox import Mailbox
 from service.mail.incoming.intake import is_for_us, receive
-from service.mail.incoming.smtp_listener import Listener
+from service.mail.incoming.smtp_listener import SmtpListener
 from service.runtime import downtime
 from service.runtime.site import Site
 from service.store import OUTAGES, SiteValue
@@ -15,9 +15,13 @@ from service.store import OUTAGES, SiteValue
 _BOOKMARK = "mailbox bookmark"
 
 
-def listener_for(site: Site, host: str, port: int, protocol: Literal["smtp", "lmtp"]) -> Listener:
+def listener_for(
+    site: Site, host: str, port: int, protocol: Literal["smtp", "lmtp"]
+) -> SmtpListener:
     accepts = partial(is_ours, site.config)
-    return Listener(host, port, protocol=protocol, accepts=accepts, receive=partial(receive, site))
+    return SmtpListener(
+        host, port, protocol=protocol, accepts=accepts, receive=partial(receive, site)
+    )
 
 
 def mailbox_for(site: Site, url: str) -> Mailbox:
@@ -31,7 +35,7 @@ def mailbox_for(site: Site, url: str) -> Mailbox:
             session.merge(SiteValue(name=_BOOKMARK, value=bookmark))
 
     def caught_up() -> None:
-        with suppress(*OUTAGES):  # a missing pulse stops the clocks, as it should
+        with suppress(*OUTAGES):  # Without a heartbeat the match clocks stop, which is right.
             downtime.send_heartbeat(site, downtime.MAILBOX)
 
     return Mailbox(

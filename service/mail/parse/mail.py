@@ -1,0 +1,69 @@
+"""Reads who wrote a mail, to whom and in answer to what."""
+
+import re
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from functools import partial
+
+from service.inbox.incoming_mail import IncomingMail
+from service.mail.envelope import Envelope
+from service.mail.parse.characters import clean_line, fold_full_width
+from service.mail.parse.headers import header_addresses, header_text
+from service.mail.parse.message import Part, parse_message
+from service.mail.parse.new_text import read_new_text
+from service.mail.parse.robots import is_robot
+
+_DELIVERED_TO = (
+    "delivered-to",
+    "x-original-to",
+    "envelope-to",
+    "x-envelope-to",
+    "x-delivered-to",
+    "x-forwarded-to",
+    "x-rcpt-to",
+)
+_LANGUAGE_HEADERS = ("content-language", "accept-language", "x-accept-language")
+_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,3}\b", re.I | re.ASCII)
+
+
+def parse_mail(raw: bytes, envelope: Envelope) -> IncomingMail:
+    """Parses the headers now, and the body only when its text is asked for."""
+    message = parse_message(raw, headers_only=True)
+    senders = header_addresses(message, "from")
+    sender_name, sender = senders[0] if len(senders) == 1 else ("", None)
+    copied = header_addresses(message, "to") + header_addresses(message, "cc")
+    delivered = [each for name in _DELIVERED_TO for each in header_addresses(message, name)]
+    recipients = [clean_line(address).strip("<>").lower() for address in envelope.recipients]
+    recipients += [each.address for each in delivered + copied]
+    return IncomingMail(
+        sender=sender,
+        sender_name=sender_name,
+        copied=tuple({each.address: each for each in copied if each.address != sender}.values()),
+        recipients=tuple(dict.fromkeys(filter(None, recipients))),
+        subject=fold_full_width(header_text(message, "subject")),
+        message_id=next(iter(_ids(header_text(message, "message-id"))), None),
+        in_reply_to=_ids(header_text(message, "in-reply-to")),
+        date=_date(header_text(message, "date")),
+        language=_language(message),
+        robot=is_robot(message, envelope.sender),
+        parts=partial(read_new_text, raw),
+    )
+
+
+def _ids(text: str) -> tuple[str, ...]:
+    """Some senders encode a long id, fold it in the middle or leave out its brackets."""
+    found = re.findall(r"<([^<>]*)>", text) or [word for word in text.split() if "@" in word]
+    return tuple(filter(None, (each.replace(" ", "") for each in found)))
+
+
+def _date(value: str) -> datetime | None:
+    try:
+        date = parsedate_to_datetime(value)
+        return (date if date.tzinfo else date.replace(tzinfo=UTC)).astimezone(UTC)
+    except (ValueError, OverflowError, IndexError):
+        return None
+
+
+def _language(message: Part) -> str | None:
+    tags = (_LANGUAGE.match(message.get(name, "").replace("_", "-")) for name in _LANGUAGE_HEADERS)
+    return next((tag[0] for tag in tags if tag), None)
