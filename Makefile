@@ -24,7 +24,8 @@ bench: $(READY)
 FOLDERS ?= $(patsubst templates/%/ja.po,%,$(wildcard templates/*/ja.po templates/games/*/ja.po))
 messages: $(READY)
 	for folder in $(FOLDERS); do \
-	  $(BIN)/pybabel -q extract -F babel.cfg --no-location -o .venv/messages.pot templates/$$folder && \
+	  $(BIN)/pybabel -q extract -F babel.cfg --no-location -o .venv/messages.pot templates/$$folder \
+	    $$(test $$folder = mail && echo service/render/mail) && \
 	  $(BIN)/pybabel -q update -l ja --init-missing --no-fuzzy-matching --ignore-obsolete \
 	    --ignore-pot-creation-date -i .venv/messages.pot -o templates/$$folder/ja.po || exit 1; \
 	done

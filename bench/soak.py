@@ -177,7 +177,7 @@ def _check_records(cluster: Cluster, scripts: list[Script]) -> Iterator[str]:
 
 def _check_rows(cluster: Cluster, crowd: Crowd) -> Iterator[str]:
     with cluster.store.read() as session:
-        rulings = session.exec(select(InboxRow.remarks)).all()
+        rulings = session.exec(select(InboxRow.notices)).all()
         owed = session.exec(select(OutboxRow.nonce, OutboxRow.delivery)).all()
     kinds = Counter(ruling[-1]["kind"] if ruling else "no ruling" for ruling in rulings)
     if kinds != (due := Counter(moved=_moves(crowd), refused=crowd.tally["late replies"])):

@@ -86,7 +86,7 @@ def _page(world: World) -> Probe:
     mail_sign_in_link(world.site, me)
     [link] = world.run()
     browser = create_app(world.site, WebConfig()).test_client()
-    browser.post(f"/in/{link.post.sign_in_token}")
+    browser.post(f"/in/{link.shown.sign_in_token}")
 
     def fetch() -> float:
         start = perf_counter()

@@ -105,7 +105,7 @@ def check_round_trip(settings: Settings, site: Site, seconds: float) -> Finding:
         return fail(topic, str(refusal), f"Let the relay send from and to {settings.address}.")
     while True:
         row, took = _arrival(site, before, token), time.monotonic() - start
-        if row and row.remarks is not None:
+        if row and row.notices is not None:
             return ok(topic, f"A mail went out, came back and was ruled on in {took:.1f} s.")
         if took >= seconds:
             break

@@ -4,10 +4,9 @@ A new address is confirmed twice: from the old mailbox, and then from the new on
 pass to the player of that address, who may have had matches of their own before.
 """
 
-from engine import Refusal
 from service.actions.request import Request
+from service.messages import notices, refusals
 from service.players.lookup import player_at, seats_of
-from service.runtime.pending_mail import remark
 from service.runtime.rate_limits import INVITATION_LIMIT, UNVERIFIED_ANSWER_LIMIT, take_invitation
 from service.store import Alias, MailKind, Player, Seat
 from service.text.addresses import checked_address
@@ -18,7 +17,7 @@ _PREFERENCES = ("name", "language", "zone", "sleep", "receipts", "digest_at", "a
 def change_address(request: Request, text: str) -> None:
     player, address = request.player, checked_address(text)
     if address == player.address:
-        raise Refusal("same-address")
+        raise refusals.SameAddress()
     if request.seat and (player.address is None or player.bounced):
         # There is no mailbox to ask. A seat's link is proof enough for that one seat.
         _ask_new_mailbox(request, address, request.seat)
@@ -43,7 +42,7 @@ def adopt(request: Request, text: str) -> None:
             tx.enqueue_for(seat, "rehome", str(player.id))
     if not only:
         former.revoked_at, former.digest_at = tx.now, None
-    request.remark("address-changed")
+    request.answer(notices.AddressChanged())
 
 
 def rehome_here(request: Request, player_id: str) -> None:
@@ -63,7 +62,7 @@ def ask_again_here(request: Request, _: str) -> None:
 
 def add_alias(request: Request, address: str) -> None:
     request.tx.session.merge(Alias(player_id=request.player.id, address=address))
-    request.remark("alias-added", address=address)
+    request.answer(notices.AliasAdded(address=address))
 
 
 def _ask_new_mailbox(request: Request, address: str, only: Seat | None) -> None:
@@ -76,8 +75,8 @@ def _ask_new_mailbox(request: Request, address: str, only: Seat | None) -> None:
         or INVITATION_LIMIT.take(tx.session, f"by {former.id}", tx.now) is None
         or not take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now)
     ):
-        raise Refusal("too-many-mails")
+        raise refusals.TooManyMails()
     whose = f"{former.id} {only.id}" if only else str(former.id)
-    question = remark("confirm", verb="adopt", text=only.name if only else former.name)
+    question = notices.Confirm(verb="adopt", text=only.name if only else former.name)
     tx.notify(player, MailKind.NOTICE, question).confirms.append(["adopt", whose])
-    request.remark("new-address-asked", address=address)
+    request.answer(notices.NewAddressAsked(address=address))

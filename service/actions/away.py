@@ -2,14 +2,13 @@
 
 from datetime import datetime
 
-from engine import Refusal
 from service.actions.request import Request
 from service.matches import life_cycle
 from service.matches.away import allowance_left, come_back, go_away
 from service.matches.clocks import AWAY_ALLOWANCE, away_left
 from service.matches.locked import LockedMatch
+from service.messages import notices, refusals
 from service.players.lookup import seats_of
-from service.runtime.pending_mail import remark
 from service.runtime.rate_limits import CHANGE_OF_MIND_LIMIT
 from service.store import MailKind, Seat, Status
 from service.text.dates import parse_return
@@ -26,7 +25,7 @@ def away(request: Request, text: str) -> None:
     allowances = [allowance_left(seat, tx.now) for seat in seats]
     most = max(allowances, default=AWAY_ALLOWANCE)
     if until - tx.now > most:
-        raise Refusal("away-too-long", days_left=most.days, days=AWAY_ALLOWANCE.days)
+        raise refusals.AwayTooLong(days_left=most.days, days=AWAY_ALLOWANCE.days)
     player.away_until = until
     for seat in seats:
         if request.match and seat is request.seat:
@@ -34,7 +33,7 @@ def away(request: Request, text: str) -> None:
         else:
             tx.enqueue_for(seat, "away", until.isoformat())
     cut_short = sum(allowance < until - tx.now for allowance in allowances)
-    request.remark("away", until=until.isoformat(), cut_short=cut_short)
+    request.answer(notices.Away(until=until.isoformat(), cut_short=cut_short))
 
 
 def away_here(request: Request, until: str) -> None:
@@ -51,7 +50,7 @@ def back(request: Request, _: str) -> None:
             request.tx.enqueue_for(seat, "back", "ask" if missed_mail else "")
     # Only the match that is answered wakes. The others may be shelved for good reason.
     back_here(request, "ask" if missed_mail else "")
-    request.remark("back")
+    request.answer(notices.Back())
 
 
 def back_here(request: Request, ask_again: str) -> None:
@@ -62,7 +61,7 @@ def back_here(request: Request, ask_again: str) -> None:
         return
     come_back(match, seat)
     if life_cycle.reclaim_seat(match, seat):
-        life_cycle.follow(match)
+        life_cycle.update_prompts(match)
     elif ask_again and seat.awaited:
         match.changed()
         match.ask(seat)
@@ -76,7 +75,7 @@ def _go_away(match: LockedMatch, seat: Seat, until: datetime) -> None:
     left = away_left(seat, tx.now)
     is_news = seat.awaited and left and not was_away
     if is_news and CHANGE_OF_MIND_LIMIT.take(tx.session, seat.id, tx.now) is not None:
-        news = remark("player-away", name=seat.name, until=(tx.now + left).isoformat())
+        news = notices.PlayerAway(name=seat.name, until=(tx.now + left).isoformat())
         for other in match.people:
             if other is not seat and not other.plays_itself:
                 match.notify(other, MailKind.NOTICE, news)

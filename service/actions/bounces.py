@@ -1,8 +1,8 @@
 """Stopping the mail to an address that bounces, and starting it again."""
 
 from service.actions.request import Request
+from service.messages import events, notices
 from service.players.lookup import UNDER_WAY, seats_of
-from service.runtime.pending_mail import remark
 from service.store import MailKind, Standing, Status
 
 
@@ -27,8 +27,8 @@ def has_written(request: Request) -> None:
 def bounced_here(request: Request, _: str) -> None:
     match, seat = request.seated(Status.INVITING, Status.PLAYING)
     if match.row.has_begun:
-        match.announce("bounced", seat)
+        match.log(events.Bounced(), seat)
     match.changed()
     for other in match.people:
         if other is not seat and other.standing == Standing.JOINED and not other.plays_itself:
-            match.notify(other, MailKind.NOTICE, remark("player-bounced", name=seat.name))
+            match.notify(other, MailKind.NOTICE, notices.PlayerBounced(name=seat.name))

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from engine import Refusal
 from service.actions import invitations, resign
 from service.actions.request import Request, Verb
+from service.messages import notices, refusals
 from service.runtime.pending_mail import MailContent
 from service.runtime.rate_limits import reset_ignored_mail
 from service.store import MailKind, OutboxRow, Standing, Status
@@ -19,34 +20,34 @@ def awaits_yes(mail: OutboxRow, now: datetime) -> bool:
 
 def yes(once_confirmed: Mapping[str, Verb], request: Request, _: str) -> None:
     mail = request.replies_to
-    questions_asked = MailContent(**mail.content).confirms if mail else []
+    questions_asked = MailContent.of(mail).confirms if mail else []
     if not (mail and questions_asked):
         _plain_yes(request)(request, "")
         return
     request.tx.session.refresh(mail, with_for_update={"key_share": True})
     if not awaits_yes(mail, request.tx.now):
-        raise Refusal("already-confirmed" if mail.confirmed_at else "question-expired")
+        raise refusals.AlreadyConfirmed() if mail.confirmed_at else refusals.QuestionExpired()
     mail.confirmed_at = request.tx.now
     reset_ignored_mail(request.tx.session, request.player)
     for verb, text in questions_asked:
         try:
             once_confirmed[verb](request, text)
         except Refusal as refusal:
-            request.refuse(refusal, f"{verb} {text}".strip())
+            request.refuse(refusal, f"{verb} {text}".strip(), verb)
 
 
 def _plain_yes(request: Request) -> Verb:
     """What `yes` means to a mail that asked for another word."""
     mail, match, seat = request.replies_to, request.match, request.seat
     if mail and match and seat:
-        content = MailContent(**mail.content)
+        content = MailContent.of(mail)
         if content.status == Status.INVITING and (
             mail.kind == MailKind.INVITATION or seat.standing == Standing.INVITED
         ):
             return invitations.join
-        was_proposed = any(each["kind"] == "end-proposed" for each in content.remarks)
+        was_proposed = notices.first(notices.EndProposed, content.notices)
         # In a turn mail the proposal is one thing among many, and "Yes!" may be only a cheer.
         is_all_it_said = was_proposed and mail.kind == MailKind.NOTICE
         if is_all_it_said and any(other.wants_end for other in match.players):
             return resign.end
-    raise Refusal("nothing-to-confirm")
+    raise refusals.NothingToConfirm()

@@ -24,6 +24,7 @@ from service.actions import (
 from service.actions.request import Request, Verb
 from service.commands import Command
 from service.matches.lookup import RENEW_LINK
+from service.messages import refusals
 from service.players.lookup import seats_of
 from service.store import Status, Way
 
@@ -36,20 +37,20 @@ def carry_out(request: Request, commands: Sequence[Command]) -> None:
         try:
             _verb_for(request, command.verb)(request, command.text)
         except Refusal as refusal:
-            request.refuse(refusal, command.line)
+            request.refuse(refusal, command.line, command.verb)
 
 
 def _without_clashes(request: Request, commands: Sequence[Command]) -> Sequence[Command]:
     tried = [command.line for command in commands if command.verb == "move"]
     if len(tried) > 1:
-        request.refuse(Refusal("two-moves", lines=tried))
+        request.refuse(refusals.TwoMoves(lines=tried))
         commands = [command for command in commands if command.verb != "move"]
     if any(command.verb == "join" for command in commands):  # "Yes!" above it says no more
         commands = [command for command in commands if command.verb != "yes"]
     # There is one answer, and it can show only one match.
     opening = [command for command in commands if command.verb == "new"]
     if opening and len(commands if request.match else opening) > 1:
-        request.refuse(Refusal("new-alone"), opening[0].line)
+        request.refuse(refusals.NewAlone(), opening[0].line, "new")
         commands = [command for command in commands if command.verb != "new"]
     return commands
 
@@ -64,7 +65,7 @@ def _verb_for(request: Request, verb: str) -> Verb:
             return _FOR_THE_PLAYER[verb]
         return lambda request, text: request.ask_first(verb, text)
     if verb not in _FOR_THE_SEAT:
-        raise Refusal("no-command", suggestion=None)
+        raise refusals.NoCommand(suggestion=None)
     return _FOR_THE_SEAT[verb]
 
 

@@ -1,22 +1,23 @@
 """`help`, `rules`, `status` and `sign in`. The mail that answers them says the rest."""
 
 from service.actions.request import Request
+from service.messages import notices
 
 
 def help_(request: Request, _: str) -> None:
-    request.remark("help")
+    request.answer(notices.Help())
 
 
 def rules(request: Request, _: str) -> None:
-    request.remark("rules" if request.match else "help")
+    request.answer(notices.Rules() if request.match else notices.Help())
 
 
 def status(request: Request, _: str) -> None:
-    request.remark("status")
+    request.answer(notices.Status())
 
 
 def sign_in(request: Request, _: str) -> None:
     request.answer_by_mail = True
     if request.tx.site.config.base_url:
-        request.remark("sign-in")
-    request.remark("status")
+        request.answer(notices.SignIn())
+    request.answer(notices.Status())

@@ -9,13 +9,13 @@ from service.actions.request import Request
 from service.matches import life_cycle, lobby
 from service.matches.create import distinct_name
 from service.matches.locked import LockedMatch
+from service.messages import events, notices
 from service.players.lookup import UNDER_WAY
 from service.players.redact import ERASED, Redactor
-from service.runtime.pending_mail import remark
 from service.runtime.tokens import new_nonce
 from service.store import EntryKind, InboxRow, LogEntry, MailKind, OutboxRow, Seat, Standing, Status
 
-_OWN_WORDS = ("say", "renamed")
+_OWN_WORDS = (events.Say.kind, events.Renamed.kind)
 
 
 def erase_here(request: Request, _: str) -> None:
@@ -30,7 +30,7 @@ def erase_here(request: Request, _: str) -> None:
         if seat.standing not in (Standing.DECLINED, Standing.LAPSED) or seat is match.starter:
             lobby.leave(match, seat, Standing.DECLINED)
     elif match.row.status in UNDER_WAY and seat.number is not None and not seat.resigned:
-        life_cycle.resign(match, seat, "resigned")
+        life_cycle.resign(match, seat, events.Resigned())
 
 
 def restart_here(request: Request, _: str) -> None:
@@ -42,7 +42,7 @@ def restart_here(request: Request, _: str) -> None:
         if seat.awaited:
             match.ask(seat)
         if seat.waits_for_player:
-            match.notify(seat, MailKind.TURN, remark("restored"))
+            match.notify(seat, MailKind.TURN, notices.Restored())
     elif seat.standing == Standing.INVITED or seat is match.starter:
         match.start_clock(seat)
 
@@ -61,7 +61,7 @@ def _take_out_of_the_story(match: LockedMatch, seat: Seat) -> None:
         entry.events = traces.without([each for each in entry.events if not _is_by(seat, each)])
     for mail in session.exec(select(OutboxRow).where(OutboxRow.match_id == match_id)).all():
         traces.clear_mail(mail)
-    is_ruled_on = col(InboxRow.remarks).is_not(None)
+    is_ruled_on = col(InboxRow.notices).is_not(None)
     for row in session.exec(
         select(InboxRow).where(InboxRow.match_id == match_id, is_ruled_on)
     ).all():
@@ -69,7 +69,9 @@ def _take_out_of_the_story(match: LockedMatch, seat: Seat) -> None:
 
 
 def _names_of(seat: Seat, entries: Sequence[LogEntry]) -> list[str]:
-    renamings = (e["data"] for entry in entries for e in entry.events if e["kind"] == "renamed")
+    renamings = (
+        e["data"] for entry in entries for e in entry.events if e["kind"] == events.Renamed.kind
+    )
     return [seat.name, *(each["name"] for each in renamings if each["seat"] == seat.number)]
 
 

@@ -3,7 +3,6 @@
 import json
 import re
 
-from engine import Refusal
 from engine.registry import game_named
 from service.actions.request import Request
 from service.matches import life_cycle, lobby
@@ -14,6 +13,7 @@ from service.matches.create import (
     distinct_name,
 )
 from service.matches.locked import LockedMatch
+from service.messages import notices, refusals
 from service.players.lookup import player_at
 from service.store import Seat, Standing, Status
 from service.text.addresses import checked_address
@@ -25,44 +25,44 @@ _NAMED_ADDRESS = re.compile(r"(?P<name>[^<>]*)<(?P<address>[^<>]*)>")
 def join(request: Request, _: str) -> None:
     match, seat = request.seated(Status.INVITING)
     if seat.standing in (Standing.DECLINED, Standing.LAPSED) and not lobby.has_room(match):
-        raise Refusal("table-full")
+        raise refusals.TableFull()
     if seat.standing != Standing.JOINED:
         lobby.join(match, seat)
     if match.row.status == Status.INVITING:
-        request.remark("joined")
+        request.answer(notices.Joined())
 
 
 def decline(request: Request, _: str) -> None:
     match, seat = request.seated(Status.INVITING)
     if seat.standing != Standing.DECLINED:
         lobby.leave(match, seat, Standing.DECLINED)
-    request.remark("declined")
+    request.answer(notices.Declined())
 
 
 def invite(request: Request, text: str) -> None:
     match, starter = _as_starter(request)
     check_starter(request.tx, request.player.address)
     if request.player.address is None:
-        raise Refusal("starter-needs-address")
+        raise refusals.StarterNeedsAddress()
     named = _NAMED_ADDRESS.fullmatch(text)
     address = checked_address(named["address"] if named else text)
     seat = next((s for s in match.seats if s.player and s.player.address == address), None)
     if seat and seat.standing != Standing.LAPSED:
-        raise Refusal("already-invited", name=seat.name)
+        raise refusals.AlreadyInvited(name=seat.name)
     if not lobby.has_room(match):
-        raise Refusal("table-full")
+        raise refusals.TableFull()
     name = name_from(named["name"].strip('" ') if named else "", address)
     seat = seat or add_seat(match, Guest(name, address, language=request.player.language))
     lobby.invite(match, seat, by=starter)
     lobby.restart_clock(match, starter)
-    request.remark("guest-added", name=seat.name)
+    request.answer(notices.GuestAdded(name=seat.name))
 
 
 def start(request: Request, _: str) -> None:
     match, _starter = _as_starter(request)
     if not lobby.could_start(match):
         fewest = game_named(match.row.game).players[0]
-        raise Refusal("too-few-joined", fewest=fewest)
+        raise refusals.TooFewJoined(fewest=fewest)
     life_cycle.begin(match)
 
 
@@ -72,23 +72,23 @@ def sit(request: Request, text: str) -> None:
     assert match
     name = checked_name(wish["name"])
     if match.row.status != Status.INVITING or match.starter.standing != Standing.JOINED:
-        raise Refusal("wrong-status", status=match.row.status)
+        raise refusals.WrongStatus(status=match.row.status)
     seat = next((seat for seat in match.seats if seat.standing == Standing.OPEN), None)
     if seat is None or any(request.sender and s.player is request.sender for s in match.seats):
-        raise Refusal("already-seated" if seat else "table-full")
+        raise refusals.AlreadySeated() if seat else refusals.TableFull()
     if request.sender is None:
         request.sender = player_at(request.tx.session, None, name)
         request.sender.language = wish["language"] or request.sender.language
         request.sender.zone = wish["zone"] or None
     seat.player, seat.name = request.sender, distinct_name(match, name, seat)
     lobby.join(match, seat)
-    request.remark("seated", seat_id=seat.id)
+    request.answer(notices.Seated(seat_id=seat.id))
 
 
 def _as_starter(request: Request) -> tuple[LockedMatch, Seat]:
     match, seat = request.seated(Status.INVITING)
     if seat is not match.starter:
-        raise Refusal("starter-only", name=match.starter.name)
+        raise refusals.StarterOnly(name=match.starter.name)
     if seat.standing != Standing.JOINED:
-        raise Refusal("join-first")
+        raise refusals.JoinFirst()
     return match, seat

@@ -1,15 +1,15 @@
 """`new links`: replacing a player's links and reply addresses."""
 
-from engine import Refusal
 from service.actions.request import Request
 from service.matches.lookup import RENEW_LINK
+from service.messages import notices, refusals
 from service.players.lookup import seats_of
 from service.runtime.tokens import new_nonce
 
 
 def links(request: Request, _: str) -> None:
     if request.player.address is None:
-        raise Refusal("links-need-address")
+        raise refusals.LinksNeedAddress()
     request.ask_first("links")
 
 
@@ -22,8 +22,8 @@ def renew_links(request: Request, _: str) -> None:
         else:
             request.tx.enqueue_for(seat, RENEW_LINK)
     request.answer_by_mail = True
-    request.remark("links-renewed")
-    request.remark("status")
+    request.answer(notices.LinksRenewed())
+    request.answer(notices.Status())
 
 
 def renew_link_here(request: Request, _: str) -> None:

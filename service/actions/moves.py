@@ -8,11 +8,9 @@ from engine import Refusal
 from service.actions.request import Request
 from service.matches import life_cycle
 from service.matches.locked import LockedMatch
+from service.messages import events, notices, refusals
 from service.runtime.pending_mail import weightier
 from service.store import LogEntry, MailKind, Seat
-
-STALE_RULES = ("stale", "not-your-turn", "wrong-status", "left-out", "superseded", "has-resigned")
-"""Refusals that are about when a move came, not about what it was."""
 
 
 def move(request: Request, text: str) -> None:
@@ -25,8 +23,8 @@ def move(request: Request, text: str) -> None:
         position, choice = match.position.play(seat.number, text)
     except Refusal:
         if has_returned:
-            life_cycle.follow(match)
-            request.remark("seat-back")
+            life_cycle.update_prompts(match)
+            request.answer(notices.SeatBack())
         raise
     if match.position.prompts[seat.number].required:
         _play_on(match, seat)
@@ -35,29 +33,29 @@ def move(request: Request, text: str) -> None:
         seat.moved_at, seat.moved_for = request.sent_at, request.prompt
     request.moved = True
     request.kind = weightier(request.kind, MailKind.RECEIPT)
-    request.remark("moved", move=choice.move)
+    request.answer(notices.Moved(move=choice.move))
 
 
 def try_move(request: Request, text: str) -> None:
     match, seat = request.playing()
     assert seat.number is not None
     try:
-        request.remark("tried", choice=asdict(match.position.check(seat.number, text)))
+        request.answer(notices.Tried(choice=asdict(match.position.check(seat.number, text))))
     except Refusal as refusal:
-        request.remark("tried-in-vain", line=text, rule=refusal.rule, details=refusal.details)
+        request.answer(notices.TriedInVain(line=text, rule=refusal.rule, details=refusal.details))
 
 
 def _check_timing(request: Request, match: LockedMatch, seat: Seat) -> None:
     assert seat.number is not None
     prompt = match.position.prompts.get(seat.number)
     if prompt is None and request.prompt is None:
-        raise Refusal("not-your-turn", waiting=match.position.waiting)
+        raise refusals.NotYourTurn(waiting=match.position.waiting)
     if request.replies_to and request.prompt is None:
-        raise Refusal("unasked")
+        raise refusals.Unasked()
     if prompt is None or prompt.key != request.prompt:
-        raise Refusal("stale")
+        raise refusals.Stale()
     if seat.moved_for == prompt.key and _was_overtaken(request, seat):
-        raise Refusal("superseded")
+        raise refusals.Superseded()
 
 
 def _was_overtaken(request: Request, seat: Seat) -> bool:
@@ -80,4 +78,4 @@ def _play_on(match: LockedMatch, seat: Seat) -> None:
     if not seat.wants_end and any(other.wants_end for other in match.players):
         for other in match.players:
             other.wants_end = False
-        match.announce("plays-on", seat)
+        match.log(events.PlaysOn(), seat)

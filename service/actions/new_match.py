@@ -2,7 +2,6 @@
 
 import re
 
-from engine import Refusal
 from service.actions.request import Request
 from service.matches.create import (
     DEFAULT_LIMIT,
@@ -12,6 +11,7 @@ from service.matches.create import (
     check_starter,
     create_match,
 )
+from service.messages import refusals
 from service.runtime.rate_limits import reset_ignored_mail
 from service.store import AtDeadline
 from service.text.names import name_from
@@ -27,13 +27,13 @@ def new(request: Request, text: str) -> None:
     options = {key.lower(): value for key, _, value in (word.partition("=") for word in words)}
     bots = options.pop("bots", "0")
     if not re.fullmatch("[0-9]", bots):
-        raise Refusal("bad-bots", text=clip(bots))
+        raise refusals.BadBots(text=clip(bots))
     friends = [
         Guest(name_from(name, address), address, language=player.language)
         for name, address in request.copied
     ]
     if not friends and bots == "0":
-        raise Refusal("nobody-invited", game=game)
+        raise refusals.NobodyInvited(game=game)
     plan = MatchPlan(
         game,
         [Guest(player.name, player.address), *friends, *[Guest(bot=True)] * int(bots)],

@@ -2,12 +2,11 @@
 
 from datetime import timedelta
 
-from engine import Refusal
 from service.actions.request import Request
 from service.matches.away import extend_clock
 from service.matches.clocks import away_left
 from service.matches.locked import LockedMatch
-from service.runtime.pending_mail import remark
+from service.messages import events, notices, refusals
 from service.runtime.rate_limits import NUDGE_LIMIT
 from service.store import MailKind, Seat
 from service.text.durations import parse_duration
@@ -20,31 +19,31 @@ def nudge(request: Request, _: str) -> None:
     tx = request.tx
     awaited = [other for other in _awaited_by(match, seat) if not away_left(other, tx.now)]
     if not awaited:
-        raise Refusal("awaited-are-away")
+        raise refusals.AwaitedAreAway()
     if NUDGE_LIMIT.take(tx.session, seat.id, tx.now) is None:
-        raise Refusal("nudged-today")
+        raise refusals.NudgedToday()
     for other in awaited:
-        match.notify(other, MailKind.REMINDER, remark("nudged", name=seat.name))
-    request.remark("nudge-sent", names=[other.name for other in awaited])
+        match.notify(other, MailKind.REMINDER, notices.Nudged(name=seat.name))
+    request.answer(notices.NudgeSent(names=[other.name for other in awaited]))
 
 
 def give(request: Request, text: str) -> None:
     match, seat = request.playing()
     gift = parse_duration(text)
     if match.row.turn_limit is None:
-        raise Refusal("no-limit")
+        raise refusals.NoLimit()
     if gift > _LONGEST_GIFT:
-        raise Refusal("gift-too-long", days=_LONGEST_GIFT.days)
+        raise refusals.GiftTooLong(days=_LONGEST_GIFT.days)
     awaited = _awaited_by(match, seat)
     names, seconds = [other.name for other in awaited], int(gift.total_seconds())
     for other in awaited:
         extend_clock(match, other, gift)
-    match.announce("gave", seat, names=names, seconds=seconds)
-    request.remark("gave", names=names, seconds=seconds)
+    match.log(events.Gave(names=names, seconds=seconds), seat)
+    request.answer(notices.Gave(names=names, seconds=seconds))
 
 
 def _awaited_by(match: LockedMatch, seat: Seat) -> list[Seat]:
     others = [other for other in match.people if other is not seat and other.waits_for_player]
     if not others:
-        raise Refusal("nobody-awaited")
+        raise refusals.NobodyAwaited()
     return others

@@ -2,12 +2,12 @@
 
 from sqlmodel import Session
 
-from engine import Refusal
 from engine.registry import game_named
 from service.actions.request import Request
 from service.matches import decks
 from service.matches.create import Creator, Guest, MatchPlan, create_match
 from service.matches.locked import LockedMatch
+from service.messages import events, notices, refusals
 from service.store import MatchRow, Seat, Status
 
 
@@ -22,20 +22,20 @@ def rematch(request: Request, _: str) -> None:
     if tx.has_mail_for(request.player):
         # The match ended in this very mail. Its result would swallow the new match's first mail.
         tx.enqueue_for(seat, "rematch")
-        request.remark("rematch", seat_id=seat.id, has_begun=False)
+        request.answer(notices.Rematch(seat_id=seat.id, has_begun=False))
         return
     has_begun = False
     if earlier := standing_rematch(tx.session, match.row):
         mine = next((each for each in earlier.seats if each.player_id == seat.player_id), None)
         if mine is None or mine.number is None:
-            raise Refusal("left-out")
+            raise refusals.LeftOut()
         has_begun = earlier.status != Status.INVITING
         tx.enqueue_for(mine, "join")
     else:
         again = create_match(tx, _same_again(match, seat), Creator.STARTER)
         match.row.rematch_id, mine = again.row.id, again.starter
-        match.announce("rematch", seat)
-    request.remark("rematch", seat_id=mine.id, has_begun=has_begun)
+        match.log(events.Rematch(), seat)
+    request.answer(notices.Rematch(seat_id=mine.id, has_begun=has_begun))
 
 
 def _same_again(match: LockedMatch, asker: Seat) -> MatchPlan:

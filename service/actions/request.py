@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from engine import Json, Refusal
+from engine import Refusal
 from service.commands import Command
 from service.matches.locked import LockedMatch
-from service.runtime.pending_mail import remark, weightier
+from service.messages import refusals
+from service.messages.notices import Confirm, Notice, Refused
+from service.runtime.pending_mail import weightier
 from service.runtime.transaction import Transaction
 from service.store import MailKind, OutboxRow, Player, Seat, Status, Way
 
@@ -28,45 +30,51 @@ class Request:
     verified: bool = True
 
     kind: MailKind = MailKind.NOTICE
-    remarks: list[Json] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
     to_confirm: list[Command] = field(default_factory=list)
     moved: bool = False
+    # The verb of the first command that was refused. A line that is no command counts as a move.
+    refused_verb: str | None = None
     # A page shows its own answer, unless that answer has to come through the mailbox.
     answer_by_mail: bool = False
 
     @property
     def player(self) -> Player:
         if self.sender is None:
-            raise Refusal("no-match")
+            raise refusals.NoMatch()
         return self.sender
 
     def seated(self, *statuses: Status) -> tuple[LockedMatch, Seat]:
         """The table and seat, provided that the match is in one of `statuses`."""
         if not (self.match and self.seat):
-            raise Refusal("no-match")
+            raise refusals.NoMatch()
         if self.seat.number is None:
-            raise Refusal("left-out")
+            raise refusals.LeftOut()
         if statuses and self.match.row.status not in statuses:
-            raise Refusal("wrong-status", status=self.match.row.status)
+            raise refusals.WrongStatus(status=self.match.row.status)
         return self.match, self.seat
 
     def playing(self) -> tuple[LockedMatch, Seat]:
         match, seat = self.seated(Status.PLAYING, Status.SHELVED)
         if seat.resigned:
-            raise Refusal("has-resigned")
+            raise refusals.HasResigned()
         return match, seat
 
-    def remark(self, kind: str, /, **details: object) -> None:
-        self.remarks.append(remark(kind, **details))
+    def answer(self, notice: Notice) -> None:
+        self.notices.append(notice)
 
-    def refuse(self, refusal: Refusal, line: str = "") -> None:
+    def refuse(self, refusal: Refusal, line: str = "", verb: str = "move") -> None:
         self.kind = weightier(self.kind, MailKind.REFUSAL)
-        self.remark("refused", line=line, rule=refusal.rule, details=refusal.details)
+        self.refused_verb = self.refused_verb or verb
+        self.answer(Refused(line, refusal.rule, refusal.details))
+
+    def was_refused(self, refusal: type[refusals.ServiceRefusal]) -> bool:
+        return any(isinstance(each, Refused) and each.rule == refusal.kind for each in self.notices)
 
     def ask_first(self, verb: str, text: str = "") -> None:
         """Have the player confirm this command from their mailbox."""
         self.to_confirm.append(Command(verb, text))
-        self.remark("confirm", verb=verb, text=text)
+        self.answer(Confirm(verb, text))
         self.answer_by_mail = True
 
 

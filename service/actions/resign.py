@@ -2,8 +2,8 @@
 
 from service.actions.request import Request
 from service.matches import life_cycle
+from service.messages import events, notices
 from service.players.lookup import UNDER_WAY
-from service.runtime.pending_mail import remark
 from service.store import MailKind, Way
 
 
@@ -17,8 +17,8 @@ def resign(request: Request, text: str) -> None:
 
 def resign_now(request: Request, _: str) -> None:
     match, seat = request.playing()
-    life_cycle.resign(match, seat, "resigned")
-    request.remark("resigned")
+    life_cycle.resign(match, seat, events.Resigned())
+    request.answer(notices.Resigned())
 
 
 def end(request: Request, _: str) -> None:
@@ -27,18 +27,18 @@ def end(request: Request, _: str) -> None:
     is_first = not any(other.wants_end for other in match.players)
     seat.wants_end = True
     if is_news:
-        match.announce("wants-end", seat)
+        match.log(events.WantsEnd(), seat)
     undecided = [other for other in match.people if not (other.wants_end or other.plays_itself)]
     if not undecided:
         life_cycle.finish(match, "agreed")
         return
     if is_first:
         for other in undecided:
-            match.notify(other, MailKind.NOTICE, remark("end-proposed", name=seat.name))
-    request.remark("end-awaits", names=[other.name for other in undecided])
+            match.notify(other, MailKind.NOTICE, notices.EndProposed(name=seat.name))
+    request.answer(notices.EndAwaits(names=[other.name for other in undecided]))
 
 
 def cancel(request: Request, _: str) -> None:
     assert request.match
     if request.match.row.status in UNDER_WAY:
-        life_cycle.cancel(request.match, remark("cancelled-by-host"))
+        life_cycle.cancel(request.match, notices.CancelledByHost())

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from engine import Refusal
 from service.actions.addresses import change_address
 from service.actions.request import Request
 from service.matches.create import distinct_name
+from service.messages import events, notices, refusals
 from service.outbox.digests import next_digest
 from service.players.lookup import UNDER_WAY, seats_of
 from service.store import Way
@@ -25,14 +25,14 @@ def set_(request: Request, text: str) -> None:
     if key == "address":
         change_address(request, value)
     elif key in _SETTERS:
-        request.remark("set", key=key, value=_SETTERS[key](request, value.strip()))
+        request.answer(notices.Set(key=key, value=_SETTERS[key](request, value.strip())))
     else:
-        raise Refusal("unknown-setting", text=clip(key), known=["address", *_SETTERS])
+        raise refusals.UnknownSetting(text=clip(key), known=["address", *_SETTERS])
 
 
 def stop(request: Request, _: str) -> None:
     request.player.stopped = True
-    request.remark("stopped")
+    request.answer(notices.Stopped())
     if request.match and request.seat and request.seat.waits_for_player:
         # A move in this very mail may have led to a turn, whose mail would have started the clock.
         request.match.ask(request.seat)
@@ -52,7 +52,7 @@ def _name(request: Request, text: str) -> str:
     if match and seat and match.row.status in UNDER_WAY:
         name = distinct_name(match, name, seat)
         if match.row.has_begun and name != seat.name:
-            match.announce("renamed", seat, to=name)
+            match.log(events.Renamed(to=name), seat)
         seat.name = name
         match.changed()
     return name
@@ -74,7 +74,7 @@ def _sleep(request: Request, text: str) -> str | None:
     request.player.sleep = None if sleep is None else str(sleep)
     _nights_have_moved(request)
     if sleep and not request.player.zone:
-        request.remark("zone-needed")
+        request.answer(notices.ZoneNeeded())
     return request.player.sleep
 
 
@@ -91,7 +91,7 @@ def _digest(request: Request, text: str) -> bool:
 
 def _switch(key: str, text: str) -> bool:
     if text.lower() not in _SWITCH:
-        raise Refusal("bad-switch", key=key, text=clip(text))
+        raise refusals.BadSwitch(key=key, text=clip(text))
     return _SWITCH[text.lower()]
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from engine import Json
 from service.admin.personal_data import mails_to, personal_data, requests_of, sender_of
 from service.inbox.rulings import MailReader
+from service.messages import notices
 from service.runtime.site import Site
 from service.store import Delivery, InboxRow, OutboxRow, Player, Way
 
@@ -46,17 +46,22 @@ def _mail(row: OutboxRow) -> LogItem:
 
 
 def _reply(row: InboxRow, addresses: Sequence[str], read: MailReader) -> LogItem:
-    if row.remarks is None:
+    if row.notices is None:
         outcome = "set aside" if row.set_aside_at else "waiting for a worker"
     else:
-        outcome = ", ".join(dict.fromkeys(map(_in_brief, row.remarks))) or "carried out"
+        outcome = (
+            ", ".join(dict.fromkeys(map(_in_brief, notices.from_json(row.notices))))
+            or "carried out"
+        )
     if (sender := sender_of(row, read)) and sender not in addresses:
         outcome += f" (from {sender})"
     return LogItem(f"inbox:{row.id}", row.received_at, "reply", row.match_id, outcome)
 
 
-def _in_brief(remark: Json) -> str:
-    if remark["kind"] == "confirm":
-        return f"asked to confirm: {remark['verb']}"
-    why = remark.get("why") or remark.get("rule")
-    return f"{remark['kind']}: {why}" if why else str(remark["kind"])
+def _in_brief(notice: notices.Notice) -> str:
+    match notice:
+        case notices.Confirm(verb=verb):
+            return f"asked to confirm: {verb}"
+        case notices.Ignored(why=why) | notices.Refused(rule=why) | notices.TriedInVain(rule=why):
+            return f"{notice.kind}: {why}"
+    return notice.kind

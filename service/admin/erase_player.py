@@ -56,7 +56,8 @@ def erase_player(
                 tx.enqueue("erase", match_id=seat.match_id, seat_id=seat.id) for seat in seats
             ]
         if not all(
-            ruling_on(site, row.id) or await_ruling(site, row.id, seconds) for row in orders
+            ruling_on(site, row.id) is not None or await_ruling(site, row.id, seconds) is not None
+            for row in orders
         ):
             raise AdminError(
                 "The erasure is not finished: no worker has taken the player out of their matches."
@@ -92,7 +93,7 @@ def _forget(tx: Transaction, person: PersonalData, read: MailReader) -> int:
     # Any mail can quote them, in any encoding. Once it is ruled on, it is only kept for reference.
     is_kept = col(InboxRow.raw).is_not(None)
     session.exec(
-        update(InboxRow).where(is_kept, col(InboxRow.remarks).is_not(None)).values(raw=None)
+        update(InboxRow).where(is_kept, col(InboxRow.notices).is_not(None)).values(raw=None)
     )
     return session.exec(select(func.count()).where(is_kept)).one()
 
@@ -100,7 +101,7 @@ def _forget(tx: Transaction, person: PersonalData, read: MailReader) -> int:
 def _blank_queues(session: Session, person: PersonalData, read: MailReader) -> None:
     for row in requests_of(session, person, read):
         row.raw = row.due_at = row.set_aside_at = row.error = None
-        row.text, row.remarks = "", []
+        row.text, row.notices = "", []
     selves = PersonalData(person.address, person.player, [*person.former, *person.unconfirmed])
     for mail in mails_to(session, selves):
         if mail.delivery != Delivery.SENT:
@@ -115,10 +116,10 @@ def _clear_mentions(session: Session, traces: Redactor) -> list[int]:
     for entry in session.exec(select(LogEntry).where(*talk)).all():
         if traces.has_address(entry.events):
             entry.events = traces.without(entry.events)
-    typed = or_(col(InboxRow.text).contains("@"), cast(InboxRow.remarks, String).contains("@"))
-    ruled = select(InboxRow).where(typed, col(InboxRow.remarks).is_not(None))
+    typed = or_(col(InboxRow.text).contains("@"), cast(InboxRow.notices, String).contains("@"))
+    ruled = select(InboxRow).where(typed, col(InboxRow.notices).is_not(None))
     for row in session.exec(ruled.execution_options(yield_per=100)):
-        if traces.has_address([row.text, row.remarks]):
+        if traces.has_address([row.text, row.notices]):
             traces.clear_request(row)
     mails = select(OutboxRow).where(cast(OutboxRow.content, String).contains("@"))
     found = session.exec(mails.execution_options(yield_per=100))

@@ -16,7 +16,6 @@ from service.admin.personal_data import (
     sender_of,
 )
 from service.inbox.rulings import MailReader
-from service.runtime.pending_mail import MailContent
 from service.runtime.site import Site
 from service.store import EntryKind, InboxRow, LogEntry, MatchRow, OutboxRow, Player, Seat, Way
 
@@ -70,14 +69,15 @@ def _match(session: Session, seat: Seat) -> Json:
 
 def _mail(row: OutboxRow) -> Json:
     shown = ("address", "kind", "match_id", "created_at", "tried_at", "delivery", "error")
-    return _fields(row, *shown) | {"remarks": MailContent(**row.content).remarks}
+    return _fields(row, *shown) | {"remarks": row.content.get("remarks", [])}
 
 
 def _request(row: InboxRow, person: PersonalData, read: MailReader) -> Json:
     """A mail is given as its newly written lines. The rest is quotes and other people."""
-    request = _fields(row, "way", "received_at", "match_id", "verb", "text", "remarks")
+    request = _fields(row, "way", "received_at", "match_id", "verb", "text")
+    request["remarks"] = row.notices
     # One that is not ruled on may be the very mail that the reader fails on.
-    if row.raw and row.remarks is not None and sender_of(row, read) in person.addresses:
+    if row.raw and row.notices is not None and sender_of(row, read) in person.addresses:
         letter = read(row.raw, row.null_sender)
         lines = next(iter(letter.parts()), ())
         request |= {"from": letter.sender, "subject": letter.subject, "text": "\n".join(lines)}

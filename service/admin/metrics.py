@@ -53,6 +53,6 @@ def read_metrics(site: Site) -> Metrics:
             silences={pulse.part: age(pulse.at) for pulse in session.exec(select(Heartbeat))},
             paused=bool(pause and pause.until > now),
             # Counting the rows would read them all. On PostgreSQL a duplicate uses up an id too.
-            rulings=one(func.max(InboxRow.id), col(InboxRow.remarks).is_not(None)) or 0,
+            rulings=one(func.max(InboxRow.id), col(InboxRow.notices).is_not(None)) or 0,
             downtime=total_downtime(session),
         )

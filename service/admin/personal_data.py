@@ -122,6 +122,6 @@ def _changes_of_address(session: Session) -> Iterator[tuple[int, int, bool]]:
     """From which player to which, and whether the new mailbox said yes. Those that did lead."""
     asks = select(OutboxRow).where(cast(OutboxRow.content, String).contains('"adopt"'))
     for mail in session.exec(asks.order_by(col(OutboxRow.confirmed_at).is_(None))).all():
-        for verb, text in MailContent(**mail.content).confirms:
+        for verb, text in MailContent.of(mail).confirms:
             if verb == "adopt":
                 yield int(text.split()[0]), mail.player_id, mail.confirmed_at is not None

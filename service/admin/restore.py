@@ -6,8 +6,9 @@ from pathlib import Path
 from sqlalchemy import inspect, or_, text
 from sqlmodel import Session, col, delete, select, update
 
+from service.messages import notices
 from service.runtime.downtime import SILENT_AFTER
-from service.runtime.pending_mail import remark
+from service.runtime.pending_mail import MailContent
 from service.runtime.transaction import service_row
 from service.store import Delivery, Heartbeat, MailKind, OutboxPause, OutboxRow, Seat, Store, backup
 from service.store.columns import Moment
@@ -45,8 +46,9 @@ def _restart_clocks(session: Session, now: datetime) -> None:
     )
     turns = session.exec(select(OutboxRow).where(is_unsent, OutboxRow.kind == MailKind.TURN)).all()
     for turn in turns:  # It may have gone out, and been answered, after the backup was made.
-        remarks = [*turn.content.get("remarks", ()), remark("restored")]
-        turn.content = turn.content | {"remarks": remarks}
+        content = MailContent.of(turn)
+        content.notices.append(notices.Restored())
+        turn.content = content.to_json()
     on_their_way = {(turn.nonce, turn.prompt) for turn in turns}
     is_waited_for = or_(col(Seat.awaited).is_not(None), col(Seat.clock_from).is_not(None))
     for seat in session.exec(select(Seat).where(is_waited_for)).all():

@@ -1,7 +1,7 @@
 """Whether a request is answered by mail, and with what."""
 
 from service.actions.request import Request
-from service.runtime.pending_mail import remark
+from service.messages import notices, refusals
 from service.runtime.rate_limits import (
     IGNORED_MAIL_LIMIT,
     STRANGER_MAIL_LIMIT,
@@ -21,34 +21,35 @@ def answer_by_mail(request: Request, in_reply_to: str | None = None) -> None:
     insists = any(command.verb == "back" for command in request.to_confirm)
     if not (player.takes_mail or insists):
         return
-    remarks = request.remarks
+    said = request.notices
     if not tx.has_mail_for(player):  # riding in a mail that goes anyway costs nothing
         if not _is_wanted(request, player):
             return
         if not request.moved:
-            left = _ration(request, player)
+            left = _take_answer(request, player)
             if left is None:
                 if request.way != Way.MAIL:
-                    request.remark("not-mailed")
+                    request.answer(notices.NotMailed())
                 return
-            remarks = remarks if left else [*remarks, remark("last-answer")]
+            said = said if left else [*said, notices.LastAnswer()]
     # A move that counts is never answered by a refusal, whatever else its mail got wrong.
     kind = MailKind.RECEIPT if request.moved else request.kind
     if request.match and request.seat:
         request.match.notify(request.seat, kind)
-    content = tx.notify(player, kind, *remarks)
+    content = tx.notify(player, kind, *said)
     content.confirms += [[command.verb, command.text] for command in request.to_confirm]
     content.in_reply_to, content.insists = in_reply_to, insists
+    content.refused_verb = request.refused_verb
 
 
 def _is_wanted(request: Request, player: Player) -> bool:
     only_a_receipt = request.kind == MailKind.RECEIPT and all(
-        each["kind"] in ("moved", "said", "noted") for each in request.remarks
+        isinstance(each, notices.Moved | notices.Said | notices.Noted) for each in request.notices
     )
-    return bool(request.remarks) and (player.receipts or not only_a_receipt)
+    return bool(request.notices) and (player.receipts or not only_a_receipt)
 
 
-def _ration(request: Request, player: Player) -> int | None:
+def _take_answer(request: Request, player: Player) -> int | None:
     session, now = request.tx.session, request.tx.now
     if request.verified:
         whose = request.seat.id if request.seat else f"of {player.id}"
@@ -56,23 +57,22 @@ def _ration(request: Request, player: Player) -> int | None:
     if player.has_answered:
         return take_unrequested_mail(session, player, UNVERIFIED_ANSWER_LIMIT, now)
     # A newcomer's false starts must leave them the few invitations that they may be sent.
-    ration = (
+    limit = (
         STRANGER_MAIL_LIMIT
         if player.stopped or _calls_for_a_link(request)
         else UNVERIFIED_ANSWER_LIMIT
     )
-    left = ration.take(session, player.id, now)
+    left = limit.take(session, player.id, now)
     if (
         left is None
-        or (unheeded := IGNORED_MAIL_LIMIT.take(session, mailbox_key(player), now)) is None
+        or (ignored := IGNORED_MAIL_LIMIT.take(session, mailbox_key(player), now)) is None
     ):
         return None
-    return min(left, unheeded)
+    return min(left, ignored)
 
 
 def _calls_for_a_link(request: Request) -> bool:
     """A sign-in mail, or word that an invitation cannot be sent, counts as one that was."""
-    return any(
-        each["kind"] == "sign-in" or each.get("rule") == "too-many-mails"
-        for each in request.remarks
+    return any(isinstance(each, notices.SignIn) for each in request.notices) or request.was_refused(
+        refusals.TooManyMails
     )

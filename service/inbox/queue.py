@@ -8,9 +8,10 @@ from typing import Any
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session, col, select
 
-from engine import Json, Refusal
 from engine.chance import digest
 from service.commands import Command
+from service.messages import refusals
+from service.messages.notices import Notice, from_json
 from service.runtime.site import Job, Site
 from service.store import InboxRow, OutboxRow, Way
 from service.text.names import one_line
@@ -37,18 +38,6 @@ class Origin:
     answers_id: int | None = None
 
 
-@dataclass(frozen=True)
-class Ruling:
-    remarks: list[Json]
-
-    @property
-    def refusal(self) -> Json | None:
-        return self.find("refused")
-
-    def find(self, kind: str) -> Json | None:
-        return next((remark for remark in self.remarks if remark["kind"] == kind), None)
-
-
 def submit(
     site: Site, origin: Origin, command: Command, prompt: str | None = None, key: str | None = None
 ) -> int:
@@ -62,7 +51,7 @@ def submit(
     with site.store.read() as session:
         twin = session.exec(select(InboxRow).where(InboxRow.fingerprint == fingerprint)).one()
     if any(getattr(twin, column) != value for column, value in asked.items()):
-        raise Refusal("key-reused")
+        raise refusals.KeyReused()
     return twin.id
 
 
@@ -82,19 +71,21 @@ def submitted(session: Session, origin: Origin, key: str) -> InboxRow | None:
     return session.exec(stored).first()
 
 
-def ruling_on(site: Site, inbox_id: int) -> Ruling | None:
+def ruling_on(site: Site, inbox_id: int) -> list[Notice] | None:
     with site.store.read() as session:
-        remarks = session.exec(select(InboxRow.remarks).where(InboxRow.id == inbox_id)).first()
-    return None if remarks is None else Ruling(list(remarks))
+        stored = session.exec(select(InboxRow.notices).where(InboxRow.id == inbox_id)).first()
+    return None if stored is None else from_json(stored)
 
 
-def await_ruling(site: Site, inbox_id: int, seconds: float = PATIENCE_SECONDS) -> Ruling | None:
+def await_ruling(
+    site: Site, inbox_id: int, seconds: float = PATIENCE_SECONDS
+) -> list[Notice] | None:
     """`None` means stored but not yet ruled on."""
     give_up = time.monotonic() + seconds
     while True:
         site.wake.await_ruled(inbox_id, min(seconds, _LOOK_AGAIN_SECONDS))
         ruling = ruling_on(site, inbox_id)
-        if ruling or time.monotonic() >= give_up:
+        if ruling is not None or time.monotonic() >= give_up:
             return ruling
 
 

@@ -14,6 +14,7 @@ from service.actions.request import Request
 from service.actions.settings import stop
 from service.commands import Command, NearMiss, Reply, read_command, understand
 from service.inbox.incoming_mail import IncomingMail
+from service.messages import notices, refusals
 from service.players.lookup import find_player, player_at
 from service.store import Alias, OutboxRow, Player
 from service.text.addresses import checked_address
@@ -25,45 +26,45 @@ _MOST_COPIED = 20
 _FAST_CLOCK = timedelta(minutes=15)
 
 
-def route_mail(request: Request, letter: IncomingMail) -> bool:
+def route_mail(request: Request, mail: IncomingMail) -> bool:
     """Act on a mail, and say whether it may be answered."""
-    if letter.robot and letter.unsubscribes and request.replies_to and not _is_revoked(request):
+    if mail.robot and mail.unsubscribes and request.replies_to and not _is_revoked(request):
         stop(request, "")  # the button's mail may well say that a program wrote it
         return False
-    if letter.robot or letter.sender is None:
+    if mail.robot or mail.sender is None:
         # Holiday responders write to the seat's address too.
         # Answering one could start an endless exchange.
-        _note_bounce(request, letter)
-        request.remark("ignored", why="robot" if letter.robot else "no sender")
+        _note_bounce(request, mail)
+        request.answer(notices.Ignored(why="robot" if mail.robot else "no sender"))
         return False
-    if letter.date and letter.date <= request.sent_at + _FAST_CLOCK:
-        request.sent_at = letter.date
-    request.copied = letter.copied[:_MOST_COPIED]
+    if mail.date and mail.date <= request.sent_at + _FAST_CLOCK:
+        request.sent_at = mail.date
+    request.copied = mail.copied[:_MOST_COPIED]
     try:
-        sender = checked_address(letter.sender)
+        sender = checked_address(mail.sender)
     except Refusal:
-        request.remark("ignored", why="no sender")
+        request.answer(notices.Ignored(why="no sender"))
         return False
     if request.replies_to is None:
-        return _without_token(request, letter, sender)
-    reply = _read(request, letter)
+        return _without_token(request, mail, sender)
+    reply = _read(request, mail)
     is_theirs = _is_theirs(request, request.player, sender)
     if is_theirs and not _is_revoked(request):
         has_written(request)
-        _obey(request, reply)
+        _carry_out_reply(request, reply)
         return True
-    return _unproven(request, reply, sender, is_theirs)
+    return _unverified(request, reply, sender, is_theirs)
 
 
-def _read(request: Request, letter: IncomingMail) -> Reply:
+def _read(request: Request, mail: IncomingMail) -> Reply:
     match, seat = request.match, request.seat
     is_playing = match and seat and match.row.has_begun and seat.number is not None
     game = match.position.game if match and is_playing else None
     prompt = _prompt_answered(request)
     bare = prompt.bare if prompt else None
-    reply = understand(letter.parts(), game, bare, partial(_is_legal, request))
-    if letter.unsubscribes:
-        return replace(reply, commands=(*reply.commands, Command("stop", line=letter.subject)))
+    reply = understand(mail.parts(), game, bare, partial(_is_legal, request))
+    if mail.unsubscribes:
+        return replace(reply, commands=(*reply.commands, Command("stop", line=mail.subject)))
     return reply
 
 
@@ -86,7 +87,7 @@ def _prompt_answered(request: Request) -> Prompt | None:
     return prompt if prompt and prompt.key == request.prompt else None
 
 
-def _obey(request: Request, reply: Reply) -> None:
+def _carry_out_reply(request: Request, reply: Reply) -> None:
     carry_out(request, reply.commands)
     miss = reply.miss
     if miss and miss.refusal:
@@ -94,9 +95,9 @@ def _obey(request: Request, reply: Reply) -> None:
     elif reply.commands:
         return
     elif miss and miss.line.isdecimal() and request.prompt and not _prompt_answered(request):
-        request.refuse(Refusal("stale"), miss.line)  # a bare number, which meant something then
+        request.refuse(refusals.Stale(), miss.line)  # a bare number, which meant something then
     else:
-        refusal = Refusal("no-command", suggestion=miss and miss.suggestion)
+        refusal = refusals.NoCommand(miss.suggestion if miss else None)
         request.refuse(refusal, miss.line if miss else "")
 
 
@@ -110,51 +111,51 @@ def _is_revoked(request: Request) -> bool:
     return mail is None or mail.player_id != player.id or player.has_revoked(mail.created_at)
 
 
-def _unproven(request: Request, reply: Reply, sender: str, is_theirs: bool) -> bool:
+def _unverified(request: Request, reply: Reply, sender: str, is_theirs: bool) -> bool:
     """The token is genuine, but it comes from another address or has been revoked."""
     request.verified, is_revoked = False, _is_revoked(request)
     if not (reply.commands or is_theirs):  # most likely a friend's reply to all
-        request.remark("ignored", why="another sender")
+        request.answer(notices.Ignored(why="another sender"))
         return False
     # Mail that is forwarded lands in a mailbox whose owner must be able to stop it.
     if any(command.verb == "stop" for command in reply.commands) and (is_theirs or not is_revoked):
         stop(request, "")
     elif is_revoked:
-        request.refuse(Refusal("revoked"))
+        request.refuse(refusals.Revoked())
     else:
         request.ask_first("alias", sender)
     return True
 
 
-def _without_token(request: Request, letter: IncomingMail, sender: str) -> bool:
+def _without_token(request: Request, mail: IncomingMail, sender: str) -> bool:
     request.verified = False
     session = request.tx.session
-    reply = understand(letter.parts(), None, None)
-    commands = _with_subject(letter.subject, reply.commands)
+    reply = understand(mail.parts(), None, None)
+    commands = _with_subject(mail.subject, reply.commands)
     known = find_player(session, sender)
-    miss = None if commands else _nearly_new(letter.subject, reply)
+    miss = None if commands else _nearly_new(mail.subject, reply)
     if not (commands or miss or (known and known.has_answered)):
-        request.remark("ignored", why="no command")
+        request.answer(notices.Ignored(why="no command"))
         return False
     request.sender = known or player_at(session, sender, name_from("", sender))
     if not request.sender.has_answered:
-        _introduce(request.sender, letter, sender)
+        _introduce(request.sender, mail, sender)
     if commands:
         carry_out(request, commands)
     elif miss:
-        request.refuse(Refusal("no-command", suggestion=miss.suggestion), miss.line)
+        request.refuse(refusals.NoCommand(suggestion=miss.suggestion), miss.line)
     else:
-        request.refuse(Refusal("no-match"))
-    if any(each.get("rule") == "no-match" for each in request.remarks):
-        request.remark("status")
+        request.refuse(refusals.NoMatch())
+    if request.was_refused(refusals.NoMatch):
+        request.answer(notices.Status())
     return True
 
 
-def _introduce(player: Player, letter: IncomingMail, sender: str) -> None:
+def _introduce(player: Player, mail: IncomingMail, sender: str) -> None:
     """A newcomer's own mail knows them better than whoever once invited them."""
-    if letter.sender_name:
-        player.name = name_from(letter.sender_name, sender)
-    if (language := (letter.language or "")[:2].lower()) in LANGUAGES:
+    if mail.sender_name:
+        player.name = name_from(mail.sender_name, sender)
+    if (language := (mail.language or "")[:2].lower()) in LANGUAGES:
         player.language = language
 
 
@@ -175,14 +176,14 @@ def _with_subject(subject: str, commands: Sequence[Command]) -> list[Command]:
     return list(commands)
 
 
-def _note_bounce(request: Request, letter: IncomingMail) -> None:
+def _note_bounce(request: Request, mail: IncomingMail) -> None:
     """Believe a bounce only if it names a mail that we sent to the address that failed."""
     session = request.tx.session
-    named = select(OutboxRow).where(col(OutboxRow.nonce).in_(letter.bounced_nonces))
-    for mail in session.exec(named).all() if letter.bounced_nonces else ():
-        if letter.bounced_addresses and mail.address not in letter.bounced_addresses:
+    named = select(OutboxRow).where(col(OutboxRow.nonce).in_(mail.bounced_nonces))
+    for sent in session.exec(named).all() if mail.bounced_nonces else ():
+        if mail.bounced_addresses and sent.address not in mail.bounced_addresses:
             continue
-        request.sender = session.get_one(Player, mail.player_id)
-        if not request.sender.has_revoked(mail.created_at):
-            mail.error = "Bounced after the relay took it"
+        request.sender = session.get_one(Player, sent.player_id)
+        if not request.sender.has_revoked(sent.created_at):
+            sent.error = "Bounced after the relay took it"
             bounced(request, "")

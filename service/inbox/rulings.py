@@ -13,7 +13,7 @@ from service.inbox.incoming_mail import IncomingMail
 from service.inbox.mail_answer import answer_by_mail
 from service.inbox.route_mail import route_mail
 from service.matches.locked import LockedMatch
-from service.runtime.pending_mail import remark
+from service.messages import notices
 from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_unrequested_mail
 from service.runtime.retries import count_try, lock_due, retried_on_failure
 from service.runtime.site import Job, Site
@@ -64,9 +64,9 @@ def _rule(request: Request, row: InboxRow, read: MailReader) -> bool:
             tx.wake_for(successor)
         request.seat.revision += 1
     if row.raw is not None:
-        letter = read(row.raw, row.null_sender)
-        if route_mail(request, letter):
-            answer_by_mail(request, letter.message_id)
+        mail = read(row.raw, row.null_sender)
+        if route_mail(request, mail):
+            answer_by_mail(request, mail.message_id)
     else:
         assert row.verb
         if request.sender and request.verified and row.way != Way.SERVICE:
@@ -75,7 +75,8 @@ def _rule(request: Request, row: InboxRow, read: MailReader) -> bool:
         if request.answer_by_mail:
             answer_by_mail(request)
     row.player_id = row.player_id or (request.sender.id if request.sender else None)
-    row.remarks, row.due_at, row.error = request.remarks, None, None
+    row.notices = [notice.to_json() for notice in request.notices]
+    row.due_at = row.error = None
     return True
 
 
@@ -108,7 +109,7 @@ def _set_aside(tx: Transaction, row: InboxRow) -> None:
     if seat is None or seat.player is None or row.way == Way.SERVICE:
         return
     if take_unrequested_mail(tx.session, seat.player, UNVERIFIED_ANSWER_LIMIT, tx.now) is not None:
-        tx.notify(seat.player, MailKind.NOTICE, remark("set-aside"))
+        tx.notify(seat.player, MailKind.NOTICE, notices.SetAside())
     if seat.clock_from:
         spent = (tx.now - seat.clock_from).total_seconds()
         seat.extra_seconds = max(seat.extra_seconds, spent)

@@ -14,7 +14,7 @@ def prune(site: Site) -> None:
     """Forget old mail, which may hold anything, and rations that have run out."""
     now = site.now()
     is_old = col(InboxRow.received_at) < now - site.config.keep_raw_mail
-    is_ruled_on = col(InboxRow.remarks).is_not(None)
+    is_ruled_on = col(InboxRow.notices).is_not(None)
     with site.store.write() as session:
         old_mail = update(InboxRow).where(col(InboxRow.raw).is_not(None), is_old, is_ruled_on)
         session.exec(old_mail.values(raw=None))

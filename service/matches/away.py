@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from service.matches.clocks import AWAY_ALLOWANCE, away_left, clock_of
 from service.matches.locked import LockedMatch
+from service.messages import events
 from service.store import Seat
 
 
@@ -17,7 +18,7 @@ def go_away(match: LockedMatch, seat: Seat, until: datetime) -> None:
     granted = min(until - now, allowance_left(seat, now))
     if granted > timedelta() and not seat.resigned:
         _set_absence(match, seat, granted)
-        match.announce("away", seat, until=(now + granted).isoformat())
+        match.log(events.Away(until=(now + granted).isoformat()), seat)
 
 
 def carry_absence_over(match: LockedMatch, seat: Seat) -> None:
@@ -29,7 +30,7 @@ def carry_absence_over(match: LockedMatch, seat: Seat) -> None:
 def come_back(match: LockedMatch, seat: Seat) -> None:
     if away_left(seat, match.tx.now):
         _set_absence(match, seat, timedelta())
-        match.announce("back", seat)
+        match.log(events.Back(), seat)
 
 
 def extend_clock(match: LockedMatch, seat: Seat, more: timedelta) -> None:

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from engine import Refusal, Setup
+from engine import Setup
 from engine.registry import game_named
 from service.matches import decks, lobby
 from service.matches.locked import LockedMatch
+from service.messages import notices, refusals
 from service.players.lookup import player_at
-from service.runtime.pending_mail import remark
 from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_invitation
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import Transaction
@@ -78,7 +78,7 @@ def create_match(tx: Transaction, plan: MatchPlan, asker: Creator) -> LockedMatc
         add_seat(match, guest)
     if must_confirm:
         lobby.await_answer(match, match.starter)
-        match.notify(match.starter, MailKind.INVITATION, remark("confirm-start"))
+        match.notify(match.starter, MailKind.INVITATION, notices.ConfirmStart())
     else:
         _gather(match, asker)
     return match
@@ -86,7 +86,7 @@ def create_match(tx: Transaction, plan: MatchPlan, asker: Creator) -> LockedMatc
 
 def check_starter(tx: Transaction, address: str | None) -> None:
     if not tx.site.config.lets_start(address and checked_address(address)):
-        raise Refusal("may-not-start")
+        raise refusals.MayNotStart()
 
 
 def add_seat(match: LockedMatch, guest: Guest) -> Seat:
@@ -127,12 +127,12 @@ def _new_match(tx: Transaction, plan: MatchPlan) -> MatchRow:
         deck = decks.choose_deck(tx.session, game.id, deck_name)
     seed = secrets.token_hex(32) if plan.seed is None else plan.seed
     if not (0 < len(seed) <= _LONGEST_SEED and seed.isprintable()):
-        raise Refusal("bad-seed", most=_LONGEST_SEED)
+        raise refusals.BadSeed(most=_LONGEST_SEED)
     text = deck and decks.deck_text(tx.session, deck)
     rules = game(Setup(len(plan.guests), seed, options, text, game.rules))
     limit = parse_limit(plan.turn_limit)
     if plan.at_deadline not in list(AtDeadline):
-        raise Refusal("bad-at-deadline", text=clip(plan.at_deadline), choices=list(AtDeadline))
+        raise refusals.BadAtDeadline(text=clip(plan.at_deadline), choices=list(AtDeadline))
     return MatchRow(
         id=plan.match_id or new_nonce(),
         game=game.id,
@@ -172,19 +172,19 @@ def _check_company(guests: Sequence[Guest], asker: Creator) -> None:
     addresses = Counter(guest.address for guest in guests if guest.address)
     for address, times in addresses.items():
         if times > 1:
-            raise Refusal("address-twice", address=address)
+            raise refusals.AddressTwice(address=address)
     if next((guest.open for guest in guests if not guest.bot), False):
-        raise Refusal("name-missing")  # the starter's
+        raise refusals.NameMissing()  # the starter's
     if asker == Creator.ANYONE and addresses and not guests[0].address:
-        raise Refusal("starter-needs-address")
+        raise refusals.StarterNeedsAddress()
 
 
 def _ration_confirmation(tx: Transaction, starter: Guest) -> None:
     player = _player_for(tx, starter)
     if player.stopped:
-        raise Refusal("address-stopped")
+        raise refusals.AddressStopped()
     if not take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now):
-        raise Refusal("too-many-mails")
+        raise refusals.TooManyMails()
     player.bounced = False  # their mailbox may work again, and the ration bounds the tries
 
 

@@ -3,7 +3,7 @@
 from service.matches import life_cycle, lobby
 from service.matches.clocks import Clock
 from service.matches.locked import LockedMatch
-from service.runtime.pending_mail import remark
+from service.messages import events, notices
 from service.runtime.rate_limits import INVITATION_LIMIT, take_unrequested_mail
 from service.store import (
     MISSES_BEFORE_STAND_IN,
@@ -38,12 +38,12 @@ def time_is_up(match: LockedMatch, seat: Seat, move: str | None) -> None:
         if seat.standing == Standing.INVITED:
             lobby.leave(match, seat, Standing.LAPSED)
         else:
-            life_cycle.cancel(match, remark("never-began"))
+            life_cycle.cancel(match, notices.NeverBegan())
     elif match.row.turn_limit is None or match.row.at_deadline == AtDeadline.WAIT:
         life_cycle.shelve(match)
     elif match.row.at_deadline == AtDeadline.FORFEIT:
-        match.notify(seat, MailKind.NOTICE, remark("forfeited"))
-        life_cycle.resign(match, seat, "forfeit")
+        match.notify(seat, MailKind.NOTICE, notices.Forfeited())
+        life_cycle.resign(match, seat, events.Forfeit())
     elif move:
         _stand_in(match, seat, move)
 
@@ -54,8 +54,8 @@ def _stand_in(match: LockedMatch, seat: Seat, move: str) -> None:
         life_cycle.shelve(match)
         return
     if seat.misses == MISSES_BEFORE_STAND_IN:
-        match.announce("absent", seat)
-        match.notify(seat, MailKind.NOTICE, remark("stand-in-took-over"))
+        match.log(events.Absent(), seat)
+        match.notify(seat, MailKind.NOTICE, notices.StandInTookOver())
     life_cycle.make_move(match, seat, move, "stand-in")
 
 

@@ -1,27 +1,27 @@
-"""The course of a match: it begins, moves on, is shelved and woken, and ends."""
+"""The life cycle of a match: it begins, moves on, is shelved and woken, and ends."""
 
-from engine import Choice, Json, Match
+from engine import Choice, Match
 from engine.record import PLAYED_OUT
 from engine.registry import game_named
 from service.matches.away import carry_absence_over
 from service.matches.clocks import clear_clock
 from service.matches.locked import LockedMatch
 from service.matches.positions import game_of
-from service.runtime.pending_mail import remark
+from service.messages import events, notices
 from service.store import EntryKind, MailKind, Seat, Standing, Status
 
 
 def begin(match: LockedMatch) -> None:
     """Start with those who have joined."""
-    _close_ranks(match)
+    _renumber_seats(match)
     match.row.status = Status.PLAYING
     match.changed()
     game = game_of(match.tx.session, match.row)
     match.advance(EntryKind.START, Match.start(game))
     for seat in match.people:
         carry_absence_over(match, seat)
-        match.notify(seat, MailKind.NOTICE, remark("begun"))
-    follow(match)
+        match.notify(seat, MailKind.NOTICE, notices.Begun())
+    update_prompts(match)
 
 
 def make_move(match: LockedMatch, seat: Seat, text: str, made_by: str) -> None:
@@ -33,7 +33,7 @@ def make_move(match: LockedMatch, seat: Seat, text: str, made_by: str) -> None:
 def log_move(
     match: LockedMatch, seat: Seat, position: Match, choice: Choice, made_by: str | None = None
 ) -> None:
-    """Take up what the engine has made of this seat's move."""
+    """Log a move that the engine has accepted, and go on from the position that it led to."""
     assert seat.number is not None
     was_required = match.position.prompts[seat.number].required
     match.advance(EntryKind.MOVE, position, seat=seat.number, move=choice.move, made_by=made_by)
@@ -45,11 +45,11 @@ def log_move(
         for other in match.people:
             if not other.plays_itself:
                 match.notify(other, MailKind.REVEAL)
-    follow(match)
+    update_prompts(match)
 
 
-def follow(match: LockedMatch) -> None:
-    """Bring the seats in line with the position."""
+def update_prompts(match: LockedMatch) -> None:
+    """Ask each seat that the position newly waits for, or else finish the match."""
     if match.position.over:
         finish(match, PLAYED_OUT)
         return
@@ -63,15 +63,14 @@ def follow(match: LockedMatch) -> None:
                 match.ask(seat)
 
 
-def resign(match: LockedMatch, seat: Seat, how: str) -> None:
-    """`how` is "resigned" or "forfeit": the event, and the ending if this ends the match."""
+def resign(match: LockedMatch, seat: Seat, how: events.Resigned | events.Forfeit) -> None:
     assert seat.number is not None
     match.position = match.position.resign(seat.number)
     seat.resigned = True
-    match.announce(how, seat)
+    match.log(how, seat)
     staying = [other for other in match.players if not other.resigned]
     if len(staying) < 2 or all(other.bot for other in staying):
-        finish(match, how)
+        finish(match, how.kind)
     elif is_deserted(match):
         shelve(match)
     elif seat.awaited:
@@ -87,23 +86,23 @@ def shelve(match: LockedMatch) -> None:
     was_shelved = match.row.status == Status.SHELVED
     _stop_waiting(match, Status.SHELVED)
     if not was_shelved:
-        match.announce("shelved")
+        match.log(events.Shelved())
         for seat in match.people:
             if not seat.resigned:
-                match.notify(seat, MailKind.NOTICE, remark("shelved"))
+                match.notify(seat, MailKind.NOTICE, notices.Shelved())
 
 
 def reclaim_seat(match: LockedMatch, seat: Seat) -> bool:
     """The player has shown up: the stand-in steps aside, and a shelved match wakes.
 
-    Says whether that changed anything. If so, a move or `follow` must come next.
+    Says whether that changed anything. If so, a move or `update_prompts` must come next.
     """
     was_shelved, was_absent = match.row.status == Status.SHELVED, seat.plays_itself
     seat.misses = 0
     if not (was_shelved or was_absent):
         return False
     match.row.status = Status.PLAYING
-    match.announce("woken" if was_shelved else "back", seat)
+    match.log(events.Woken() if was_shelved else events.Back(), seat)
     if was_shelved:
         for other in match.people:
             carry_absence_over(match, other)
@@ -123,7 +122,7 @@ def finish(match: LockedMatch, ending: str) -> None:
         match.notify(seat, MailKind.RESULT)
 
 
-def cancel(match: LockedMatch, why: Json) -> None:
+def cancel(match: LockedMatch, why: notices.Notice) -> None:
     _stop_waiting(match, Status.CANCELLED)
     for seat in match.people:
         # One who never answered our invitation has no wish to hear more.
@@ -139,7 +138,7 @@ def _stop_waiting(match: LockedMatch, status: Status) -> None:
         clear_clock(seat)
 
 
-def _close_ranks(match: LockedMatch) -> None:
+def _renumber_seats(match: LockedMatch) -> None:
     """Number the seats that are taken, and restate any option that names seats."""
     joined = [seat for seat in match.seats if seat.standing == Standing.JOINED]
     renumbered = {str(seat.number): str(number) for number, seat in enumerate(joined)}

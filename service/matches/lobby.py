@@ -4,8 +4,8 @@ from engine.registry import game_named
 from service.matches import life_cycle
 from service.matches.clocks import clear_clock
 from service.matches.locked import LockedMatch
+from service.messages import notices
 from service.players.lookup import have_played
-from service.runtime.pending_mail import remark
 from service.runtime.rate_limits import (
     CHANGE_OF_MIND_LIMIT,
     INVITATION_LIMIT,
@@ -38,11 +38,11 @@ def invite(match: LockedMatch, seat: Seat, by: Seat | None) -> None:
         player.takes_mail
         and take_invitation(tx.session, player, INVITATION_LIMIT, tx.now, _friend_id(match, player))
     ):
-        match.notify(seat, MailKind.INVITATION, remark("invited", by=by and by.name))
+        match.notify(seat, MailKind.INVITATION, notices.Invited(by.name if by else None))
     elif player.address:
         seat.reminders = 1  # as if sent, so that none follows
         # Whether they said `stop`, bounced or were asked too often is their own business.
-        match.notify(by, MailKind.NOTICE, remark("not-invited", name=seat.name))
+        match.notify(by, MailKind.NOTICE, notices.NotInvited(name=seat.name))
 
 
 def await_answer(match: LockedMatch, seat: Seat) -> None:
@@ -79,7 +79,7 @@ def leave(match: LockedMatch, seat: Seat, standing: Standing) -> None:
     clear_clock(seat)
     match.changed()
     if seat is match.starter:
-        life_cycle.cancel(match, remark("called-off", name=seat.name))
+        life_cycle.cancel(match, notices.CalledOff(name=seat.name))
     else:
         _tell_starter(match, standing, seat)
 
@@ -95,5 +95,5 @@ def _friend_id(match: LockedMatch, player: Player) -> int | None:
 def _tell_starter(match: LockedMatch, answer: str, seat: Seat) -> None:
     tx, is_listening = match.tx, match.starter.standing == Standing.JOINED
     if is_listening and CHANGE_OF_MIND_LIMIT.take(tx.session, seat.id, tx.now) is not None:
-        news = remark("guest-answered", name=seat.name, answer=answer, can_start=could_start(match))
+        news = notices.GuestAnswered(name=seat.name, answer=answer, can_start=could_start(match))
         match.notify(match.starter, MailKind.NOTICE, news)

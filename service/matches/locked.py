@@ -7,9 +7,11 @@ from typing import Any
 from sqlalchemy.orm.attributes import set_committed_value
 from sqlmodel import col, select
 
-from engine import Event, Json, Match
+from engine import Event, Match
 from service.matches.clocks import clock_of, start_clock
 from service.matches.positions import keep_snapshot, position_of
+from service.messages.events import ServiceEvent
+from service.messages.notices import Notice
 from service.runtime.transaction import Transaction
 from service.store import EntryKind, LogEntry, MailKind, MatchRow, Seat
 
@@ -57,22 +59,21 @@ class LockedMatch:
         keep_snapshot(self.row, position)
         self._note_prompts()
 
-    def announce(self, kind: str, seat: Seat | None = None, /, **data: object) -> None:
-        """Log one of the service's own events."""
+    def log(self, event: ServiceEvent, seat: Seat | None = None) -> None:
         who = {"seat": seat.number, "name": seat.name} if seat else {}
-        self._log(EntryKind.SERVICE, [Event(kind, who | data)])
+        self._log(EntryKind.SERVICE, [Event(event.kind, who | event.values())])
 
-    def confide(self, kind: str, seat: Seat, /, **data: object) -> None:
-        self._log(EntryKind.SERVICE, [Event(kind, data, only=seat.number)])
+    def log_private(self, event: ServiceEvent, seat: Seat) -> None:
+        self._log(EntryKind.SERVICE, [Event(event.kind, event.values(), only=seat.number)])
 
     def changed(self) -> None:
         """Let open pages know of a change that everyone may see."""
         self.row.revision += 1
         self.row.changed_at = self.tx.now
 
-    def notify(self, seat: Seat, kind: MailKind, *remarks: Json) -> None:
+    def notify(self, seat: Seat, kind: MailKind, *notices: Notice) -> None:
         if seat.player:
-            self.tx.notify(seat.player, kind, *remarks, seat=seat)
+            self.tx.notify(seat.player, kind, *notices, seat=seat)
             self._note_prompts()
 
     def ask(self, seat: Seat) -> None:

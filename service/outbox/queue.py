@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select, update
 
 from service.matches.clocks import awake, start_clock
 from service.matches.lookup import AWAITS_NEW_LINK
+from service.messages import notices
 from service.outbox import pause
 from service.outbox.blame import Blame, note_accepted, note_refusal
 from service.runtime.pending_mail import MailContent
@@ -139,7 +140,7 @@ def _locked_seat(tx: Transaction, row: OutboxRow) -> Seat:
 
 def _is_ready(tx: Transaction, row: OutboxRow) -> bool:
     player = row.player
-    if not (player.takes_mail or MailContent(**row.content).insists):
+    if not (player.takes_mail or MailContent.of(row).insists):
         _close(tx, row, Delivery.DROPPED, "Said stop" if player.stopped else "Address bounced")
     elif row.kind == MailKind.REMINDER and _is_stale(tx.session, row):
         _close(tx, row, Delivery.DROPPED, "No longer needed")
@@ -164,7 +165,7 @@ def _is_stale(session: Session, reminder: OutboxRow) -> bool:
 
 
 def _awaits_new_links(session: Session, row: OutboxRow) -> bool:
-    if all(each["kind"] != "links-renewed" for each in MailContent(**row.content).remarks):
+    if not notices.first(notices.LinksRenewed, MailContent.of(row).notices):
         return False
     seats = select(Seat.id).where(Seat.player_id == row.player_id, AWAITS_NEW_LINK)
     return session.exec(seats).first() is not None

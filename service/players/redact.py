@@ -57,12 +57,12 @@ class Redactor:
 
     def clear_mail(self, row: OutboxRow) -> None:
         content = self.without(row.content)
-        if asked := MailContent(**row.content).confirms:
+        if asked := MailContent.of(row).confirms:
             content["confirms"] = [each for each in asked if not self.has_address(each)]
         row.content = content
 
     def clear_request(self, row: InboxRow) -> None:
-        row.text, row.remarks = self.without(row.text, "text"), self.without(row.remarks)
+        row.text, row.notices = self.without(row.text, "text"), self.without(row.notices)
 
 
 def _any_of(texts: Iterable[str]) -> str:

@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, func, select
 
+from service.messages import notices
 from service.players.lookup import find_player
-from service.runtime.pending_mail import remark
 from service.runtime.rate_limits import (
     UNVERIFIED_ANSWER_LIMIT,
     RateLimit,
@@ -30,7 +30,7 @@ def mail_sign_in_link(site: Site, address: str) -> None:
         if player is None or player.stopped:
             return
         if take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now):
-            content = tx.notify(player, MailKind.NOTICE, remark("sign-in"), remark("status"))
+            content = tx.notify(player, MailKind.NOTICE, notices.SignIn(), notices.Status())
             # A mailbox that bounced may work again, and the ration bounds the tries.
             content.insists = True
 

@@ -1,5 +1,6 @@
 """The service's own sentences, for mails and pages alike. Each is one line of plain text."""
 
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo
@@ -9,9 +10,9 @@ from jinja2 import UndefinedError
 
 from engine import Json
 from service.commands import SPELLINGS
-from service.render.environment import Words, environment, game_templates
-from service.render.languages import locale
-from service.text.languages import LANGUAGES
+from service.messages.notices import Notice
+from service.render.environment import Words, game_templates, listed, macros
+from service.render.languages import locale, translations
 from service.views.match import LogLine, MatchView, SeatView
 from service.views.scene import Scene
 
@@ -27,23 +28,44 @@ class Wording:
         self.language = language
         self.zone = zone or "UTC"
         self.now = now
-        self._words = _common_words(language)
+        self._words = self.macros("common/words.txt")
 
-    def remark(self, remark: Json, view: MatchView | None) -> str:
-        """Empty for a remark that only asks for a section, such as `help`."""
-        return self._joined(self._words.remark(remark, view, self))
+    def macros(self, template: str) -> Words:
+        return Words(macros(template, self.language))
+
+    def gettext(self, text: str, /, **values: object) -> str:
+        return translations(self.language).gettext(text) % values
+
+    def ngettext(self, one: str, many: str, count: int) -> str:
+        return translations(self.language).ngettext(one, many, count) % {"num": count}
+
+    def pgettext(self, context: str, text: str, /, **values: object) -> str:
+        return translations(self.language).pgettext(context, text) % values
+
+    def listed(self, names: Iterable[str]) -> str:
+        return listed(names, language=self.language)
+
+    def sentences(self, *sentences: str) -> str:
+        """Japanese puts no space between sentences."""
+        return " ".join(filter(None, sentences)).replace("。 ", "。").replace("？ ", "？")
+
+    def notice(self, notice: Notice, view: MatchView | None) -> str:
+        """Empty for a notice that only asks for a section of a mail, such as `help`."""
+        return self._say("notices", notice.kind, **notice.values(), view=view)
 
     def question(self, verb: str, text: str = "") -> str:
         """What a `yes` would agree to."""
-        return self._joined(self._words.question(verb, text, self))
+        return self._say("questions", verb, text=text)
 
-    def refusal(
-        self, rule: str, details: Json, game: str | None = None, scene: Scene | None = None
-    ) -> str:
-        reason = self._words.refusal(rule, details, scene, self)
-        if not reason and game:
-            reason = self.game(game).refusal(rule, details)
-        return self._joined(reason or self._words.unexplained(rule))
+    def setting(self, key: str, value: object) -> str:
+        return self._say("settings", key, value=value)
+
+    def refusal(self, rule: str, details: Json, view: MatchView | None = None) -> str:
+        if self.macros("common/refusals.txt").has(rule):
+            return self._say("refusals", rule, **details, view=view)
+        if view and (of_game := game_templates(view.game, self.language).refusals).has(rule):
+            return self.sentences(of_game.of(rule, **details))
+        return self._words.unexplained(rule)
 
     def preview(self, choice: Json, scene: Scene) -> str:
         """What a move that was only tried would do."""
@@ -56,7 +78,8 @@ class Wording:
         """Empty for an event that is not worth telling."""
         if line.of_game:
             return self.game(view.game).event(line.event, view.scene)
-        return self._words.event(line.event, view, self)
+        events = self.macros("common/events.txt")
+        return events.of(line.event.kind, **line.event.data, view=view, say=self)
 
     def terms(self, view: MatchView) -> list[str]:
         game = self.game(view.game)
@@ -71,14 +94,14 @@ class Wording:
             self._words.deck(view),
             self._words.deal(view),
         )
-        return [self._joined(term) for term in terms if term]
+        return [self.sentences(term) for term in terms if term]
 
     def at_deadline(self, view: MatchView) -> str:
         return self._words.at_deadline(view)
 
     def outcome(self, view: MatchView) -> str:
         """Who won and how it ended, or that it was shelved or called off. Otherwise empty."""
-        return self._joined(f"{self.winners(view)} {self.ending(view)}".strip())
+        return self.sentences(self.winners(view), self.ending(view))
 
     def winners(self, view: MatchView) -> str:
         return self._words.winners(view)
@@ -86,12 +109,12 @@ class Wording:
     def ending(self, view: MatchView) -> str:
         return self._words.ending(view)
 
-    def sitter(self, sitter: SeatView, *, begun: bool = False) -> str:
+    def seat_state(self, seat: SeatView, *, begun: bool = False) -> str:
         """A few words to stand beside the name. Once a match has `begun`, "joined" is left out."""
-        return self._words.sitter(sitter, begun, self)
+        return self._words.seat_state(seat, begun, self)
 
     def when(self, moment: datetime | str) -> str:
-        """A string is in ISO form, as remarks and events hold it."""
+        """A string is in ISO form, as notices and events hold it."""
         if isinstance(moment, str):
             moment = datetime.fromisoformat(moment)
         pattern = self._words.moment_pattern(abs(moment - self.now) > _YEAR_GOES_WITHOUT_SAYING)
@@ -128,10 +151,8 @@ class Wording:
         gap = "" if self.language == "ja" else " "
         return gap.join(self._words.amount(unit, count) for unit, count in said)
 
-    @staticmethod
-    def _joined(sentences: str) -> str:
-        """Japanese puts no space between sentences."""
-        return sentences.replace("。 ", "。").replace("？ ", "？")
+    def _say(self, file: str, kind: str, /, **values: object) -> str:
+        return self.sentences(self.macros(f"common/{file}.txt").of(kind, **values, say=self))
 
 
 def _in_units(length: timedelta) -> list[tuple[str, int]]:
@@ -143,16 +164,10 @@ def _in_units(length: timedelta) -> list[tuple[str, int]]:
 
 
 @cache
-def _common_words(language: str) -> Words:
-    template = environment(language).get_template("common/words.txt")
-    return Words(template.make_module({"LANGUAGES": LANGUAGES}))
-
-
-@cache
 def _zone_name(zone: str, language: str) -> str:
     if zone == "UTC":
         return zone
     if zone.startswith("Etc/"):  # whose names have the sign reversed
         return f"UTC{datetime.now(ZoneInfo(zone)).tzname()}"
     city = get_timezone_location(ZoneInfo(zone), language, return_city=True)
-    return _common_words(language).city_time(city)
+    return Words(macros("common/words.txt", language)).city_time(city)

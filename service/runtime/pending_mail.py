@@ -4,15 +4,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from engine import Json
+from service.commands import read_command
+from service.messages.notices import Notice, Refused, first, from_json
 from service.runtime.tokens import new_nonce
 from service.store import MailKind, OutboxRow, Player, Seat, Status
 
 _WEIGHT = {kind: weight for weight, kind in enumerate(MailKind)}
-
-
-def remark(kind: str, /, **details: object) -> Json:
-    """Something to tell a player, as JSON. The templates word it by its kind."""
-    return {"kind": kind, **details}
 
 
 def weightier(first: MailKind, second: MailKind) -> MailKind:
@@ -23,10 +20,11 @@ def weightier(first: MailKind, second: MailKind) -> MailKind:
 class MailContent:
     """What an outbox row holds besides its columns. Stored, so a new field needs a default."""
 
-    remarks: list[Json] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
     # The verbs and texts that a `yes` to this mail carries out.
     confirms: list[list[str]] = field(default_factory=list)
     in_reply_to: str | None = None
+    refused_verb: str | None = None
     # Sent even to a player who has said `stop`.
     insists: bool = False
     # The match's status, and the first log entries to tell, when the mail became owed.
@@ -34,6 +32,21 @@ class MailContent:
     news_from: int = 0
     talk_from: int = 0
     notes_from: int = 0
+
+    @classmethod
+    def of(cls, row: OutboxRow) -> "MailContent":
+        stored = dict(row.content)
+        content = cls(from_json(stored.pop("remarks", ())), **stored)
+        if not content.refused_verb and (refused := first(Refused, content.notices)):
+            # Release 0.1.0 stored only the line.
+            command = read_command(refused.line, None)
+            content.refused_verb = command.verb if command else "move"
+        return content
+
+    def to_json(self) -> Json:
+        stored = dict(vars(self))
+        stored["remarks"] = [notice.to_json() for notice in stored.pop("notices")]
+        return {name: value for name, value in stored.items() if value}
 
 
 @dataclass
@@ -70,7 +83,7 @@ class PendingMail:
         )
         if self.seat:
             self._show_match(row, self.seat, prompt)
-        row.content = {name: value for name, value in vars(self.content).items() if value}
+        row.content = self.content.to_json()
         return row
 
     def _show_match(self, row: OutboxRow, seat: Seat, prompt: str | None) -> None:

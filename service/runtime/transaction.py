@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlmodel import Session
 
-from engine import Json
+from service.messages.notices import Notice
 from service.runtime.downtime import total_downtime
 from service.runtime.pending_mail import MailContent, PendingMail
 from service.runtime.site import Job, Site
@@ -34,12 +34,12 @@ class Transaction:
         return total_downtime(self.session)
 
     def notify(
-        self, player: Player, kind: MailKind, *remarks: Json, seat: Seat | None = None
+        self, player: Player, kind: MailKind, *notices: Notice, seat: Seat | None = None
     ) -> MailContent:
         """However often this is called, a player gets one mail."""
         mail = self._mail.setdefault(player.id, PendingMail(player))
         mail.add(kind, seat)
-        mail.content.remarks += remarks
+        mail.content.notices += notices
         return mail.content
 
     def has_mail_for(self, player: Player) -> bool:

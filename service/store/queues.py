@@ -70,7 +70,8 @@ class InboxRow(SQLModel, table=True):
     tries: int = 0
     set_aside_at: datetime | None = moment(default=None)
     error: str | None = None
-    remarks: list[dict[str, Any]] | None = json(default=None)
+    # The answer, as `Notice.to_json` gives it. `None` until the row is ruled on.
+    notices: list[dict[str, Any]] | None = json(default=None, sa_column_kwargs={"name": "remarks"})
 
 
 class OutboxRow(SQLModel, table=True):
@@ -94,7 +95,7 @@ class OutboxRow(SQLModel, table=True):
     # The last log entry that the mail knows of, and the prompt that it shows.
     entry: int = 0
     prompt: str | None = None
-    # The fields of a `MailContent`.
+    # See `MailContent`.
     content: dict[str, Any] = json()
     created_at: datetime = moment()
     confirmed_at: datetime | None = moment(default=None)

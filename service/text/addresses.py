@@ -2,7 +2,7 @@
 
 from email_validator import EmailNotValidError, validate_email
 
-from engine import Refusal
+from service.messages import refusals
 from service.text.names import one_line
 from service.text.normalize import clip
 
@@ -18,6 +18,6 @@ def checked_address(text: str) -> str:
     try:
         valid = validate_email(public[:400], check_deliverability=False)
     except EmailNotValidError:
-        raise Refusal("bad-address", text=clip(one_line(text[:400]))) from None
+        raise refusals.BadAddress(text=clip(one_line(text[:400]))) from None
     address = f"{valid.local_part}@{valid.ascii_domain}"
     return address.removesuffix(".org") + suffix if suffix else address

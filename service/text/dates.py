@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, date, datetime, timedelta
 
-from engine import Refusal
+from service.messages import refusals
 from service.text.durations import read_duration
 from service.text.normalize import clip, normalize
 from service.text.wall_clock import local_day, strikes
@@ -73,13 +73,13 @@ def parse_return(text: str, now: datetime, zone: str) -> datetime:
     if not phrase.endswith("まで") and (length := read_duration(words)):
         return now.astimezone(UTC) + length
     if _FIGURES_ONLY.fullmatch(words):
-        raise Refusal("ambiguous-date", text=shown)
+        raise refusals.AmbiguousDate(text=shown)
     today = local_day(now, zone)
     day = _nearby_day(words, today) or _calendar_day(words, today) or _both_ways(words, today)
     if day is None:
-        raise Refusal("bad-date", text=shown)
+        raise refusals.BadDate(text=shown)
     if day < today:
-        raise Refusal("date-past", text=shown, date=day.isoformat())
+        raise refusals.DatePast(text=shown, date=day.isoformat())
     midnight, _ = strikes(day + timedelta(days=1), 0, zone)
     return midnight - timedelta(seconds=1)
 

@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 
-from engine import Refusal
+from service.messages import refusals
 from service.text.normalize import clip, normalize
 
 LONGEST = timedelta(days=365)
@@ -43,7 +43,7 @@ def parse_duration(text: str) -> timedelta:
     """
     length = read_duration(text)
     if length is None:
-        raise Refusal("bad-duration", text=clip(text))
+        raise refusals.BadDuration(text=clip(text))
     return length
 
 
@@ -56,5 +56,5 @@ def parse_limit(text: str) -> timedelta | None:
         return None
     length = read_duration(text)
     if length is None:
-        raise Refusal("bad-limit", text=clip(text))
+        raise refusals.BadLimit(text=clip(text))
     return length

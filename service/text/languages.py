@@ -1,6 +1,6 @@
 """The languages that a player can choose."""
 
-from engine import Refusal
+from service.messages import refusals
 from service.text.normalize import clip
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
@@ -13,4 +13,4 @@ def checked_language(text: str) -> str:
     for language, own_name in LANGUAGES.items():
         if typed in (language, own_name.lower()) or _FOREIGN_NAMES.get(typed) == language:
             return language
-    raise Refusal("unknown-language", text=clip(text), known=list(LANGUAGES))
+    raise refusals.UnknownLanguage(text=clip(text), known=list(LANGUAGES))

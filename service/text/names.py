@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from engine import Refusal
+from service.messages import refusals
 from service.text.normalize import normalize
 
 LONGEST_NAME = 40
@@ -26,9 +26,9 @@ def one_line(text: str) -> str:
 def checked_name(text: str) -> str:
     name = one_line(text[:1000])
     if not normalize(name):
-        raise Refusal("name-missing")
+        raise refusals.NameMissing()
     if len(name) > LONGEST_NAME:
-        raise Refusal("name-too-long", most=LONGEST_NAME)
+        raise refusals.NameTooLong(most=LONGEST_NAME)
     return name
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from engine import Refusal
+from service.messages import refusals
 from service.text.durations import NOTHING
 from service.text.normalize import clip, normalize
 from service.text.wall_clock import local_day, strikes
@@ -65,7 +65,7 @@ def parse_sleep(text: str) -> Sleep | None:
             sleep = Sleep(start, end)
             if 0 < sleep.minutes <= MOST_HOURS * 60:
                 return sleep
-    raise Refusal("bad-sleep", text=clip(text), most_hours=MOST_HOURS)
+    raise refusals.BadSleep(text=clip(text), most_hours=MOST_HOURS)
 
 
 def _minutes_after_midnight(text: str) -> int | None:

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from babel import Locale
 
-from engine import Refusal
+from service.messages import refusals
 from service.text.normalize import clip, normalize
 
 
@@ -65,12 +65,12 @@ def parse_zone(text: str) -> str:
     shown = clip(text)
     key = _key(shown)
     if key in _ABBREVIATIONS:
-        raise Refusal("unknown-zone", text=shown, nearest=_ABBREVIATIONS[key])
+        raise refusals.UnknownZone(text=shown, nearest=_ABBREVIATIONS[key])
     known = _spellings()
     if zone := known.get(key) or _at_offset(key):
         return zone
     close = get_close_matches(key, known, n=1, cutoff=0.8)
-    raise Refusal("unknown-zone", text=shown, nearest=known[close[0]] if close else None)
+    raise refusals.UnknownZone(text=shown, nearest=known[close[0]] if close else None)
 
 
 def _key(name: str) -> str:

@@ -6,22 +6,33 @@ from datetime import datetime
 
 from sqlmodel import Session
 
-from engine import Json
+from engine import Json, Prompt
 from service.matches.positions import record
+from service.messages import events, notices
+from service.messages.notices import AnyNotice, Notice
 from service.runtime.pending_mail import MailContent
 from service.runtime.site import Site
 from service.runtime.tokens import Purpose
 from service.store import MailKind, MatchRow, OutboxRow, Status
 from service.views.match import LogLine, LogRange, MatchView, match_view, open_seat_token
 from service.views.my_matches import MatchSummary, my_matches
+from service.views.scene import Scene
+
+# A later step of the same transaction can make a notice untrue.
+_MADE_UNTRUE_BY: dict[type[Notice], type[Notice]] = {
+    notices.Tried: notices.Moved,
+    notices.Rematch: notices.Begun,
+    notices.GuestAdded: notices.NotInvited,
+}
 
 
 @dataclass(frozen=True)
 class MailView:
-    """A token is `None` where the mail has no business offering that link."""
+    """A token is `None` where the mail must not offer that link."""
 
     kind: MailKind
-    remarks: Sequence[Json]
+    notices: Sequence[Notice]
+    refuses_move: bool
     now: datetime
     name: str
     address: str
@@ -38,47 +49,66 @@ class MailView:
     open_seat_token: str | None = None
     record: Json | None = None
 
+    @property
+    def scene(self) -> Scene | None:
+        return self.view.scene if self.view else None
 
-def mail_view(site: Site, mail: OutboxRow) -> MailView:
-    """`mail` comes with its player, as `outbox.claim` gives it."""
-    content, tokens = MailContent(**mail.content), site.tokens
-    kinds = {remark["kind"] for remark in content.remarks}
-    player = mail.player
+    @property
+    def prompt(self) -> Prompt | None:
+        return self.scene.prompt if self.scene else None
+
+    @property
+    def deadline(self) -> datetime | None:
+        return self.view.me.deadline if self.view and self.view.me else None
+
+    def first(self, kind: type[AnyNotice]) -> AnyNotice | None:
+        return notices.first(kind, self.notices)
+
+    def has(self, *kinds: type[Notice]) -> bool:
+        return any(isinstance(notice, kinds) for notice in self.notices)
+
+
+def mail_view(site: Site, row: OutboxRow) -> MailView:
+    """`row` comes with its player, as `outbox.claim` gives it."""
+    content, tokens, player = MailContent.of(row), site.tokens, row.player
+    kinds = {type(notice) for notice in content.notices}
+    lists_matches = row.kind == MailKind.DIGEST or notices.Status in kinds
+    signs_in = notices.SignIn in kinds
     with site.store.read() as session:
-        lists_matches = mail.kind == MailKind.DIGEST or "status" in kinds
-        post = MailView(
-            kind=mail.kind,
-            remarks=content.remarks,
+        mail = MailView(
+            kind=row.kind,
+            notices=[it for it in content.notices if _MADE_UNTRUE_BY.get(type(it)) not in kinds],
+            refuses_move=content.refused_verb in ("move", "try"),
             now=site.now(),
             name=player.name,
-            address=mail.address,
+            address=row.address,
             language=player.language,
             zone=player.zone,
             in_reply_to=content.in_reply_to,
-            reply_token=tokens.issue(Purpose.REPLY, mail.nonce),
-            unsubscribe_token=tokens.issue(Purpose.UNSUBSCRIBE, mail.nonce),
-            confirm_token=tokens.issue(Purpose.CONFIRM, mail.nonce) if content.confirms else None,
-            sign_in_token=tokens.issue(Purpose.SIGN_IN, mail.nonce) if "sign-in" in kinds else None,
+            reply_token=tokens.issue(Purpose.REPLY, row.nonce),
+            unsubscribe_token=tokens.issue(Purpose.UNSUBSCRIBE, row.nonce),
+            confirm_token=tokens.issue(Purpose.CONFIRM, row.nonce) if content.confirms else None,
+            sign_in_token=tokens.issue(Purpose.SIGN_IN, row.nonce) if signs_in else None,
             matches=my_matches(site, session, player) if lists_matches else (),
         )
-        return _with_match(site, session, post, mail, content) if mail.seat_id else post
+        return _with_match(site, session, mail, row, content) if row.seat_id else mail
 
 
 def _with_match(
-    site: Site, session: Session, post: MailView, mail: OutboxRow, content: MailContent
+    site: Site, session: Session, mail: MailView, row: OutboxRow, content: MailContent
 ) -> MailView:
-    assert mail.seat_id
-    match = session.get_one(MatchRow, mail.match_id)
-    seat = match.seat(mail.seat_id)
+    assert row.seat_id
+    match = session.get_one(MatchRow, row.match_id)
+    seat = match.seat(row.seat_id)
     since = min(content.news_from, content.talk_from, content.notes_from)
-    span = LogRange(since, content.news_from, mail.entry, Status(content.status or match.status))
+    span = LogRange(since, content.news_from, row.entry, Status(content.status or match.status))
     view = match_view(site, session, match, seat.id, span)
     assert view.me
     # The match may have moved on, and this mail must not show the deadline of a later turn.
-    me = view.me if seat.awaited == mail.prompt else replace(view.me, deadline=None)
-    attaches_record = mail.kind == MailKind.RESULT and site.config.base_url is None
+    me = view.me if seat.awaited == row.prompt else replace(view.me, deadline=None)
+    attaches_record = row.kind == MailKind.RESULT and site.config.base_url is None
     return replace(
-        post,
+        mail,
         name=seat.name,
         view=replace(view, me=me, log=[line for line in view.log if _is_new(line, content)]),
         seat_token=site.tokens.issue(Purpose.SEAT, seat.nonce),
@@ -88,5 +118,6 @@ def _with_match(
 
 
 def _is_new(line: LogLine, content: MailContent) -> bool:
-    marks = {} if line.of_game else {"say": content.talk_from, "note": content.notes_from}
-    return line.entry >= marks.get(line.event.kind, content.news_from)
+    if line.is_a(events.Say):
+        return line.entry >= content.talk_from
+    return line.entry >= (content.notes_from if line.is_a(events.Note) else content.news_from)

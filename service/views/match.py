@@ -1,6 +1,6 @@
 """A match as one reader may see it. Templates and the API show this, never a state."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
@@ -10,6 +10,7 @@ from sqlmodel import Session, col, select
 from engine import Event, Match, commitment
 from service.matches.clocks import away_left, clock_of
 from service.matches.positions import position_of
+from service.messages import events
 from service.runtime.downtime import total_downtime
 from service.runtime.site import Site
 from service.runtime.tokens import Purpose
@@ -46,6 +47,9 @@ class LogLine:
     at: datetime
     entry: int
 
+    def is_a(self, *kinds: type[events.ServiceEvent]) -> bool:
+        return not self.of_game and any(self.event.kind == each.kind for each in kinds)
+
 
 @dataclass(frozen=True)
 class MatchView:
@@ -66,6 +70,9 @@ class MatchView:
     me: SeatView | None
     scene: Scene | None
     log: Sequence[LogLine]
+
+    def names_of(self, numbers: Collection[int]) -> list[str]:
+        return [seat.name for seat in self.seats if seat.number in numbers]
 
 
 @dataclass(frozen=True)
@@ -117,7 +124,7 @@ def match_view(
 
 def open_seat_token(site: Site, match: MatchRow, view: MatchView) -> str | None:
     """The key to the shareable link, for a reader who has joined while a seat is still open."""
-    has_open_seat = any(sitter.standing == Standing.OPEN for sitter in view.seats)
+    has_open_seat = any(seat.standing == Standing.OPEN for seat in view.seats)
     has_joined = view.me and view.me.standing == Standing.JOINED
     if not (match.open_nonce and view.status == Status.INVITING and has_open_seat and has_joined):
         return None
@@ -143,11 +150,13 @@ def _log(
     entries = select(LogEntry).where(LogEntry.match_id == match.id, number.between(since, upto))
     for entry in session.exec(entries.order_by(number)):
         if entry.made_by == "stand-in":
-            yield LogLine(Event("stand-in", {"seat": entry.seat}), False, entry.at, entry.number)
+            yield LogLine(
+                Event(events.StandIn.kind, {"seat": entry.seat}), False, entry.at, entry.number
+            )
         for stored in entry.events:
             event, of_game = Event(**stored), entry.kind != EntryKind.SERVICE
             # Talk is for the table, not for whoever was shown the spectators' page.
-            is_private_talk = reader is None and not of_game and event.kind == "say"
+            is_private_talk = reader is None and not of_game and event.kind == events.Say.kind
             if event.visible_to(reader) and not is_private_talk:
                 yield LogLine(event, of_game, entry.at, entry.number)
 

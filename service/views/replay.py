@@ -31,7 +31,7 @@ def replay_of(session: Session, match: MatchRow, view: MatchView, step: int) -> 
     steps = list(_known_steps(session, match, reader))
     step = max(0, min(step, len(steps) - 1))
     entry, position = steps[step]
-    resigned = frozenset(seat for seat, sitter in enumerate(view.seats) if sitter.resigned)
+    resigned = frozenset(number for number, seat in enumerate(view.seats) if seat.resigned)
     scene = Scene.of(
         replace(position, resigned=resigned), view.scene.names, reader, position.events
     )

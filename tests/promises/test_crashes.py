@@ -129,7 +129,7 @@ def crash_and_recover(world, way, turn, fatal):
     send()  # as a sender who has heard nothing would, and some who have
     assert moves_of(world, match_id) == [*moves_before, move], where
     (row,) = world.rows(select(InboxRow).where(InboxRow.id > last_in))
-    assert [remark["kind"] for remark in row.remarks] == ["moved"], where
+    assert [notice["kind"] for notice in row.notices] == ["moved"], where
 
     owed = world.rows(select(OutboxRow).where(OutboxRow.id > last_out))
     kinds = ["receipt", "turn"] if way is by_mail else ["turn"]

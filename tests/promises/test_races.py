@@ -70,7 +70,7 @@ class Track:
         self.world.wait(seconds=10)  # for whatever a loser has left to the sweep
         sent = self.world.mails[sent_before:]
         assert len({mail["Message-ID"] for mail in sent}) == len(sent)
-        assert not self.world.rows(select(InboxRow.id).where(col(InboxRow.remarks).is_(None)))
+        assert not self.world.rows(select(InboxRow.id).where(col(InboxRow.notices).is_(None)))
         assert not self.world.rows(select(OutboxRow.id).where(col(OutboxRow.due_at).is_not(None)))
         return results[: len(entrants)], sent
 
@@ -121,7 +121,7 @@ def moves_of(world, match_id):
 
 
 def last_rulings(world, count):
-    rulings = world.rows(select(InboxRow.remarks).order_by(col(InboxRow.id).desc()).limit(count))
+    rulings = world.rows(select(InboxRow.notices).order_by(col(InboxRow.id).desc()).limit(count))
     return Counter(ruling[-1].get("rule", ruling[-1]["kind"]) for ruling in rulings)
 
 

@@ -122,5 +122,5 @@ def test_every_match_ends_or_is_shelved(sqlite_world, monkeypatch, chunk):
                 assert not any(m.made_by for m in world.moves(match) if m.seat == seat.number)
     assert max(crowd.mails.values()) <= 6  # the reminders of a match that keeps waiting
     assert not world.rows(select(Seat).where(or_(Seat.due_at.is_not(None), Seat.tries > 0)))
-    assert not world.rows(select(InboxRow).where(InboxRow.remarks.is_(None)))
+    assert not world.rows(select(InboxRow).where(InboxRow.notices.is_(None)))
     assert not world.rows(select(OutboxRow).where(OutboxRow.delivery != "sent"))

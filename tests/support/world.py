@@ -55,6 +55,20 @@ def address_of(name):
 
 
 @dataclass
+class Ruling:
+    """The notices that answer a command, for looking up in their stored form."""
+
+    notices: list
+
+    @property
+    def refusal(self):
+        return self.find("refused")
+
+    def find(self, kind):
+        return next((each.to_json() for each in self.notices if each.kind == kind), None)
+
+
+@dataclass
 class Mail:
     to: str
     raw: bytes = field(repr=False)
@@ -100,16 +114,16 @@ class Mail:
             return row
 
     @property
-    def post(self):
+    def shown(self):
         return mail_view(self.world.site, self.row)
 
     @property
     def ruling(self):
-        return inbox.Ruling(MailContent(**self.row.content).remarks)
+        return Ruling(MailContent.of(self.row).notices)
 
     @property
-    def remarks(self):
-        return [remark["kind"] for remark in self.ruling.remarks]
+    def notices(self):
+        return [notice.kind for notice in self.ruling.notices]
 
     @property
     def rule(self):
@@ -118,7 +132,7 @@ class Mail:
 
     @property
     def events(self):
-        return [line.event.kind for line in self.post.view.log]
+        return [line.event.kind for line in self.shown.view.log]
 
 
 def who_got_what(mails):
@@ -278,7 +292,7 @@ class World:
         """What a seat's page does. Returns the ruling."""
         origin = inbox.Origin(Way.LINK, match_id, self.seat(match_id, name).id)
         row = inbox.submit(self.site, origin, Command(verb, text), prompt, key)
-        return inbox.await_ruling(self.site, row, seconds=0)
+        return Ruling(inbox.await_ruling(self.site, row, seconds=0))
 
     def legal_move(self, match_id, name):
         return random_move(self.position(match_id), self.seat(match_id, name).number)

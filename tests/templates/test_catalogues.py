@@ -44,7 +44,8 @@ def as_list(text):
 def marked_in(folder):
     with (ROOT.parent / "babel.cfg").open() as file:
         methods, options = parse_mapping_cfg(file)
-    found = extract_from_dir(ROOT / folder, methods, options)
+    sources = [ROOT / folder, *([ROOT.parent / "service/render/mail"] if folder == "mail" else [])]
+    found = (each for source in sources for each in extract_from_dir(source, methods, options))
     return {key(context, text) for _, _, text, _, context in found}
 
 

@@ -6,8 +6,8 @@ from service.views.mail import MailView
 
 
 class Links:
-    def __init__(self, post: MailView, config: Config) -> None:
-        self._post = post
+    def __init__(self, mail: MailView, config: Config) -> None:
+        self._mail = mail
         self._config = config
         self.address = config.address
 
@@ -16,4 +16,4 @@ class Links:
         return base.rstrip("/") + route.format(key) if base and key else None
 
     def reply(self, command: str, token: str | None = None) -> str:
-        return mailto(self._config, token or self._post.reply_token, "Ghostpost", command)
+        return mailto(self._config, token or self._mail.reply_token, "Ghostpost", command)

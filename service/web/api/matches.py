@@ -5,12 +5,12 @@ from flask.typing import ResponseReturnValue
 from sqlmodel import Session
 
 from engine import Json, Refusal
-from service.actions.moves import STALE_RULES
 from service.commands import Command
 from service.inbox import queue as inbox
 from service.matches.create import Creator, create_match
 from service.matches.lookup import find_match, seat_with_token
 from service.matches.positions import position_of, record
+from service.messages import notices, refusals
 from service.render.wording import Wording
 from service.runtime.tokens import Purpose
 from service.runtime.transaction import transaction
@@ -81,10 +81,10 @@ def play(match_id: str) -> ResponseReturnValue:
     ruling = inbox.await_ruling(site(), row_id)
     with site().store.read() as session:
         view = _view(session, match_id, seat.id)
-    if ruling and (refused := ruling.refusal):
-        sentence = _english().refusal(refused["rule"], refused["details"], view.game, view.scene)
-        raise Problem(409 if refused["rule"] in STALE_RULES else 422, sentence)
-    return _as_json(view), 200 if ruling else 202
+    if ruling and (refused := notices.first(notices.Refused, ruling)):
+        sentence = _english().refusal(refused.rule, refused.details, view)
+        raise Problem(409 if refused.rule in refusals.ABOUT_TIMING else 422, sentence)
+    return _as_json(view), 202 if ruling is None else 200
 
 
 @api.get("/<match_id>/record")
@@ -103,7 +103,7 @@ def _as_json(view: MatchView) -> Json:
         "id": view.id,
         "game": view.game,
         "status": view.status,
-        "players": [sitter.name for sitter in view.seats],
+        "players": [seat.name for seat in view.seats],
         "seat": view.me.number if view.me else None,
         "waiting": scene.waiting if scene else [],
         "prompt": scene.prompt.key if scene and scene.prompt else None,

@@ -8,17 +8,32 @@ from urllib.parse import urlencode
 from flask import abort, redirect, request
 from werkzeug import Response
 
-from engine import Json
 from engine.chance import digest
-from service.actions.moves import STALE_RULES
 from service.commands import Command
 from service.inbox import queue as inbox
+from service.messages import refusals
+from service.messages.notices import (
+    AnyNotice,
+    Moved,
+    Noted,
+    Notice,
+    NotMailed,
+    Refused,
+    Said,
+    Set,
+    SetAside,
+    Tried,
+    TriedInVain,
+    first,
+    from_json,
+)
 from service.views.preferences import Preferences
 from service.web.context import site
 
 PLAYER_VERBS = frozenset({"away", "back", "stop", "links", "set", "address"})
 
 _MOST_COMMANDS = 8
+_BAD = Refused | TriedInVain | SetAside | NotMailed
 
 
 @dataclass(frozen=True)
@@ -29,18 +44,33 @@ class FormResult:
     """
 
     keys: Sequence[str] = ()
-    remarks: Sequence[Json] = ()
+    notices: Sequence[Notice] = ()
     pending: bool = False
     # The form's fields, if they are to be shown again.
     typed: Mapping[str, str] = field(default_factory=dict)
 
-    def find(self, *kinds: str) -> Json | None:
-        return next((remark for remark in self.remarks if remark["kind"] in kinds), None)
+    def first(self, kind: type[AnyNotice]) -> AnyNotice | None:
+        return first(kind, self.notices)
+
+    @property
+    def shown(self) -> Sequence[Notice]:
+        """When no mail could be sent, that is all there is to say: the rest would promise one."""
+        not_mailed = self.first(NotMailed)
+        return [not_mailed] if not_mailed else self.notices
+
+    @property
+    def is_bad(self) -> bool:
+        return any(isinstance(each, _BAD) for each in self.notices)
+
+    @property
+    def is_fleeting(self) -> bool:
+        """Whether it needs no second reading, and so may fade away."""
+        return all(isinstance(each, Moved | Said | Noted | Set) for each in self.notices)
 
     @property
     def status(self) -> int:
-        if refusal := self.find("refused"):
-            return 409 if refusal["rule"] in STALE_RULES else 422
+        if refused := self.first(Refused):
+            return 409 if refused.rule in refusals.ABOUT_TIMING else 422
         return 202 if self.pending else 200
 
     @property
@@ -86,13 +116,13 @@ def result_of(origin: inbox.Origin, keys: Sequence[str] | None = None) -> FormRe
         return FormResult()
     with site().store.read() as session:
         rows = [row for key in keys if (row := inbox.submitted(session, origin, key))]
-    remarks = [remark for row in rows for remark in row.remarks or ()]
-    remarks += [{"kind": "set-aside"} for row in rows if row.set_aside_at and row.remarks is None]
-    answer = FormResult(keys, remarks, pending=any(row.due_at for row in rows))
-    if not answer.find("refused", "tried", "tried-in-vain"):
+    told = from_json(notice for row in rows for notice in row.notices or ())
+    told += [SetAside() for row in rows if row.set_aside_at and row.notices is None]
+    answer = FormResult(keys, told, pending=any(row.due_at for row in rows))
+    if not any(isinstance(each, Refused | Tried | TriedInVain) for each in told):
         return answer
     stored = {"verb": rows[-1].verb or "", "text": rows[-1].text, "move": rows[-1].text}
-    return FormResult(keys, remarks, answer.pending, request.form.to_dict() or stored)
+    return FormResult(keys, told, answer.pending, request.form.to_dict() or stored)
 
 
 def _changed_settings(now_set: Preferences) -> list[Command]:

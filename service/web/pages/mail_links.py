@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from service.actions.confirm import awaits_yes
 from service.commands import Command
 from service.inbox.queue import Origin
+from service.messages import notices
 from service.runtime.pending_mail import MailContent
 from service.runtime.tokens import Purpose, new_nonce
 from service.store import OutboxRow, Player, Seat, Way
@@ -29,7 +30,7 @@ def confirm(token: str) -> ResponseReturnValue:
     origin = Origin(Way.LINK, mail.match_id, mail.seat_id, player.id, answers_id=mail.id)
     # Looked for first, since saying yes to new links revokes the very mail that asked.
     answer = result_of(origin, [key_of(_YES, mail.nonce)])
-    if not (answer.remarks or answer.pending):
+    if not (answer.notices or answer.pending):
         if not _is_open(mail, player) or (seat and seat.player_id != player.id):
             dead_link(Purpose.CONFIRM)
         if request.method == "POST":
@@ -38,7 +39,7 @@ def confirm(token: str) -> ResponseReturnValue:
         "web/confirm.html",
         reader=Preferences.of(player, site().now()),
         questions=[
-            each for each in MailContent(**mail.content).remarks if each["kind"] == "confirm"
+            each for each in MailContent.of(mail).notices if isinstance(each, notices.Confirm)
         ],
         answer=answer,
     )

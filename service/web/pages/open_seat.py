@@ -10,7 +10,7 @@ from sqlmodel import Session, select
 from engine import Refusal
 from service.commands import Command
 from service.inbox.queue import Origin
-from service.runtime.pending_mail import remark
+from service.messages import notices
 from service.runtime.tokens import Purpose, new_nonce
 from service.store import MatchRow, Seat, Way
 from service.text.addresses import checked_address
@@ -42,8 +42,8 @@ def sit(token: str) -> ResponseReturnValue:
             "zone": browser_zone(),
         }
     except Refusal as refusal:
-        refused = remark("refused", line="", rule=refusal.rule, details=refusal.details)
-        return _page(token, FormResult(remarks=[refused], typed=request.form))
+        refused = notices.Refused(line="", rule=refusal.rule, details=refusal.details)
+        return _page(token, FormResult(notices=[refused], typed=request.form))
     # The key leads to the seat's link, so no other visitor may be able to arrive at it.
     form_key = request.form.get("once") or new_nonce()
     answer = submit_and_wait(origin, [Command("sit", json.dumps(wish))], form_key)
@@ -68,8 +68,8 @@ def _origin(token: str, as_player: bool) -> Origin:
 
 
 def _page(token: str, answer: FormResult, address: str = "") -> ResponseReturnValue:
-    if seated := answer.find("seated"):
-        return _on_to_seat(seated["seat_id"], address)
+    if seated := answer.first(notices.Seated):
+        return _on_to_seat(seated.seat_id, address)
     with site().store.read() as session:
         player, match = signed_in(session), _match_for(session, token)
         page = render(

@@ -11,6 +11,7 @@ from service.commands import Command
 from service.commands.line import strip_courtesies
 from service.inbox.queue import LONGEST_MOVE, Origin
 from service.matches.positions import position_of
+from service.messages import notices
 from service.runtime.tokens import Purpose
 from service.store import MatchRow, Seat, Way
 from service.views.match import MatchView, match_view, open_seat_token
@@ -105,8 +106,8 @@ def _move_in_form(session: Session, seat: Seat) -> str:
 def _page(token: str, answer: FormResult) -> ResponseReturnValue:
     with site().store.read() as session:
         seat = seat_for(session, token)
-        if rematch := answer.find("rematch"):
-            return redirect(seat_path(session.get_one(Seat, rematch["seat_id"])), 303)
+        if rematch := answer.first(notices.Rematch):
+            return redirect(seat_path(session.get_one(Seat, rematch.seat_id)), 303)
         match, view = seat.match, match_view(site(), session, seat.match, seat.id)
         values = match_values(match, view) | _drafting(session, seat, view)
         values |= {

@@ -17,6 +17,7 @@ from service.matches.create import (
     create_match,
 )
 from service.matches.decks import deck_names
+from service.messages import refusals
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import transaction
 from service.store import AtDeadline, MatchRow, lock
@@ -40,7 +41,7 @@ def start() -> ResponseReturnValue:
     try:
         return redirect(_open(_plan_in_form()), 303)
     except Refusal as refusal:
-        return _page(refusal), 403 if refusal.rule == "may-not-start" else 422
+        return _page(refusal), 403 if isinstance(refusal, refusals.MayNotStart) else 422
 
 
 @pages.get("/check-your-mail")

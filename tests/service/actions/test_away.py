@@ -31,7 +31,7 @@ def test_away_stops_the_clock_in_every_match_and_the_others_are_told(world):
     sent = says(world, "Ada", "away 10 days")
     assert who_got_what(sent) == ["ada notice", "bo notice", "cy notice"]
     assert world.last("Ada").ruling.find("away")["until"] == (world.now + 10 * DAY).isoformat()
-    assert world.last("Bo").remarks == ["player-away"]
+    assert world.last("Bo").notices == ["player-away"]
     assert {world.deadline(match, "Ada") for match in matches} == {MONDAY_NOON + 13 * DAY}
     assert says(world, "Bo", "nudge")[0].rule == "awaited-are-away"
     assert not world.wait(days=10)
@@ -72,7 +72,7 @@ def test_going_and_coming_cannot_flood_the_others(sqlite_world):
     for _ in range(10):
         sqlite_world.command(match, "Ada", "away", "2 days")
         sqlite_world.command(match, "Ada", "back")
-    assert sum("player-away" in mail.remarks for mail in sqlite_world.inbox("Bo")) == 5
+    assert sum("player-away" in mail.notices for mail in sqlite_world.inbox("Bo")) == 5
     assert sqlite_world.deadline(match, "Ada") == MONDAY_NOON + 3 * DAY
 
 
@@ -103,7 +103,7 @@ def test_or_the_player_forfeits(world):
 def test_after_three_misses_the_stand_in_plays_at_once_until_the_player_is_back(world):
     match = world.ghoul()
     miss_three_turns(world, match)
-    assert world.last("Ada").remarks == ["stand-in-took-over"]
+    assert world.last("Ada").notices == ["stand-in-took-over"]
     assert made_by(world, match) == ["stand-in", None] * 3 + ["stand-in"]
     says(world, "Ada", "back")
     assert who_got_what(world.move(match, "Bo")) == ["ada turn", "bo receipt"]
@@ -114,7 +114,7 @@ def test_even_a_move_that_comes_too_late_takes_the_seat_back(world):
     match = world.ghoul()
     miss_three_turns(world, match)
     (answer,) = world.reply(world.last("Ada", "turn"), "discard RE")
-    assert (answer.rule, "seat-back" in answer.remarks) == ("stale", True)
+    assert (answer.rule, "seat-back" in answer.notices) == ("stale", True)
     world.move(match, "Bo")
     assert world.awaited(match) == ["Ada"]
 
@@ -132,7 +132,7 @@ def test_a_match_with_no_human_left_is_shelved_and_any_player_can_wake_it(world)
     match = world.ghoul()
     world.wait(days=30)
     assert world.match(match).status == Status.SHELVED
-    assert world.last("Ada").remarks == world.last("Bo").remarks == ["shelved"]
+    assert world.last("Ada").notices == world.last("Bo").notices == ["shelved"]
     assert not world.wait(days=365)
     says(world, "Ada", "back")
     assert world.match(match).status == Status.PLAYING
@@ -235,7 +235,7 @@ def test_a_digest_takes_the_place_of_reminders(world):
     sent = world.wait(days=2)
     assert who_got_what(sent) == ["ada digest"] * 2
     assert {mail.at.hour for mail in sent} == {23}  # 08:00 in Tokyo
-    for summary in sent[-1].post.matches:
+    for summary in sent[-1].shown.matches:
         address = f"play+{summary.reply_token}@{world.site.config.domain}"
         world.deliver(world.write("Ada", world.legal_move(summary.id, "Ada"), To=address))
     assert all(made_by(world, match) == [None] for match in matches)

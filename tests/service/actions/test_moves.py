@@ -34,7 +34,7 @@ def test_a_move_gets_a_receipt_and_the_next_player_a_turn(world, match, turn):
     first, second = world.reply(turn, f"Hello!\n\n{OPENING}\n\nAda", Message_ID="<1@example.org>")
     assert who_got_what([first]) + who_got_what([second]) == ["bo turn", "ada receipt"]
     assert second.ruling.find("moved")["move"] == OPENING
-    assert second.post.in_reply_to == "1@example.org"
+    assert second.shown.in_reply_to == "1@example.org"
     assert "placed" in first.events
     assert world.awaited(match) == ["Bo"]
 
@@ -46,8 +46,8 @@ def test_a_whole_match_ends_in_one_result_each_and_a_record_that_replays(world, 
         assert len({mail.to for mail in sent}) == len(sent)
     assert who_got_what(sent) == ["ada result", "bo result"]
     assert verify(world.record(match)).over
-    assert sent[0].post.view.seed == "pumpkin 1"
-    assert world.inbox("Ada")[0].post.view.seed is None
+    assert sent[0].shown.view.seed == "pumpkin 1"
+    assert world.inbox("Ada")[0].shown.view.seed is None
     assert world.reply(world.last("Bo", "turn"), "discard RE")[0].rule == "wrong-status"
     assert not world.wait(days=365)
 
@@ -125,7 +125,7 @@ def test_a_row_given_to_two_workers_is_ruled_on_once(world, match, turn):
     row = submit(world, match, "Ada", "move", OPENING, turn.row.prompt)
     sent = world.at_once(*[lambda: world.jobs[Job.RULE](row)] * 3)
     assert who_got_what(sent) == ["bo turn"]
-    assert inbox.ruling_on(world.site, row).find("moved")
+    assert [notice.kind for notice in inbox.ruling_on(world.site, row)] == ["moved"]
 
 
 def test_a_seats_rows_are_ruled_on_in_the_order_they_came(world, match, turn):
@@ -159,21 +159,21 @@ def test_a_snapshot_is_disposable(world, match, damage):
 
 
 def test_a_mail_rendered_late_shows_its_own_position(world, match, turn):
-    then = turn.post.view
+    then = turn.shown.view
     world.move(match)
     world.move(match)
-    assert turn.post.view.scene == then.scene
-    assert turn.post.view.log == then.log
+    assert turn.shown.view.scene == then.scene
+    assert turn.shown.view.log == then.log
     assert then.me.deadline
-    assert turn.post.view.me.deadline is None
+    assert turn.shown.view.me.deadline is None
 
 
 def test_try_help_rules_and_status_play_nothing(world, match, turn):
     other = world.start("candy")
     (answer,) = world.reply(turn, f"try {OPENING}\ntry play RE M50\nhelp\nrules\nstatus")
     assert answer.kind == "notice"
-    assert answer.remarks == ["tried", "tried-in-vain", "help", "rules", "status"]
-    assert {summary.id for summary in answer.post.matches} == {match, other}
+    assert answer.notices == ["tried", "tried-in-vain", "help", "rules", "status"]
+    assert {summary.id for summary in answer.shown.matches} == {match, other}
     assert not world.moves(match)
     world.reply(answer, OPENING)
     assert (
@@ -203,7 +203,7 @@ def test_a_note_comes_back_with_its_writers_next_turn_alone(world, match, turn):
 def test_paragraphs_are_never_joined(world, match, turn):
     prose = "I have looked at this hand for three days and I think that I might just"
     assert world.reply(turn, f"{prose}\nresign")[0].rule == "no-command"
-    assert world.reply(turn, f"{prose}\n\nstatus")[0].remarks == ["status"]
+    assert world.reply(turn, f"{prose}\n\nstatus")[0].notices == ["status"]
 
 
 @pytest.mark.parametrize(
@@ -212,8 +212,8 @@ def test_paragraphs_are_never_joined(world, match, turn):
 def test_whatever_the_web_sends_is_stored_as_text_and_ruled_on(world, match, junk):
     for verb in ("move", "try", "say", "note", "set", "away", "give", "invite", "new", "frolic"):
         key = junk and verb + junk
-        assert world.command(match, "Ada", verb, junk, prompt=junk, key=key).remarks
+        assert world.command(match, "Ada", verb, junk, prompt=junk, key=key).notices
     for key in ("address", "language", "zone", "sleep", "digest", "name"):
-        assert world.command(match, "Ada", "set", f"{key} {junk}").remarks
+        assert world.command(match, "Ada", "set", f"{key} {junk}").notices
     assert "" not in world.rows(select(InboxRow.prompt))
     assert world.match(match).status == Status.PLAYING

@@ -45,8 +45,8 @@ def test_everyone_is_asked_at_once_and_has_a_clock_of_their_own(world):
 def test_a_seal_gets_a_receipt_that_only_its_owner_sees(world, match):
     (receipt,) = seal(world, "Ada", "7")
     assert (receipt.to, receipt.kind) == ("ada@example.org", "receipt")
-    assert receipt.post.view.scene.view["sealed"] == [7]
-    assert receipt.post.view.scene.waiting == [1, 2]
+    assert receipt.shown.view.scene.view["sealed"] == [7]
+    assert receipt.shown.view.scene.waiting == [1, 2]
     assert sealed(world, match, "Bo") is None
 
 

@@ -78,7 +78,7 @@ def test_a_turn_that_was_still_in_the_outbox_goes_once(world, moved):
     after = moved()
     [name] = after.awaited(match)
     assert [mail.kind for mail in after.inbox(name)] == ["turn"]
-    assert after.last(name).remarks == ["begun", "restored"]
+    assert after.last(name).notices == ["begun", "restored"]
     assert after.seat(match, name).clock_from == after.now
 
 

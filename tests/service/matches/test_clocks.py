@@ -21,7 +21,7 @@ def made_by(world, match):
 
 def test_reminders_come_at_half_time_and_shortly_before_the_deadline(world):
     match = world.ghoul()
-    assert world.last("Ada").post.view.me.deadline == MONDAY_NOON + 3 * DAY
+    assert world.last("Ada").shown.view.me.deadline == MONDAY_NOON + 3 * DAY
     sent = world.wait(days=3, seconds=-1)
     assert who_got_what(sent) == ["ada reminder"] * 2
     assert [mail.at - MONDAY_NOON for mail in sent] == [36 * HOUR, 66 * HOUR]

@@ -9,7 +9,7 @@ from service.inbox import queue as inbox
 from service.matches.create import Creator, Guest, MatchPlan, create_match
 from service.runtime.transaction import transaction
 from service.store import MatchRow, Standing, Status, Way
-from tests.support.world import World, who_got_what
+from tests.support.world import Ruling, World, who_got_what
 
 ADA, BO, CY = (Guest(name, f"{name.lower()}@example.org") for name in ("Ada", "Bo", "Cy"))
 
@@ -32,7 +32,7 @@ def says(world, name, text):
 def sit(world, match, name):
     wish = json.dumps({"name": name, "language": None, "zone": None})
     row = inbox.submit(world.site, inbox.Origin(Way.LINK, match), Command("sit", wish))
-    return inbox.await_ruling(world.site, row, seconds=0)
+    return Ruling(inbox.await_ruling(world.site, row, seconds=0))
 
 
 def finished(world, *names, **plan):
@@ -138,7 +138,7 @@ def test_a_starter_who_declines_calls_it_off_for_those_who_joined(world):
     says(world, "Bo", "join")
     world.command(match, "Ada", "decline")
     assert world.match(match).status == Status.CANCELLED
-    assert world.last("Bo").remarks == ["called-off"]
+    assert world.last("Bo").notices == ["called-off"]
     assert who_got_what(world.inbox("Cy") + world.wait(days=30)) == ["cy invitation"]
 
 
@@ -152,8 +152,8 @@ def test_a_guest_cannot_flood_the_starter_by_changing_their_mind(sqlite_world):
 def test_open_seats_are_taken_by_link_once_the_starter_has_confirmed(world):
     match = opened(world, MatchPlan("ghoul", [ADA, Guest(open=True), Guest(open=True)]))
     assert sit(world, match, "Early").refusal["rule"] == "wrong-status"
-    assert world.last("Ada").post.open_seat_token is None
-    assert says(world, "Ada", "join")[0].post.open_seat_token
+    assert world.last("Ada").shown.open_seat_token is None
+    assert says(world, "Ada", "join")[0].shown.open_seat_token
     assert sit(world, match, "\u200b").refusal["rule"] == "name-missing"
     assert sit(world, match, "ada").find("seated")
     assert sit(world, match, "Cy").find("seated")
@@ -242,7 +242,7 @@ def test_new_beside_a_move_cannot_take_over_the_answer(sqlite_world):
     says(sqlite_world, "Ada", f"{sqlite_world.legal_move(match, 'Ada')}\nnew candy bots=1")
     answer = sqlite_world.last("Ada")
     assert (answer["X-Ghostpost-Match"], answer.rule) == (match, "new-alone")
-    assert "moved" in answer.remarks
+    assert "moved" in answer.notices
 
 
 @pytest.mark.usefixtures("no_errors_logged")

@@ -20,6 +20,6 @@ def test_only_their_own_name_and_address_go_from_text(text, left):
 
 
 def test_a_name_that_is_also_a_word_of_ours_takes_no_structure_with_it():
-    remark = {"kind": "gave", "name": "gave", "names": ["Bo", "gave"], "seconds": 5}
-    left = Redactor([], ["gave"], others={"Bo"}).without(remark)
+    notice = {"kind": "gave", "name": "gave", "names": ["Bo", "gave"], "seconds": 5}
+    left = Redactor([], ["gave"], others={"Bo"}).without(notice)
     assert left == {"kind": "gave", "name": "???", "names": ["Bo", "???"], "seconds": 5}

@@ -1,6 +1,6 @@
-import ast
 import re
-from dataclasses import replace
+from collections import defaultdict
+from dataclasses import fields, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -8,9 +8,9 @@ import pytest
 from babel.messages.pofile import read_po
 
 import engine
-import service
 from engine import Event
 from service.commands import SPELLINGS, read_command
+from service.messages import events, notices, refusals
 from service.render.languages import ROOT
 from service.render.wording import Wording
 from service.text.languages import LANGUAGES
@@ -20,12 +20,8 @@ from tests.support.every_mail import gather
 NOW = datetime(2027, 3, 1, 12, tzinfo=UTC)
 ENGLISH = Wording("en", None, NOW)
 
-SOURCES = [
-    *Path(service.__file__).parent.rglob("*.py"),
-    *Path(engine.__file__).parent.glob("*.py"),
-]
 # They ask for a section of the mail, or are for the host's eyes alone.
-WORDLESS_REMARKS = {"help", "rules", "status", "sign-in", "ignored"}
+WORDLESS = {"help", "rules", "status", "sign-in", "ignored"}
 NAMES, WHEN = ["Ada", "Bo"], NOW.isoformat()
 SAMPLES = {
     **dict.fromkeys(["most", "fewest", "count", "days", "days_left", "most_hours"], 2),
@@ -42,26 +38,12 @@ SAMPLES = {
 }
 
 
-def made_by(*callees):
-    """Each literal kind that these are called with, and samples of the details given with it."""
-    calls = (
-        node
-        for source in SOURCES
-        for node in ast.walk(ast.parse(source.read_text()))
-        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(callees)
-    )
+def samples(base):
+    """One value of each kind."""
     return {
-        literal.value: {each.arg: SAMPLES.get(each.arg, "Bo") for each in call.keywords}
-        for call in calls
-        for argument in call.args[-1 if callees == ("life_cycle.resign",) else 0 :][:1]
-        for literal in _branches(argument)
+        cls.kind: cls(**{each.name: SAMPLES.get(each.name, "Bo") for each in fields(cls)})
+        for cls in base.__subclasses__()
     }
-
-
-def _branches(node):
-    if isinstance(node, ast.IfExp):
-        return [*_branches(node.body), *_branches(node.orelse)]
-    return [node] if isinstance(node, ast.Constant) else []
 
 
 @pytest.fixture
@@ -75,36 +57,42 @@ def assert_worded(kinds, word):
     assert [k for k, words in said.items() if not all(words) or len(words) < len(LANGUAGES)] == []
 
 
-def test_every_remark_is_worded(view):
-    remarks = made_by("remark")
-    assert {"moved", "refused", "set-aside", "rules"} <= remarks.keys()
-    assert_worded(
-        remarks.keys() - WORDLESS_REMARKS,
-        lambda say, kind: say.remark({"kind": kind, **remarks[kind]}, view),
-    )
-    assert [ENGLISH.remark({"kind": kind}, view) for kind in WORDLESS_REMARKS] == [""] * 5
+def test_every_notice_is_worded(view):
+    every = samples(notices.Notice)
+    assert_worded(every.keys() - WORDLESS, lambda say, kind: say.notice(every[kind], view))
+    assert [ENGLISH.notice(every[kind], view) for kind in WORDLESS] == [""] * 5
+
+
+def test_a_notice_that_has_no_macro_is_an_error(view):
+    unknown = notices.Help()
+    unknown.kind = "unheard-of"
+    with pytest.raises(AttributeError, match="unheard_of"):
+        ENGLISH.notice(unknown, view)
 
 
 def test_every_refusal_is_worded(view):
-    rules = made_by("Refusal", "BadSetup", "IllegalMove", "UnreadableMove")
-    assert {"stale", "question-expired", "player-count", "match-over"} <= rules.keys()
+    details = {kind: each.details for kind, each in samples(refusals.ServiceRefusal).items()}
+    of_any_game = defaultdict(lambda: "Bo", SAMPLES)
+    for source in Path(engine.__file__).parent.glob("*.py"):
+        for rule, given in re.findall(r'raise \w+\("([a-z-]+)"([,)].*)', source.read_text()):
+            details[rule] = {name: of_any_game[name] for name in re.findall(r"(\w+)=", given)}
+    assert {"stale", "question-expired", "player-count", "match-over"} <= details.keys()
 
     def word(say, rule):
-        reason = say.refusal(rule, rules[rule], None, view.scene)
+        reason = say.refusal(rule, details[rule], view)
         return "" if reason == say.refusal("?", {}).replace("?", rule) else reason
 
-    assert_worded(rules, word)
+    assert_worded(details, word)
 
 
-def test_every_event_of_the_table_is_worded(view):
-    events = made_by(".announce", ".confide") | made_by("life_cycle.resign") | made_by("Event")
-    assert {"say", "note", "woken", "forfeit", "stand-in"} <= events.keys()
+def test_every_event_of_the_service_is_worded(view):
+    every = samples(events.ServiceEvent)
 
     def word(say, kind):
-        event = Event(kind, {"seat": 1, "name": "Bo", **events[kind]})
+        event = Event(kind, {"seat": 1, "name": "Bo", **every[kind].values()})
         return say.line(LogLine(event, False, NOW, 1), view)
 
-    assert_worded(events, word)
+    assert_worded(every, word)
 
 
 @pytest.mark.parametrize("folder", ["common", "mail"])
@@ -118,8 +106,8 @@ def test_every_command_that_a_sentence_gives_as_an_example_is_one(folder):
     assert [example for example in examples if not read_command(example, None)] == []
 
 
-def test_a_game_words_its_own_refusals():
-    assert "M51" in ENGLISH.refusal("gap", {"cell": "M51"}, "ghoul")
+def test_a_game_words_its_own_refusals(view):
+    assert "M51" in ENGLISH.refusal("gap", {"cell": "M51"}, view)
 
 
 def test_a_stale_move_is_too_late_and_was_not_played():
@@ -180,7 +168,7 @@ def test_the_outcome(view, winners, me, said):
     assert ENGLISH.outcome(over) == f"{said} The players agreed to stop early."
 
 
-def test_a_sitter(view):
-    assert ENGLISH.sitter(view.me) == "joined"
+def test_the_state_of_a_seat(view):
+    assert ENGLISH.seat_state(view.me) == "joined"
     troubled = replace(view.me, absent=True, bounced=True)
-    assert ENGLISH.sitter(troubled, begun=True) == "a stand-in plays · mail bounces"
+    assert ENGLISH.seat_state(troubled, begun=True) == "a stand-in plays · mail bounces"

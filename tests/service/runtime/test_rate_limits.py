@@ -68,7 +68,7 @@ def test_other_spellings_of_a_mailbox_share_its_allowance(world):
 def test_a_newcomer_gets_five_answers_a_day_and_can_still_start_a_match(world):
     for _ in range(7):
         world.deliver(world.write("Ada", "help"))
-    assert ["last-answer" in mail.remarks for mail in world.mails] == [False] * 4 + [True]
+    assert ["last-answer" in mail.notices for mail in world.mails] == [False] * 4 + [True]
     assert who_got_what(world.deliver(world.write("Ada", "new ghoul bots=1"))) == ["ada invitation"]
 
 
@@ -121,4 +121,4 @@ def test_an_address_typed_as_a_name_is_not_shown_to_the_table(world):
 def test_the_name_that_a_stranger_gave_does_not_stick(world):
     opened(world, Guest("Eve", "eve@example.org"), Guest("Loser", "ada@example.org"))
     (mail,) = world.deliver(world.write("Ada", "new ghoul bots=1", From="Ada K <ada@example.org>"))
-    assert mail.post.name == "Ada K"
+    assert mail.shown.name == "Ada K"

@@ -48,7 +48,7 @@ def test_a_poison_row_is_set_aside_and_holds_up_no_other(world, monkeypatch, cap
     assert who_got_what(world.move(other)) == ["cy receipt", "di turn"]
 
     assert who_got_what(world.wait(minutes=1)) == ["ada notice", "ada receipt", "bo turn"]
-    assert world.last("Ada", "notice").remarks == ["set-aside"]
+    assert world.last("Ada", "notice").notices == ["set-aside"]
     (row,) = world.rows(select(InboxRow).where(InboxRow.set_aside_at.is_not(None)))
     assert (len(tries), row.error.split()[0]) == (MOST_TRIES, "ValueError")
     assert "a secret" not in caplog.text + row.error
@@ -64,7 +64,7 @@ def test_a_try_is_counted_before_the_work_that_kills_the_process(world, monkeypa
         with pytest.raises(Crash):
             world.sweep()
     resume(world.site)
-    assert world.sweep()[0].remarks == ["set-aside"]
+    assert world.sweep()[0].notices == ["set-aside"]
 
 
 def test_a_player_whose_move_was_set_aside_has_their_time_afresh(world, monkeypatch):

@@ -50,7 +50,7 @@ def test_the_count_of_rulings_does_not_fall_when_an_old_row_is_retried(world):
     before = metrics_of(world)[("ghostpost_rulings_total",)]
     with world.site.store.write() as session:
         oldest = session.exec(select(InboxRow).order_by(InboxRow.id)).first()
-        oldest.remarks, oldest.due_at = None, world.now
+        oldest.notices, oldest.due_at = None, world.now
     assert metrics_of(world)[("ghostpost_rulings_total",)] == before >= 3
 
 

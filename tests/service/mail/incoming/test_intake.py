@@ -94,8 +94,8 @@ def test_references_never_decide(world, match, turn):
 
 @sqlite_only
 def test_only_a_genuine_reply_token_counts(world, match, turn):
-    token = turn.post.reply_token
-    for wrong in (token[:16] + "a" * 16, turn.post.seat_token, turn.post.unsubscribe_token):
+    token = turn.shown.reply_token
+    for wrong in (token[:16] + "a" * 16, turn.shown.seat_token, turn.shown.unsubscribe_token):
         world.deliver(world.write("Ada", OPENING, To=f"play+{wrong}@ghostpost.localhost"))
     assert not world.moves(match)
 
@@ -105,7 +105,7 @@ def test_without_plus_addresses_replies_and_links_still_find_their_prompt(plain_
     match = world.ghoul()
     assert "+" not in world.last("Ada")["Reply-To"]
     assert who_got_what(world.move(match)) == PLAYED
-    token = world.last("Bo").post.reply_token
+    token = world.last("Bo").shown.reply_token
     link = mailto(world.site.config, token, "My move", world.legal_move(match, "Bo"))
     assert who_got_what(world.deliver(follow(world, link, "Bo"))) == ["ada turn", "bo receipt"]
 
@@ -116,7 +116,7 @@ def test_without_plus_addresses_replies_and_links_still_find_their_prompt(plain_
 def test_an_unsubscribe_button_needs_only_the_subject(sqlite_store, plus_addressing, headers):
     world = World(sqlite_store, plus_addressing=plus_addressing)
     world.ghoul()
-    link = mailto(world.site.config, world.last("Ada").post.reply_token, "stop", "stop")
+    link = mailto(world.site.config, world.last("Ada").shown.reply_token, "stop", "stop")
     raw = follow(world, link, "Ada", with_body=False, **headers)
     assert is_for_us(world.site, raw)
     assert not world.deliver(raw)
@@ -153,7 +153,7 @@ def test_the_null_sender_is_a_robot(world, turn):
 
 def test_a_hard_bounce_stops_mail_shows_on_the_page_and_tells_the_table(world, match, turn):
     (news,) = world.deliver(bounce(turn["Message-ID"], "ada@example.org"))
-    assert (news.to, news.remarks) == ("bo@example.org", ["player-bounced"])
+    assert (news.to, news.notices) == ("bo@example.org", ["player-bounced"])
     assert world.view(match, "Ada").me.bounced
     assert not world.wait(days=2)
     assert who_got_what(world.reply(turn, OPENING)) == PLAYED  # the mailbox works after all
@@ -193,7 +193,7 @@ def test_a_robot_that_hides_what_it_is_runs_out_of_answers(sqlite_world):
     while answers:
         last, answers = answers[0], world.reply(answers[0], "Thank you for your message")
     assert len(world.inbox("Ada", "refusal")) == 50
-    assert last.remarks == ["refused", "last-answer"]
+    assert last.notices == ["refused", "last-answer"]
     assert who_got_what(world.reply(last, OPENING)) == PLAYED
     world.wait(days=1)
     assert world.reply(last, "help")
@@ -213,7 +213,7 @@ def test_a_mail_with_no_token_is_shown_the_players_matches(world, match, turn, t
     world.reply(turn, "help")
     (answer,) = world.deliver(world.write("Ada", text))
     assert answer.rule == "no-match"
-    assert [summary.id for summary in answer.post.matches] == [match]
+    assert [summary.id for summary in answer.shown.matches] == [match]
 
 
 @sqlite_only
@@ -225,7 +225,7 @@ def test_mail_with_no_token_gets_five_answers_a_day(world, turn):
     world.reply(turn, "help")
     answers = [world.deliver(world.write("Ada", "status")) for _ in range(7)]
     assert [len(each) for each in answers] == [1] * 5 + [0] * 2
-    assert "last-answer" in answers[4][0].remarks
+    assert "last-answer" in answers[4][0].notices
 
 
 def test_an_address_that_never_answered_gets_three_mails_a_month_from_anyone(world):
@@ -234,7 +234,7 @@ def test_an_address_that_never_answered_gets_three_mails_a_month_from_anyone(wor
         world.reply(question, "join")
     for text in ("sign in", "new ghoul bots=1"):
         world.deliver(world.write("Vic", text))
-    assert "not-invited" in world.last("Di").remarks
+    assert "not-invited" in world.last("Di").notices
     world.wait(days=31)
     assert who_got_what(world.inbox("Vic")) == ["vic invitation"] * 3
     assert world.deliver(world.write("Vic", "sign in"))
@@ -294,7 +294,7 @@ def test_broken_mail_crashes_no_worker(world, match, turn):
         b'From: "\x00\xff" <eve@example.org>\r\nCc: \xff@\x00\r\nSubject: new ghoul\r\n\r\n',
     ):
         world.deliver(raw)
-    assert None not in world.rows(select(InboxRow.remarks))
+    assert None not in world.rows(select(InboxRow.notices))
     assert not world.moves(match)
 
 

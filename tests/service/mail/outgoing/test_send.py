@@ -68,7 +68,7 @@ def test_an_undeliverable_mail_is_not_tried_again_and_later_mail_still_goes(worl
 def test_an_unknown_mailbox_stops_mail_to_it_and_the_table_is_told(world):
     tries = refuse(world, Undeliverable("550 5.1.1", bad_address=True), "Bo")
     match = world.ghoul()
-    assert world.last("Ada").remarks == ["player-bounced"]
+    assert world.last("Ada").notices == ["player-bounced"]
     world.move(match)
     world.wait(days=4)
     assert len(tries) == 1

@@ -128,12 +128,15 @@ def test_the_story_calls_the_reader_you():
 
 @in_each_language
 def test_every_refusal_has_a_sentence_of_its_own(language):
-    texts = [words(language).refusal(rule, details) for rule, details in REFUSALS.items()]
+    texts = [
+        game_templates("candy", language).refusals.of(rule, **details)
+        for rule, details in REFUSALS.items()
+    ]
     assert_distinct_sentences(texts, language)
 
 
 def test_a_rule_that_is_not_the_games_has_no_words():
-    assert words().refusal("not-your-turn", {"waiting": [1]}) == ""
+    assert not game_templates("candy", "en").refusals.has("not-your-turn")
 
 
 @in_each_language
@@ -142,7 +145,9 @@ def test_the_mend_for_the_wrong_number_of_ghosts_is_legal(players, move, languag
     match, seat = asked("ghost", players)
     with pytest.raises(Refusal) as refused:
         match.check(seat, move)
-    text = words(language).refusal(refused.value.rule, refused.value.details)
+    text = game_templates("candy", language).refusals.of(
+        refused.value.rule, **refused.value.details
+    )
     examples = re.findall("[“「](.+?)[”」]", text)
     assert {match.check(seat, example).why["kind"] for example in examples} == {"ghost"}
 

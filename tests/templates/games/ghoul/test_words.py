@@ -59,14 +59,14 @@ def test_a_refusal_names_what_broke_the_rule(rule, language):
     match, move, culprits = BROKEN[rule]
     with pytest.raises(Refusal) as caught:
         match.check(0, move)
-    text = ghoul(language).words.refusal(rule, caught.value.details)
+    text = ghoul(language).refusals.of(rule, **caught.value.details)
     assert caught.value.rule == rule
     assert is_written_in(language, text)
     assert [culprit for culprit in culprits if culprit not in text] == []
 
 
 def test_a_rule_of_the_service_is_left_to_the_service():
-    assert ghoul().words.refusal("not-your-turn", {"waiting": [1]}) == ""
+    assert not ghoul().refusals.has("not-your-turn")
 
 
 def eventful_positions():

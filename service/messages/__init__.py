@@ -1,0 +1,1 @@
+"""What the service tells players, as typed values. templates/common has a macro for each."""

@@ -1,0 +1,245 @@
+"""What a player is told: in answer to a command, or of something that has happened.
+
+A notice is not a mail. A mail or a page is one delivery of it. Times are in ISO 8601.
+"""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from engine import Json
+from service.messages.tagged import Tagged
+
+
+class Notice(Tagged):
+    def to_json(self) -> Json:
+        return {"kind": self.kind, **self.values()}
+
+
+AnyNotice = TypeVar("AnyNotice", bound=Notice)
+
+
+def from_json(stored: Iterable[Json]) -> list[Notice]:
+    return [
+        _KINDS[each["kind"]](**{name: value for name, value in each.items() if name != "kind"})
+        for each in stored
+    ]
+
+
+def first(kind: type[AnyNotice], notices: Iterable[Notice]) -> AnyNotice | None:
+    return next((each for each in notices if isinstance(each, kind)), None)
+
+
+# Any command
+
+
+class Refused(Notice):
+    line: str
+    rule: str
+    details: Json
+
+
+class Confirm(Notice):
+    verb: str
+    text: str
+
+
+class Ignored(Notice):
+    """For the host's delivery log. The mail gets no answer."""
+
+    why: str
+
+
+class LastAnswer(Notice): ...
+
+
+class NotMailed(Notice): ...
+
+
+class SetAside(Notice): ...
+
+
+class Restored(Notice): ...
+
+
+# Each of these has no sentence of its own, but a section of the mail
+
+
+class Help(Notice): ...
+
+
+class Rules(Notice): ...
+
+
+class Status(Notice): ...
+
+
+class SignIn(Notice): ...
+
+
+# Moves and talk
+
+
+class Moved(Notice):
+    move: str
+
+
+class Tried(Notice):
+    choice: Json
+
+
+class TriedInVain(Notice):
+    line: str
+    rule: str
+    details: Json
+
+
+class Said(Notice): ...
+
+
+class Noted(Notice): ...
+
+
+# The lobby
+
+
+class ConfirmStart(Notice): ...
+
+
+class Invited(Notice):
+    """`by` is `None` for the host."""
+
+    by: str | None
+
+
+class NotInvited(Notice):
+    name: str
+
+
+class GuestAdded(Notice):
+    name: str
+
+
+class GuestAnswered(Notice):
+    name: str
+    answer: str
+    can_start: bool
+
+
+class Joined(Notice): ...
+
+
+class Declined(Notice): ...
+
+
+class Seated(Notice):
+    seat_id: int
+
+
+class Begun(Notice): ...
+
+
+class CalledOff(Notice):
+    name: str
+
+
+class NeverBegan(Notice): ...
+
+
+class Rematch(Notice):
+    seat_id: int
+    has_begun: bool
+
+
+# Clocks
+
+
+class Away(Notice):
+    """`cut_short` counts the matches in which the days away run out sooner."""
+
+    until: str
+    cut_short: int
+
+
+class PlayerAway(Notice):
+    name: str
+    until: str
+
+
+class Back(Notice): ...
+
+
+class SeatBack(Notice): ...
+
+
+class Nudged(Notice):
+    name: str
+
+
+class NudgeSent(Notice):
+    names: list[str]
+
+
+class Gave(Notice):
+    names: list[str]
+    seconds: int
+
+
+class StandInTookOver(Notice): ...
+
+
+class Shelved(Notice): ...
+
+
+# Ending a match
+
+
+class Resigned(Notice): ...
+
+
+class Forfeited(Notice): ...
+
+
+class EndProposed(Notice):
+    name: str
+
+
+class EndAwaits(Notice):
+    names: list[str]
+
+
+class CancelledByHost(Notice): ...
+
+
+# Settings and addresses
+
+
+class Set(Notice):
+    key: str
+    value: object
+
+
+class ZoneNeeded(Notice): ...
+
+
+class Stopped(Notice): ...
+
+
+class NewAddressAsked(Notice):
+    address: str
+
+
+class AddressChanged(Notice): ...
+
+
+class AliasAdded(Notice):
+    address: str
+
+
+class LinksRenewed(Notice): ...
+
+
+class PlayerBounced(Notice):
+    name: str
+
+
+_KINDS = {each.kind: each for each in Notice.__subclasses__()}

@@ -1,0 +1,234 @@
+"""The ways in which the service says no. The engine and each game have refusals of their own."""
+
+from engine import Refusal
+from service.messages.tagged import Tagged
+
+
+class ServiceRefusal(Tagged, Refusal):
+    def __post_init__(self) -> None:
+        Refusal.__init__(self, self.kind, **self.values())
+
+
+# Reading a command
+
+
+class NoCommand(ServiceRefusal):
+    suggestion: str | None
+
+
+class TwoMoves(ServiceRefusal):
+    lines: list[str]
+
+
+class NoMatch(ServiceRefusal): ...
+
+
+class KeyReused(ServiceRefusal): ...
+
+
+class Revoked(ServiceRefusal): ...
+
+
+# Moves and talk
+
+
+class Stale(ServiceRefusal): ...
+
+
+class Unasked(ServiceRefusal): ...
+
+
+class Superseded(ServiceRefusal): ...
+
+
+class NotYourTurn(ServiceRefusal):
+    waiting: list[int]
+
+
+class LeftOut(ServiceRefusal): ...
+
+
+class HasResigned(ServiceRefusal): ...
+
+
+class WrongStatus(ServiceRefusal):
+    status: str
+
+
+class TalkLength(ServiceRefusal):
+    most: int
+
+
+class TooMuchTalk(ServiceRefusal):
+    most: int
+
+
+# Starting a match
+
+
+class BadLimit(ServiceRefusal):
+    text: str
+
+
+class BadAtDeadline(ServiceRefusal):
+    text: str
+    choices: list[str]
+
+
+class BadSeed(ServiceRefusal):
+    most: int
+
+
+class BadBots(ServiceRefusal):
+    text: str
+
+
+class NewAlone(ServiceRefusal): ...
+
+
+class NobodyInvited(ServiceRefusal):
+    game: str
+
+
+class AddressTwice(ServiceRefusal):
+    address: str
+
+
+class StarterNeedsAddress(ServiceRefusal): ...
+
+
+class MayNotStart(ServiceRefusal): ...
+
+
+class AddressStopped(ServiceRefusal): ...
+
+
+class TooManyMails(ServiceRefusal): ...
+
+
+# The lobby
+
+
+class TableFull(ServiceRefusal): ...
+
+
+class AlreadyInvited(ServiceRefusal):
+    name: str
+
+
+class AlreadySeated(ServiceRefusal): ...
+
+
+class TooFewJoined(ServiceRefusal):
+    fewest: int
+
+
+class StarterOnly(ServiceRefusal):
+    name: str
+
+
+class JoinFirst(ServiceRefusal): ...
+
+
+# Clocks
+
+
+class BadDate(ServiceRefusal):
+    text: str
+
+
+class AmbiguousDate(ServiceRefusal):
+    text: str
+
+
+class DatePast(ServiceRefusal):
+    text: str
+    date: str
+
+
+class AwayTooLong(ServiceRefusal):
+    days_left: int
+    days: int
+
+
+class BadDuration(ServiceRefusal):
+    text: str
+
+
+class GiftTooLong(ServiceRefusal):
+    days: int
+
+
+class NoLimit(ServiceRefusal): ...
+
+
+class NobodyAwaited(ServiceRefusal): ...
+
+
+class AwaitedAreAway(ServiceRefusal): ...
+
+
+class NudgedToday(ServiceRefusal): ...
+
+
+# Settings and addresses
+
+
+class NameMissing(ServiceRefusal): ...
+
+
+class NameTooLong(ServiceRefusal):
+    most: int
+
+
+class BadAddress(ServiceRefusal):
+    text: str
+
+
+class SameAddress(ServiceRefusal): ...
+
+
+class UnknownLanguage(ServiceRefusal):
+    text: str
+    known: list[str]
+
+
+class UnknownZone(ServiceRefusal):
+    text: str
+    nearest: str | None
+
+
+class BadSleep(ServiceRefusal):
+    text: str
+    most_hours: int
+
+
+class BadSwitch(ServiceRefusal):
+    key: str
+    text: str
+
+
+class UnknownSetting(ServiceRefusal):
+    text: str
+    known: list[str]
+
+
+class LinksNeedAddress(ServiceRefusal): ...
+
+
+# Confirming
+
+
+class NothingToConfirm(ServiceRefusal): ...
+
+
+class AlreadyConfirmed(ServiceRefusal): ...
+
+
+class QuestionExpired(ServiceRefusal): ...
+
+
+ABOUT_TIMING = frozenset(
+    each.kind for each in (Stale, NotYourTurn, WrongStatus, LeftOut, Superseded, HasResigned)
+)
+"""The rules that are about when a move came, and not about what it was."""

@@ -1,0 +1,44 @@
+"""A mail's subject and both its parts.
+
+The other modules here say everything once, as blocks. Each of the two frames in templates/mail
+then lays out the same blocks, so the plain part and the HTML part cannot disagree.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from service.render.environment import macros
+from service.render.mail.blocks import Block, Links
+from service.render.mail.body import body, foot
+from service.render.mail.subject import headline, subject
+from service.render.wording import Wording
+from service.views.mail import MailView
+
+
+class Rendered(NamedTuple):
+    subject: str
+    text: str
+    html: str
+
+
+def render_mail(mail: MailView, links: Links) -> Rendered:
+    say = Wording(mail.language, mail.zone, mail.now)
+    masthead = say.game(mail.view.game).title() if mail.view else "Ghostpost"
+    news = _one_line(headline(mail, say))
+    top, bottom = list(body(mail, say, links)), list(foot(mail, say, links))
+
+    def in_frame(name: str) -> str:
+        frame = macros(f"mail/{name}", mail.language)
+        return str(frame.frame(masthead, news, _laid_out(top, frame), _laid_out(bottom, frame)))
+
+    title = _one_line(subject(news, mail, say))
+    return Rendered(title, in_frame("frame.txt"), in_frame("frame.html"))
+
+
+def _laid_out(blocks: Iterable[Block], frame: Any) -> list[str]:
+    fields = ((block.kind.replace("-", "_"), list(block.values().values())) for block in blocks)
+    return [getattr(frame, macro)(*values) for macro, values in fields if values[0]]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
