@@ -4,40 +4,45 @@ from importlib import import_module
 
 import click
 
-# Each command's module is imported only when it is asked for, so that `verify` needs no Celery.
-_MODULES = {
-    "serve": "serve",
-    "web": "processes",
-    "worker": "processes",
-    "beat": "processes",
-    "listen": "processes",
-    "deliver": "deliver",
-    "doctor": "doctor",
-    "migrate": "store",
-    "backup": "store",
-    "restore": "store",
-    "matches": "matches",
-    "cancel": "matches",
-    "stuck": "stuck",
-    "retry": "stuck",
-    "mail": "players",
-    "player": "players",
-    "deck": "decks",
-    "selfplay": "records",
-    "verify": "records",
+# Each command's module, and its line in `--help`. A module is imported only when its command is
+# run, since importing them all takes over a second.
+_COMMANDS = {
+    "serve": ("serve", "Run the whole service in one process."),
+    "web": ("processes", "Serve the pages, the API and the inbound hooks."),
+    "worker": ("processes", "Rule on moves, send mail and play the bots."),
+    "beat": ("processes", "Start a sweep every second."),
+    "listen": ("processes", "Take mail in by SMTP, LMTP and IMAP."),
+    "deliver": ("deliver", "Take one mail from a mail server's pipe."),
+    "doctor": ("doctor", "Check the site, and say how to mend what is wrong."),
+    "migrate": ("store", "Create the store, or bring it up to date."),
+    "backup": ("store", "Write the whole store to FILE, even while the site runs."),
+    "restore": ("store", "Fill an empty store from the backup in FILE."),
+    "matches": ("matches", "List the matches, and whom each waits for."),
+    "cancel": ("matches", "End a match with no result, and tell its players."),
+    "stuck": ("stuck", "Show the work that is not getting done."),
+    "retry": ("stuck", "Try again what was set aside."),
+    "mail": ("players", "Show what became of the mail to and from ADDRESS."),
+    "player": ("players", "Export or erase all that is held about a player."),
+    "deck": ("decks", "Add, list and show the decks that matches can choose."),
+    "selfplay": ("records", "Play matches of random legal moves, and print one record per line."),
+    "verify": ("records", "Replay the records in FILE, and check their commitments, moves..."),
 }
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
+        if cmd_name not in _COMMANDS:
             return None
-        module = import_module(f"ghostpost.cli.{_MODULES[cmd_name]}")
+        module = import_module(f"ghostpost.cli.{_COMMANDS[cmd_name][0]}")
         command: click.Command = getattr(module, cmd_name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
 
 
 @click.group(cls=_Commands)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, ClassVar, dataclass_transform
 
 
-@dataclass_transform(eq_default=False)
+@dataclass_transform()
 class Tagged:
     """Each subclass is a dataclass. `SeatBack` has the kind `seat-back` and the macro `seat_back`.
 
@@ -16,7 +16,7 @@ class Tagged:
     __dataclass_fields__: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls) -> None:
-        dataclass(eq=False)(cls)
+        dataclass(eq=not issubclass(cls, Exception))(cls)  # an exception must stay hashable
         cls.kind = re.sub("(?<=.)(?=[A-Z])", "-", cls.__name__).lower()
 
     def __init__(self) -> None:
