@@ -76,10 +76,17 @@ def deck_of(text: str, abilities: bool = True) -> Deck:
 def canonical_text(file: bytes) -> str:
     if len(file) > LARGEST_FILE:
         raise BadDeck(f"A deck's file has at most {LARGEST_FILE:,} bytes.")
+    decoded, encoding = spreadsheet.decode(file)
+    kids = deck_of(decoded)
+    # A few words of Shift_JIS can pass for Western text, in which no Japanese name can be written.
+    if encoding == "cp1252" and (garbled := [kid for kid in kids if not kid.name_ja.isascii()]):
+        raise BadDeck(
+            f"The name_ja of {garbled[0].name} cannot be read. Save the sheet as CSV UTF-8."
+        )
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(COLUMNS)
-    writer.writerows(vars(kid).values() for kid in deck_of(spreadsheet.decode(file)))
+    writer.writerows(vars(kid).values() for kid in kids)
     return text.getvalue()
 
 

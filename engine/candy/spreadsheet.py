@@ -15,11 +15,13 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DELIMITERS = ",;\t|"
 
 
-def decode(file: bytes) -> str:
+def decode(file: bytes) -> tuple[str, str]:
+    """The text and its encoding."""
     if file.startswith(_WORKBOOKS):
         raise BadDeck("This file is a workbook. Save the sheet as CSV.")
+    encoding = detect_encoding(file)
     try:
-        return file.decode(detect_encoding(file))
+        return file.decode(encoding), encoding
     except UnicodeDecodeError as error:
         row = file.count(b"\n", 0, error.start) + 1
         raise BadDeck(f"Row {row} is not readable text. Save the sheet as CSV UTF-8.") from error
