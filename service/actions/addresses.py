@@ -1,4 +1,4 @@
-"""Where a player is reached: a new address, another that is theirs too, bounces, fresh links.
+"""`set address`, and a second address from which a player's replies count.
 
 A new address is confirmed twice: from the old mailbox, and then from the new one. Its seats then
 pass to the player of that address, who may have had matches of their own before.
@@ -45,7 +45,7 @@ def adopt(request: Request, text: str) -> None:
     request.answer(notices.AddressChanged())
 
 
-def rehome_here(request: Request, player_id: str) -> None:
+def transfer_seat_here(request: Request, player_id: str) -> None:
     match, seat = request.seated()
     player = request.tx.session.get_one(Player, int(player_id))
     if all(other.player is not player for other in match.seats):

@@ -1,4 +1,4 @@
-"""`away`, `back`, `nudge` and `give`."""
+"""`away` and `back`."""
 
 from datetime import datetime
 

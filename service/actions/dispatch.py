@@ -32,7 +32,7 @@ from service.store import Status, Way
 def carry_out(request: Request, commands: Sequence[Command]) -> None:
     """A command that is refused changes nothing, and the others still count."""
     commands = _without_clashes(request, commands)
-    # Talk comes first, so that it rides in the mail that the move sets off.
+    # Talk comes first, so that the mail which the move causes carries it.
     for command in sorted(commands, key=lambda command: command.verb not in ("say", "note")):
         try:
             _verb_for(request, command.verb)(request, command.text)
@@ -45,7 +45,7 @@ def _without_clashes(request: Request, commands: Sequence[Command]) -> Sequence[
     if len(tried) > 1:
         request.refuse(refusals.TwoMoves(lines=tried))
         commands = [command for command in commands if command.verb != "move"]
-    if any(command.verb == "join" for command in commands):  # "Yes!" above it says no more
+    if any(command.verb == "join" for command in commands):  # a "Yes!" above it is the same answer
         commands = [command for command in commands if command.verb != "yes"]
     # There is one answer, and it can show only one match.
     opening = [command for command in commands if command.verb == "new"]
@@ -70,7 +70,7 @@ def _verb_for(request: Request, verb: str) -> Verb:
 
 
 def _reaches_past_its_seat(request: Request, verb: str) -> bool:
-    """Whoever was shown one seat's link must not stop the mail or work the clocks of others."""
+    """Whoever was shown one seat's link must not stop the player's mail, or their other clocks."""
     player, tx = request.player, request.tx
     if request.way != Way.LINK or request.seat is None:
         return False
@@ -124,14 +124,14 @@ _FOR_THE_SEAT: Mapping[str, Verb] = {
     "note": talk.note,
     "yes": partial(confirm.yes, _ONCE_CONFIRMED),
 }
-# Passed on from another match, or given by the host or the outbox. No player can name these.
+# Sent from another match, or given by the host or the outbox. No player can name these.
 _SERVICE: Mapping[str, Verb] = {
     "join": invitations.join,
     "rematch": rematch.rematch,
     "away": away.away_here,
     "back": away.back_here,
     "reschedule": settings.reschedule_here,
-    "rehome": addresses.rehome_here,
+    "rehome": addresses.transfer_seat_here,
     "ask-again": addresses.ask_again_here,
     RENEW_LINK: links.renew_link_here,
     "bounced": bounces.bounced,

@@ -1,4 +1,4 @@
-"""`help`, `rules`, `status` and `sign in`. The mail that answers them says the rest."""
+"""`help`, `rules`, `status` and `sign in`. Each only asks for a section of the answer."""
 
 from service.actions.request import Request
 from service.messages import notices

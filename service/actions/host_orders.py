@@ -15,15 +15,15 @@ from service.players.redact import ERASED, Redactor
 from service.runtime.tokens import new_nonce
 from service.store import EntryKind, InboxRow, LogEntry, MailKind, OutboxRow, Seat, Standing, Status
 
-_OWN_WORDS = (events.Say.kind, events.Renamed.kind)
+_WRITTEN_BY_PLAYER = (events.Say.kind, events.Renamed.kind)
 
 
 def erase_here(request: Request, _: str) -> None:
-    """The name goes first, so that what the table is told of the leaving never holds it."""
+    """The name is erased first, so that the notice of their leaving does not hold it."""
     match, seat = request.match, request.seat
     assert match
     assert seat
-    _take_out_of_the_story(match, seat)
+    _redact_match(match, seat)
     seat.name, seat.nonce = distinct_name(match, ERASED, seat), new_nonce()
     match.changed()
     if match.row.status == Status.INVITING:
@@ -47,25 +47,25 @@ def restart_here(request: Request, _: str) -> None:
         match.start_clock(seat)
 
 
-def _take_out_of_the_story(match: LockedMatch, seat: Seat) -> None:
+def _redact_match(match: LockedMatch, seat: Seat) -> None:
     session, match_id = match.tx.session, match.row.id
     own_events = select(LogEntry).where(
         LogEntry.match_id == match_id, LogEntry.kind == EntryKind.SERVICE
     )
     entries = session.exec(own_events).all()
     others = {name for s in match.seats if s is not seat for name in _names_of(s, entries)}
-    traces = Redactor(
+    redactor = Redactor(
         (), [*_names_of(seat, entries), seat.player.name if seat.player else ""], others
     )
     for entry in entries:
-        entry.events = traces.without([each for each in entry.events if not _is_by(seat, each)])
+        entry.events = redactor.without([each for each in entry.events if not _is_by(seat, each)])
     for mail in session.exec(select(OutboxRow).where(OutboxRow.match_id == match_id)).all():
-        traces.clear_mail(mail)
+        redactor.clear_mail(mail)
     is_ruled_on = col(InboxRow.notices).is_not(None)
     for row in session.exec(
         select(InboxRow).where(InboxRow.match_id == match_id, is_ruled_on)
     ).all():
-        traces.clear_request(row)
+        redactor.clear_request(row)
 
 
 def _names_of(seat: Seat, entries: Sequence[LogEntry]) -> list[str]:
@@ -77,5 +77,5 @@ def _names_of(seat: Seat, entries: Sequence[LogEntry]) -> list[str]:
 
 def _is_by(seat: Seat, event: Json) -> bool:
     """Talk, a change of name, or a private note."""
-    author = event["data"]["seat"] if event["kind"] in _OWN_WORDS else event["only"]
+    author = event["data"]["seat"] if event["kind"] in _WRITTEN_BY_PLAYER else event["only"]
     return author is not None and bool(author == seat.number)

@@ -1,4 +1,4 @@
-"""`new`, `join`, `decline`, `invite`, `start`, `rematch`, and taking an open seat."""
+"""`join`, `decline`, `invite`, `start`, and taking an open seat."""
 
 import json
 import re

@@ -14,7 +14,7 @@ def links(request: Request, _: str) -> None:
 
 
 def renew_links(request: Request, _: str) -> None:
-    """The old links end at once. The mail with the new ones waits until each match has made its."""
+    """The old links end at once. The mail with the new ones waits until each match has made one."""
     request.player.revoked_at = request.tx.now
     for seat in seats_of(request.tx.session, request.player):
         if seat is request.seat:

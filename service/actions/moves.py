@@ -27,7 +27,7 @@ def move(request: Request, text: str) -> None:
             request.answer(notices.SeatBack())
         raise
     if match.position.prompts[seat.number].required:
-        _play_on(match, seat)
+        _turn_down_proposed_end(match, seat)
     life_cycle.log_move(match, seat, position, choice)
     if seat.moved_for != request.prompt or not seat.moved_at or seat.moved_at < request.sent_at:
         seat.moved_at, seat.moved_for = request.sent_at, request.prompt
@@ -64,7 +64,7 @@ def _was_overtaken(request: Request, seat: Seat) -> bool:
     # A mail's Date has whole seconds.
     if mail is None or last is None or request.sent_at >= last.replace(microsecond=0):
         return False
-    # Whatever the sender's clock says, a reply is later than all that the mail it answers knew.
+    # The sender's clock may be wrong. A move that the answered mail showed is surely earlier.
     moves_since = select(LogEntry.number).where(
         LogEntry.match_id == seat.match_id,
         LogEntry.seat == seat.number,
@@ -73,7 +73,7 @@ def _was_overtaken(request: Request, seat: Seat) -> bool:
     return request.tx.session.exec(moves_since).first() is not None
 
 
-def _play_on(match: LockedMatch, seat: Seat) -> None:
+def _turn_down_proposed_end(match: LockedMatch, seat: Seat) -> None:
     """To move without agreeing to a proposed end is to turn it down."""
     if not seat.wants_end and any(other.wants_end for other in match.players):
         for other in match.players:

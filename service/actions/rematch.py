@@ -11,7 +11,7 @@ from service.messages import events, notices, refusals
 from service.store import MatchRow, Seat, Status
 
 
-def standing_rematch(session: Session, match: MatchRow) -> MatchRow | None:
+def rematch_on_offer(session: Session, match: MatchRow) -> MatchRow | None:
     again = session.get_one(MatchRow, match.rematch_id) if match.rematch_id else None
     return again if again and again.status != Status.CANCELLED else None
 
@@ -20,12 +20,12 @@ def rematch(request: Request, _: str) -> None:
     match, seat = request.seated(Status.FINISHED)
     tx = request.tx
     if tx.has_mail_for(request.player):
-        # The match ended in this very mail. Its result would swallow the new match's first mail.
+        # The match ended in this very mail. A player gets one mail, and that is the result.
         tx.enqueue_for(seat, "rematch")
         request.answer(notices.Rematch(seat_id=seat.id, has_begun=False))
         return
     has_begun = False
-    if earlier := standing_rematch(tx.session, match.row):
+    if earlier := rematch_on_offer(tx.session, match.row):
         mine = next((each for each in earlier.seats if each.player_id == seat.player_id), None)
         if mine is None or mine.number is None:
             raise refusals.LeftOut()

@@ -1,4 +1,4 @@
-"""One inbox row as the verbs see it: who asks, from which seat, and the answer so far."""
+"""One inbox row as the actions see it: who asks, from which seat, and the answer so far."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -45,7 +45,7 @@ class Request:
         return self.sender
 
     def seated(self, *statuses: Status) -> tuple[LockedMatch, Seat]:
-        """The table and seat, provided that the match is in one of `statuses`."""
+        """The match and seat, provided that the match is in one of `statuses`."""
         if not (self.match and self.seat):
             raise refusals.NoMatch()
         if self.seat.number is None:

@@ -45,7 +45,7 @@ def reschedule_here(request: Request, _: str) -> None:
 
 def _name(request: Request, text: str) -> str:
     name = checked_name(text)
-    # A seat's link speaks for that seat alone. A link that confirms a mail speaks for its reader.
+    # A seat's link renames that seat alone. A mail's confirmation link renames the player.
     if request.way != Way.LINK or request.replies_to:
         request.player.name = name
     match, seat = request.match, request.seat
@@ -65,14 +65,14 @@ def _language(request: Request, text: str) -> str:
 
 def _zone(request: Request, text: str) -> str:
     request.player.zone = zone = parse_zone(text)
-    _nights_have_moved(request)
+    _reschedule_everywhere(request)
     return zone
 
 
 def _sleep(request: Request, text: str) -> str | None:
     sleep = parse_sleep(text)
     request.player.sleep = None if sleep is None else str(sleep)
-    _nights_have_moved(request)
+    _reschedule_everywhere(request)
     if sleep and not request.player.zone:
         request.answer(notices.ZoneNeeded())
     return request.player.sleep
@@ -95,7 +95,7 @@ def _switch(key: str, text: str) -> bool:
     return _SWITCH[text.lower()]
 
 
-def _nights_have_moved(request: Request) -> None:
+def _reschedule_everywhere(request: Request) -> None:
     tx, player = request.tx, request.player
     if player.digest_at:
         player.digest_at = next_digest(player, tx.now)

@@ -40,7 +40,7 @@ _PATIENCE_SECONDS = 20
 def erase_player(
     site: Site, address: str, read: MailReader, seconds: float = _PATIENCE_SECONDS
 ) -> int:
-    """Says how many mails of other people await a ruling. Those are kept, and may quote them."""
+    """Returns how many mails of other people await a ruling. Those are kept, and may quote them."""
     done: set[int] = set()
     while True:  # until nobody has seated them in the meantime
         with transaction(site) as tx:
@@ -110,22 +110,22 @@ def _blank_queues(session: Session, person: PersonalData, read: MailReader) -> N
         mail.due_at = mail.set_aside_at = mail.error = None
 
 
-def _clear_mentions(session: Session, traces: Redactor) -> list[int]:
-    """Wherever an address of theirs was typed. Says who was mailed about it."""
+def _clear_mentions(session: Session, redactor: Redactor) -> list[int]:
+    """Redact wherever an address of theirs was typed. Returns the players who were mailed it."""
     talk = LogEntry.kind == EntryKind.SERVICE, cast(LogEntry.events, String).contains("@")
     for entry in session.exec(select(LogEntry).where(*talk)).all():
-        if traces.has_address(entry.events):
-            entry.events = traces.without(entry.events)
+        if redactor.has_address(entry.events):
+            entry.events = redactor.without(entry.events)
     typed = or_(col(InboxRow.text).contains("@"), cast(InboxRow.notices, String).contains("@"))
     ruled = select(InboxRow).where(typed, col(InboxRow.notices).is_not(None))
     for row in session.exec(ruled.execution_options(yield_per=100)):
-        if traces.has_address([row.text, row.notices]):
-            traces.clear_request(row)
+        if redactor.has_address([row.text, row.notices]):
+            redactor.clear_request(row)
     mails = select(OutboxRow).where(cast(OutboxRow.content, String).contains("@"))
     found = session.exec(mails.execution_options(yield_per=100))
-    telling = [mail for mail in found if traces.has_address(mail.content)]
+    telling = [mail for mail in found if redactor.has_address(mail.content)]
     for mail in telling:
-        traces.clear_mail(mail)
+        redactor.clear_mail(mail)
     return [mail.player_id for mail in telling]
 
 
@@ -135,7 +135,7 @@ def _table_mates(session: Session, person: PersonalData) -> list[int]:
 
 
 def _clear_mailroom(tx: Transaction, addresses: set[str], readers: Sequence[int]) -> None:
-    """Its mails are rendered, so those that may name them go, and open questions come again."""
+    """Rendered mails cannot be redacted, so they are deleted, and open turns are sent again."""
     session = tx.session
     session.exec(delete(MailroomMail).where(col(MailroomMail.address).in_(addresses)))
     sent_to = select(OutboxRow.address).where(col(OutboxRow.player_id).in_(readers))

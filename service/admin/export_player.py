@@ -41,7 +41,7 @@ def export_player(site: Site, address: str, read: MailReader) -> Json:
             "requests": [_request(row, person, read) for row in requests],
         }
     own = {*person.addresses, *(player.address for player in person.unconfirmed)}
-    export: Json = _fit_to_hand_over(held, own)
+    export: Json = _without_others_addresses(held, own)
     return export
 
 
@@ -78,9 +78,9 @@ def _request(row: InboxRow, person: PersonalData, read: MailReader) -> Json:
     request["remarks"] = row.notices
     # One that is not ruled on may be the very mail that the reader fails on.
     if row.raw and row.notices is not None and sender_of(row, read) in person.addresses:
-        letter = read(row.raw, row.null_sender)
-        lines = next(iter(letter.parts()), ())
-        request |= {"from": letter.sender, "subject": letter.subject, "text": "\n".join(lines)}
+        mail = read(row.raw, row.null_sender)
+        lines = next(iter(mail.parts()), ())
+        request |= {"from": mail.sender, "subject": mail.subject, "text": "\n".join(lines)}
     return request
 
 
@@ -88,11 +88,11 @@ def _fields(row: object, *names: str) -> Json:
     return {name: getattr(row, name) for name in names}
 
 
-def _fit_to_hand_over(value: Any, own: set[str | None]) -> Any:
+def _without_others_addresses(value: Any, own: set[str | None]) -> Any:
     if isinstance(value, dict):
-        return {key: _fit_to_hand_over(each, own) for key, each in value.items()}
+        return {key: _without_others_addresses(each, own) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_fit_to_hand_over(each, own) for each in value]
+        return [_without_others_addresses(each, own) for each in value]
     if isinstance(value, str):
         return _ADDRESS.sub(lambda it: it[0] if it[0].lower() in own else "[address]", value)
     return value.isoformat() if isinstance(value, datetime) else value

@@ -50,7 +50,9 @@ def read_metrics(site: Site) -> Metrics:
                 "outbox": one(func.count(), col(OutboxRow.set_aside_at).is_not(None)),
             },
             recent_mails={each: deliveries[each] for each in Delivery},
-            silences={pulse.part: age(pulse.at) for pulse in session.exec(select(Heartbeat))},
+            silences={
+                heartbeat.part: age(heartbeat.at) for heartbeat in session.exec(select(Heartbeat))
+            },
             paused=bool(pause and pause.until > now),
             # Counting the rows would read them all. On PostgreSQL a duplicate uses up an id too.
             rulings=one(func.max(InboxRow.id), col(InboxRow.notices).is_not(None)) or 0,

@@ -57,7 +57,7 @@ def personal_data(session: Session, address: str) -> PersonalData:
         if owner and owner.address:
             raise AdminError(f"That is a second address of {owner.address}. Ask for that one.")
         return PersonalData(address, None)
-    former, unconfirmed = _other_selves(session, player)
+    former, unconfirmed = _linked_players(session, player)
     own = col(Alias.player_id).in_([each.id for each in (player, *former)])
     aliases = session.exec(select(Alias.address).where(own).distinct()).all()
     seats = sorted(seats_of(session, player), key=lambda seat: seat.id)
@@ -97,7 +97,7 @@ def sender_of(row: InboxRow, read: MailReader) -> str | None:
         return None
 
 
-def _other_selves(session: Session, player: Player) -> tuple[list[Player], list[Player]]:
+def _linked_players(session: Session, player: Player) -> tuple[list[Player], list[Player]]:
     """One who has matches of their own again is left out: the address may have changed hands."""
     moves = list(_changes_of_address(session))
     former, unconfirmed = [], []
@@ -119,7 +119,7 @@ def _other_selves(session: Session, player: Player) -> tuple[list[Player], list[
 
 
 def _changes_of_address(session: Session) -> Iterator[tuple[int, int, bool]]:
-    """From which player to which, and whether the new mailbox said yes. Those that did lead."""
+    """The old player, the new one, and whether the new mailbox said yes. Confirmed ones first."""
     asks = select(OutboxRow).where(cast(OutboxRow.content, String).contains('"adopt"'))
     for mail in session.exec(asks.order_by(col(OutboxRow.confirmed_at).is_(None))).all():
         for verb, text in MailContent.of(mail).confirms:

@@ -15,11 +15,11 @@ from service.store.columns import Moment
 
 
 def restore_site(store: Store, path: Path, now: datetime) -> datetime:
-    """All or nothing. Says when the backup was made. The next sweep finds the work it leaves."""
+    """All or nothing. Returns when the backup was made. The next sweep finds the work it leaves."""
     with store.write() as session:
         _require_stopped(session, now)
         made = backup.restore(session, path)
-        # With the pulses goes the count of downtime, which no stopped clock needs.
+        # This resets the count of downtime too, which is safe since every clock restarts.
         session.exec(delete(Heartbeat))
         session.exec(delete(OutboxPause))
         _restart_clocks(session, now)

@@ -17,12 +17,12 @@ def answer_by_mail(request: Request, in_reply_to: str | None = None) -> None:
     tx, player = request.tx, request.sender
     if player is None or player.address is None:
         return
-    # Only the way back in is offered to someone who has said `stop`.
+    # Someone who has said `stop` is mailed only to confirm their `back`.
     insists = any(command.verb == "back" for command in request.to_confirm)
     if not (player.takes_mail or insists):
         return
     said = request.notices
-    if not tx.has_mail_for(player):  # riding in a mail that goes anyway costs nothing
+    if not tx.has_mail_for(player):  # a mail that goes anyway counts against no limit
         if not _is_wanted(request, player):
             return
         if not request.moved:
@@ -56,10 +56,10 @@ def _take_answer(request: Request, player: Player) -> int | None:
         return VERIFIED_ANSWER_LIMIT.take(session, whose, now)
     if player.has_answered:
         return take_unrequested_mail(session, player, UNVERIFIED_ANSWER_LIMIT, now)
-    # A newcomer's false starts must leave them the few invitations that they may be sent.
+    # Answers to a newcomer's mistakes must not use up the few invitations that they may get.
     limit = (
         STRANGER_MAIL_LIMIT
-        if player.stopped or _calls_for_a_link(request)
+        if player.stopped or _counts_as_invitation(request)
         else UNVERIFIED_ANSWER_LIMIT
     )
     left = limit.take(session, player.id, now)
@@ -71,8 +71,8 @@ def _take_answer(request: Request, player: Player) -> int | None:
     return min(left, ignored)
 
 
-def _calls_for_a_link(request: Request) -> bool:
-    """A sign-in mail, or word that an invitation cannot be sent, counts as one that was."""
+def _counts_as_invitation(request: Request) -> bool:
+    """A sign-in mail counts as an invitation, and so does saying that none can be sent."""
     return any(isinstance(each, notices.SignIn) for each in request.notices) or request.was_refused(
         refusals.TooManyMails
     )

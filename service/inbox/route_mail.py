@@ -22,7 +22,7 @@ from service.text.languages import LANGUAGES
 from service.text.names import name_from
 
 _MOST_COPIED = 20
-# A clock that is a little fast still puts its own mails in order. One further off is not believed.
+# A Date header puts a sender's mails in order, unless it is further in the future than this.
 _FAST_CLOCK = timedelta(minutes=15)
 
 
@@ -117,7 +117,7 @@ def _unverified(request: Request, reply: Reply, sender: str, is_theirs: bool) ->
     if not (reply.commands or is_theirs):  # most likely a friend's reply to all
         request.answer(notices.Ignored(why="another sender"))
         return False
-    # Mail that is forwarded lands in a mailbox whose owner must be able to stop it.
+    # Our mail may be forwarded to this address, and its owner must be able to stop it.
     if any(command.verb == "stop" for command in reply.commands) and (is_theirs or not is_revoked):
         stop(request, "")
     elif is_revoked:
@@ -139,7 +139,7 @@ def _without_token(request: Request, mail: IncomingMail, sender: str) -> bool:
         return False
     request.sender = known or player_at(session, sender, name_from("", sender))
     if not request.sender.has_answered:
-        _introduce(request.sender, mail, sender)
+        _take_name_and_language(request.sender, mail, sender)
     if commands:
         carry_out(request, commands)
     elif miss:
@@ -151,8 +151,8 @@ def _without_token(request: Request, mail: IncomingMail, sender: str) -> bool:
     return True
 
 
-def _introduce(player: Player, mail: IncomingMail, sender: str) -> None:
-    """A newcomer's own mail knows them better than whoever once invited them."""
+def _take_name_and_language(player: Player, mail: IncomingMail, sender: str) -> None:
+    """A newcomer's own mail is a better source of name and language than whoever invited them."""
     if mail.sender_name:
         player.name = name_from(mail.sender_name, sender)
     if (language := (mail.language or "")[:2].lower()) in LANGUAGES:

@@ -33,7 +33,7 @@ _FIRST_IN_LINE = ~exists().where(
 
 
 def rule(site: Site, read: MailReader, inbox_id: int | None = None) -> None:
-    """Rule on this row, or with no id on the next whose earlier try has come to nothing."""
+    """Rule on this row, or with no id on the row that has been overdue longest."""
     if inbox_id is None:
         inbox_id = _claim_overdue(site)
         if inbox_id is None:
@@ -103,7 +103,7 @@ def _claim_overdue(site: Site) -> int | None:
 
 
 def _set_aside(tx: Transaction, row: InboxRow) -> None:
-    """Tell the sender, and give them their time afresh. This must not touch what keeps failing."""
+    """Tell the sender, and restart their clock. This reads neither the mail nor the position."""
     row.set_aside_at = tx.now
     seat = tx.session.get(Seat, row.seat_id, with_for_update={"of": Seat}) if row.seat_id else None
     if seat is None or seat.player is None or row.way == Way.SERVICE:

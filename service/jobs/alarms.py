@@ -21,7 +21,7 @@ BotMove = tuple[str, str]
 
 
 def handle_alarm(site: Site, seat_id: int | None = None) -> None:
-    """Attend to this seat, or with no id to the one that has been due longest."""
+    """Handle this seat's alarm, or with no id the one that has been due longest."""
     with transaction(site, durable=False) as tx:
         seat = lock_due(tx.session, Seat, tx.now, seat_id)
         has_tries_left = seat and count_try(seat, tx.now)
@@ -59,7 +59,7 @@ def _handle(match: LockedMatch, seat: Seat, bot_move: BotMove | None) -> None:
     if not (is_bots_turn or seat.clock_from):
         seat.due_at = None
         return
-    seat.due_at = tx.now + _MOMENT  # unless something below knows better
+    seat.due_at = tx.now + _MOMENT  # look again soon, unless a later step sets it
     if _has_mail_waiting(match, seat):
         return
     move = bot_move[1] if bot_move and bot_move[0] == seat.awaited else None

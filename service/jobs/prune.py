@@ -11,7 +11,7 @@ _MAILROOM_KEEPS = timedelta(days=30)
 
 
 def prune(site: Site) -> None:
-    """Forget old mail, which may hold anything, and rations that have run out."""
+    """Forget old mail, which may hold anything, and rate limits that have expired."""
     now = site.now()
     is_old = col(InboxRow.received_at) < now - site.config.keep_raw_mail
     is_ruled_on = col(InboxRow.notices).is_not(None)

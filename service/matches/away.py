@@ -9,7 +9,7 @@ from service.store import Seat
 
 
 def allowance_left(seat: Seat, now: datetime) -> timedelta:
-    """What an absence that began now could last. The rest of the present one is not yet spent."""
+    """How long an absence that began now could last. It would replace the present one."""
     return AWAY_ALLOWANCE - timedelta(seconds=seat.away_seconds) + away_left(seat, now)
 
 
@@ -36,7 +36,7 @@ def come_back(match: LockedMatch, seat: Seat) -> None:
 def extend_clock(match: LockedMatch, seat: Seat, more: timedelta) -> None:
     seat.extra_seconds += more.total_seconds()
     tx, limit = match.tx, match.row.turn_limit
-    # A much later deadline gets its own last call. If any did, `give 1s` would be a free nudge.
+    # Only a much later deadline gets another reminder, or `give 1s` would be a free nudge.
     if limit and more >= limit / 8:
         clock = clock_of(match.row, seat, tx.downtime, tx.now)
         past = sum(moment <= tx.now for moment in clock.reminders)

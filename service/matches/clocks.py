@@ -10,12 +10,12 @@ AWAY_ALLOWANCE = timedelta(days=30)
 
 _INVITATION_LASTS = timedelta(days=7)
 _LOBBY_LASTS = timedelta(days=14)
-_LAST_CALL = timedelta(hours=6)
-_BREAKFAST = timedelta(hours=2)
+_LAST_REMINDER = timedelta(hours=6)
+_AFTER_WAKING = timedelta(hours=2)
 # Mail servers that found us down try again in their own time, often half an hour later.
 _REDELIVERY = timedelta(hours=1)
-_PATIENT_REMINDERS = tuple(timedelta(days=days) for days in (2, 5, 12, 26))
-_PATIENCE = timedelta(days=60)
+_REMINDERS_WITHOUT_LIMIT = tuple(timedelta(days=days) for days in (2, 5, 12, 26))
+_SHELVE_AFTER = timedelta(days=60)
 
 
 @dataclass(frozen=True)
@@ -49,14 +49,14 @@ def clock_of(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> Clo
         return _lobby_clock(seat, start + lost)
     limit = match.turn_limit
     if limit is None:
-        return _patient_clock(seat, (), None, start + lost)
+        return _clock_without_limit(seat, (), None, start + lost)
     if lost:
         lost += min(limit / 20, _REDELIVERY)
     end = start + lost + limit
-    deadline = _after_breakfast(seat.player, end, min(limit, _BREAKFAST))
-    reminders = (end - limit / 2, deadline - min(limit / 8, _LAST_CALL))
+    deadline = _outside_sleep(seat.player, end, min(limit, _AFTER_WAKING))
+    reminders = (end - limit / 2, deadline - min(limit / 8, _LAST_REMINDER))
     if match.at_deadline == AtDeadline.WAIT:
-        return _patient_clock(seat, reminders, deadline, deadline)
+        return _clock_without_limit(seat, reminders, deadline, deadline)
     return Clock(_when_present(seat, reminders), deadline, deadline)
 
 
@@ -74,22 +74,24 @@ def clear_clock(seat: Seat) -> None:
 def _lobby_clock(seat: Seat, start: datetime) -> Clock:
     if seat.standing != Standing.INVITED:
         return Clock((), None, start + _LOBBY_LASTS)
-    lapse = _after_breakfast(seat.player, start + _INVITATION_LASTS, _BREAKFAST)
+    lapse = _outside_sleep(seat.player, start + _INVITATION_LASTS, _AFTER_WAKING)
     return Clock(_when_present(seat, (start + _INVITATION_LASTS / 2,)), lapse, lapse)
 
 
-def _patient_clock(
+def _clock_without_limit(
     seat: Seat, earlier: tuple[datetime, ...], deadline: datetime | None, since: datetime
 ) -> Clock:
-    reminders = (*earlier, *(since + wait for wait in _PATIENT_REMINDERS))
-    return Clock(_when_present(seat, reminders), deadline, awake(seat.player, since + _PATIENCE))
+    reminders = (*earlier, *(since + wait for wait in _REMINDERS_WITHOUT_LIMIT))
+    return Clock(
+        _when_present(seat, reminders), deadline, awake(seat.player, since + _SHELVE_AFTER)
+    )
 
 
-def _after_breakfast(player: Player | None, end: datetime, breakfast: timedelta) -> datetime:
+def _outside_sleep(player: Player | None, end: datetime, margin: timedelta) -> datetime:
     """A deadline at the very minute of waking would be as unfair as one in the night."""
-    for moment in (end, end - breakfast):
+    for moment in (end, end - margin):
         if (waking := awake(player, moment)) != moment:
-            return waking + breakfast
+            return waking + margin
     return end
 
 

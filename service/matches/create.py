@@ -1,4 +1,4 @@
-"""Opening a match, from the web, the API, a mail or a rematch."""
+"""Creating a match, from the web, the API, a mail or a rematch."""
 
 import secrets
 from collections import Counter
@@ -63,14 +63,14 @@ class Creator(Enum):
     VOUCHING_HOST = auto()  # starts the match at once
 
 
-def create_match(tx: Transaction, plan: MatchPlan, asker: Creator) -> LockedMatch:
+def create_match(tx: Transaction, plan: MatchPlan, creator: Creator) -> LockedMatch:
     """Raises a `Refusal` before any match is stored."""
     row = _new_match(tx, plan)
     guests = [_checked(guest, number) for number, guest in enumerate(plan.guests)]
-    _check_company(guests, asker)
-    must_confirm = asker == Creator.ANYONE and guests[0].address is not None
+    _check_guests(guests, creator)
+    must_confirm = creator == Creator.ANYONE and guests[0].address is not None
     if must_confirm:
-        _ration_confirmation(tx, guests[0])
+        _count_confirmation_mail(tx, guests[0])
     row.open_nonce = new_nonce() if any(guest.open for guest in guests) else None
     tx.session.add(row)
     match = LockedMatch(tx, row)
@@ -80,7 +80,7 @@ def create_match(tx: Transaction, plan: MatchPlan, asker: Creator) -> LockedMatc
         lobby.await_answer(match, match.starter)
         match.notify(match.starter, MailKind.INVITATION, notices.ConfirmStart())
     else:
-        _gather(match, asker)
+        _invite_guests(match, creator)
     return match
 
 
@@ -168,24 +168,24 @@ def _checked(guest: Guest, number: int) -> Guest:
     )
 
 
-def _check_company(guests: Sequence[Guest], asker: Creator) -> None:
+def _check_guests(guests: Sequence[Guest], creator: Creator) -> None:
     addresses = Counter(guest.address for guest in guests if guest.address)
     for address, times in addresses.items():
         if times > 1:
             raise refusals.AddressTwice(address=address)
     if next((guest.open for guest in guests if not guest.bot), False):
         raise refusals.NameMissing()  # the starter's
-    if asker == Creator.ANYONE and addresses and not guests[0].address:
+    if creator == Creator.ANYONE and addresses and not guests[0].address:
         raise refusals.StarterNeedsAddress()
 
 
-def _ration_confirmation(tx: Transaction, starter: Guest) -> None:
+def _count_confirmation_mail(tx: Transaction, starter: Guest) -> None:
     player = _player_for(tx, starter)
     if player.stopped:
         raise refusals.AddressStopped()
     if not take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now):
         raise refusals.TooManyMails()
-    player.bounced = False  # their mailbox may work again, and the ration bounds the tries
+    player.bounced = False  # their mailbox may work again, and the rate limit bounds the tries
 
 
 def _player_for(tx: Transaction, guest: Guest) -> Player:
@@ -197,15 +197,15 @@ def _player_for(tx: Transaction, guest: Guest) -> Player:
     return player
 
 
-def _gather(match: LockedMatch, asker: Creator) -> None:
+def _invite_guests(match: LockedMatch, creator: Creator) -> None:
     held = [seat for seat in match.seats if seat.standing == Standing.HELD]
-    if asker == Creator.HOST and held:
+    if creator == Creator.HOST and held:
         for seat in held:
             lobby.invite(match, seat, by=None)
         if match.starter not in held:  # the starter's clock is what ends a lobby that never fills
             lobby.restart_clock(match, match.starter)
         return
-    if asker == Creator.VOUCHING_HOST:
+    if creator == Creator.VOUCHING_HOST:
         for seat in held:
             seat.standing = Standing.JOINED
     lobby.join(match, match.starter)

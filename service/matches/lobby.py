@@ -30,7 +30,7 @@ def could_start(match: LockedMatch) -> bool:
 
 
 def invite(match: LockedMatch, seat: Seat, by: Seat | None) -> None:
-    """`by` is `None` for the host, whose invitations are not rationed."""
+    """`by` is `None` for the host, whose invitations have no rate limit."""
     tx, player = match.tx, seat.player
     assert player
     await_answer(match, seat)

@@ -90,7 +90,7 @@ def _decoded(adapter: TypeAdapter[Any], snapshot: bytes) -> Any:
 
 @cache
 def _codec(state_type: type) -> tuple[TypeAdapter[Any], str]:
-    """A snapshot is trusted only by the release, and for the shape of state, that wrote it."""
+    """A snapshot is used only if this release wrote it, for a state of the same shape."""
     adapter: TypeAdapter[Any] = TypeAdapter(state_type)
     shape = json.dumps([version("ghostpost"), adapter.json_schema()])
     return adapter, digest(shape)[:12]

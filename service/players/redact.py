@@ -18,8 +18,8 @@ _NOTHING = "(?!)"
 
 
 class Redactor:
-    """Addresses go wherever they stand. Names go only from keys that hold names or typed text,
-    so that a player called "moved" takes no structure with them.
+    """Addresses are removed everywhere. Names are removed only from keys that hold names or typed
+    text, so that erasing a player called "moved" leaves the notice `moved` intact.
 
     Within one match, give the names of the `others`: a name that is none of theirs goes too, since
     nothing records what somebody was called before they renamed themselves in the lobby.

@@ -1,4 +1,4 @@
-"""A player's account: signing in to it, and what its page may show."""
+"""Signing in by a mailed link."""
 
 from datetime import datetime, timedelta
 
@@ -31,7 +31,7 @@ def mail_sign_in_link(site: Site, address: str) -> None:
             return
         if take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now):
             content = tx.notify(player, MailKind.NOTICE, notices.SignIn(), notices.Status())
-            # A mailbox that bounced may work again, and the ration bounds the tries.
+            # A mailbox that bounced may work again, and the rate limit bounds the tries.
             content.insists = True
 
 

@@ -27,7 +27,7 @@ class MailContent:
     refused_verb: str | None = None
     # Sent even to a player who has said `stop`.
     insists: bool = False
-    # The match's status, and the first log entries to tell, when the mail became owed.
+    # The match's status, and the first log entries to tell, when the mail was queued.
     status: str | None = None
     news_from: int = 0
     talk_from: int = 0

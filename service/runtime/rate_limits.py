@@ -47,7 +47,7 @@ STRANGER_MAIL_LIMIT = RateLimit("stranger", 3, _MONTH)
 IGNORED_MAIL_LIMIT = RateLimit("unheeded", 10, _MONTH)
 INVITATION_LIMIT = RateLimit("invitations", 20, _DAY)
 NUDGE_LIMIT = RateLimit("nudges", 1, _DAY)
-# What one seat can have the others told by changing its mind again and again.
+# Mails to the others about one seat that joins and leaves, or goes away, again and again.
 CHANGE_OF_MIND_LIMIT = RateLimit("changes", 5, _DAY)
 TALK_LIMIT = RateLimit("talk", 200, _DAY)
 
@@ -55,7 +55,7 @@ TALK_LIMIT = RateLimit("talk", 200, _DAY)
 def take_unrequested_mail(
     session: Session, player: Player, limit: RateLimit, now: datetime
 ) -> int | None:
-    """Count a mail that the player may not have asked for. Strangers to us get fewest."""
+    """Count a mail that the player may not have asked for. Those who never answered get fewest."""
     if not player.has_answered or player.stopped:
         limit = STRANGER_MAIL_LIMIT
     return limit.take(session, player.id, now)

@@ -27,7 +27,7 @@ class Job(StrEnum):
 
 
 class Wake(Protocol):
-    """Saves waiting and nothing else. It never raises, and any call may be lost or repeated."""
+    """Wakes a worker ahead of the sweep. It never raises, and a call may be lost or repeated."""
 
     def __call__(self, job: Job, *row_ids: int) -> None: ...
 

@@ -2,7 +2,7 @@
 
 A token is a row's random nonce and a signature of it. The signature is checked in constant time
 before any look-up, and it ties the token to one purpose: whoever sees a mail's Message-ID cannot
-work out that mail's sign-in link. Nothing is counted, so no token recurs after a restore.
+work out that mail's sign-in link. Nonces are random, so a restore cannot repeat one.
 """
 
 import hmac
@@ -25,7 +25,7 @@ class Purpose(StrEnum):
 
 
 def new_nonce() -> str:
-    return _spell(secrets.token_bytes(10))
+    return _base32(secrets.token_bytes(10))
 
 
 class Tokens:
@@ -33,7 +33,7 @@ class Tokens:
         self._keyed = hmac.new(key.encode(), digestmod="sha256")
 
     def issue(self, purpose: Purpose, nonce: str) -> str:
-        return nonce + _spell(self._sign(f"{purpose}:{nonce}"))
+        return nonce + _base32(self._sign(f"{purpose}:{nonce}"))
 
     def nonce(self, purpose: Purpose, token: str) -> str | None:
         """The nonce in a token that we issued for this purpose."""
@@ -44,7 +44,7 @@ class Tokens:
 
     def derive(self, text: str) -> str:
         """A nonce that is the same for the same text, and that nobody else can work out."""
-        return _spell(self._sign(f"derived:{text}"))
+        return _base32(self._sign(f"derived:{text}"))
 
     def cookie_key(self) -> bytes:
         return self._sign("cookies")
@@ -55,6 +55,6 @@ class Tokens:
         return signature.digest()
 
 
-def _spell(secret: bytes) -> str:
+def _base32(secret: bytes) -> str:
     # One letter case, because some mail servers change an address's.
     return b32encode(secret[:10]).decode().lower()

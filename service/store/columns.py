@@ -55,10 +55,10 @@ def json(**options: Any) -> Any:
     return Field(sa_type=column, **options)
 
 
-def one_of(words: type[StrEnum], **options: Any) -> Any:
-    """Stored as its text, so that a new word needs no migration."""
+def one_of(enum: type[StrEnum], **options: Any) -> Any:
+    """Stored as its text, so that a new member needs no migration."""
     column: Any = Enum(
-        words, native_enum=False, length=16, values_callable=lambda _: [*map(str, words)]
+        enum, native_enum=False, length=16, values_callable=lambda _: [*map(str, enum)]
     )
     return Field(sa_type=column, **options)
 

@@ -76,7 +76,7 @@ class MatchRow(SQLModel, table=True):
     revision: int = 0
     # The last entry that changed the position, and 0 until the match begins.
     last_step: int = 0
-    # Disposable: that position, in the shape `snapshot_format`.
+    # A cache of that position, in the shape `snapshot_format`.
     snapshot: bytes | None = None
     snapshot_format: str | None = None
 
@@ -140,7 +140,7 @@ class Seat(SQLModel, table=True):
     due_at: datetime | None = moment(default=None)
     tries: int = 0
 
-    # When the seat's latest move left its player's hands, and for which prompt.
+    # When the player sent the seat's latest move, and for which prompt.
     moved_at: datetime | None = moment(default=None)
     moved_for: str | None = None
 

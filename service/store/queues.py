@@ -14,7 +14,7 @@ class Way(StrEnum):
     MAIL = "mail"
     LINK = "link"  # a seat's page or the API, or a link in a mail
     ACCOUNT = "account"  # a signed-in player
-    SERVICE = "service"  # passed on from another match, or given by the host or the outbox
+    SERVICE = "service"  # sent from another match, or given by the host or the outbox
 
 
 class MailKind(StrEnum):

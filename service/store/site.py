@@ -39,7 +39,7 @@ class OutboxPause(SQLModel, table=True):
 
 
 class RateLimitUse(SQLModel, table=True):
-    """One use of something that is rationed."""
+    """One use of something that has a rate limit."""
 
     __tablename__ = "tally"
     __table_args__ = (Index("ix_tally_key", "key", "expires_at"),)
@@ -50,7 +50,7 @@ class RateLimitUse(SQLModel, table=True):
 
 
 class MailroomMail(SQLModel, table=True):
-    """A mail that was delivered to the mailroom, for want of a relay."""
+    """A mail that was delivered to the mailroom, since there is no relay."""
 
     __tablename__ = "pigeonhole"
 

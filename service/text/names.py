@@ -1,4 +1,4 @@
-"""Names, addresses and other text that people type."""
+"""Names, and other single lines of text that people type."""
 
 import re
 import unicodedata

@@ -10,7 +10,7 @@ from service.mail.incoming.intake import receive
 from service.runtime.site import Site
 from service.web.api.matches import api
 from service.web.context import static_files
-from service.web.errors import add_guards
+from service.web.errors import add_error_handlers
 from service.web.health import host
 from service.web.mail_hooks import inbound_hooks
 from service.web.mailroom import mailroom
@@ -37,7 +37,7 @@ def create_app(site: Site, web: WebConfig) -> Flask:
         HOST_TOKEN=web.host_token,
         HAS_MAILROOM=web.has_mailroom,
     )
-    add_guards(app)
+    add_error_handlers(app)
     add_pages(app)
     app.add_url_rule("/static/<path:name>", view_func=_static_file)
     app.register_blueprint(api)

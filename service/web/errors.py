@@ -1,4 +1,4 @@
-"""What makes every response safe in public, and what stands in for one that fails."""
+"""The security headers of every response, and the response to a request that fails."""
 
 import logging
 from traceback import format_tb
@@ -41,7 +41,7 @@ class Problem(Exception):
         self.status = status
 
 
-def add_guards(app: Flask) -> None:
+def add_error_handlers(app: Flask) -> None:
     app.after_request(_add_headers)
     app.register_error_handler(Problem, lambda problem: _as_json(problem.status, str(problem)))
     app.register_error_handler(HTTPException, _refused)

@@ -1,4 +1,4 @@
-"""Building a mail from a `Post`: what it says, in two forms, made safe to quote, as MIME."""
+"""Building a mail from a `MailView`: what it says, in two forms, made safe to quote, as MIME."""
 
 import json
 
@@ -11,18 +11,18 @@ from service.runtime.site import Config
 from service.views.mail import MailView
 
 
-def compose(post: MailView, config: Config) -> bytes:
-    mail = render_mail(post, Links(post, config))
+def compose(mail: MailView, config: Config) -> bytes:
+    rendered = render_mail(mail, Links(mail, config))
     return assemble(
-        headers(post, config, guard_subject(mail.subject)),
-        guard_text(mail.text),
-        guard_html(mail.html),
-        _record(post),
+        headers(mail, config, guard_subject(rendered.subject)),
+        guard_text(rendered.text),
+        guard_html(rendered.html),
+        _record(mail),
     )
 
 
-def _record(post: MailView) -> Attachment | None:
-    if not (post.view and post.record):
+def _record(mail: MailView) -> Attachment | None:
+    if not (mail.view and mail.record):
         return None
-    record = json.dumps(post.record, ensure_ascii=False, indent=1)
-    return Attachment(f"{post.view.game}-{post.view.id}.json", record)
+    record = json.dumps(mail.record, ensure_ascii=False, indent=1)
+    return Attachment(f"{mail.view.game}-{mail.view.id}.json", record)

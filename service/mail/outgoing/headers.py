@@ -17,22 +17,22 @@ _PLAIN_NAME = re.compile(r"[A-Za-z0-9]+(?: [A-Za-z0-9]+)*")
 _MESSAGE_ID = re.compile(r"<(?!.*=\?)[!-;=?-~]{1,900}>")
 
 
-def headers(post: MailView, config: Config, subject: str) -> Iterator[Field]:
-    name = post.name if _PLAIN_NAME.fullmatch(post.name) else _encoded(post.name)
+def headers(mail: MailView, config: Config, subject: str) -> Iterator[Field]:
+    name = mail.name if _PLAIN_NAME.fullmatch(mail.name) else _encoded(mail.name)
     yield "From", f"{_SENDER} <{config.address}>"
-    yield "To", f"{name} <{post.address}>"
-    yield "Reply-To", reply_address(config, post.reply_token)
+    yield "To", f"{name} <{mail.address}>"
+    yield "Reply-To", reply_address(config, mail.reply_token)
     yield "Subject", _encoded(subject)
-    yield "Date", format_datetime(post.now)
-    yield "Message-ID", message_id(config, post.reply_token)
-    yield from _thread(post, config)
-    yield "Auto-Submitted", "auto-replied" if post.in_reply_to else "auto-generated"
+    yield "Date", format_datetime(mail.now)
+    yield "Message-ID", message_id(config, mail.reply_token)
+    yield from _thread(mail, config)
+    yield "Auto-Submitted", "auto-replied" if mail.in_reply_to else "auto-generated"
     yield "X-Auto-Response-Suppress", "All"
-    yield from _unsubscribe(post, config)
-    yield "Content-Language", post.language
-    yield "X-Ghostpost-Kind", post.kind
-    if post.view:
-        yield "X-Ghostpost-Match", post.view.id
+    yield from _unsubscribe(mail, config)
+    yield "Content-Language", mail.language
+    yield "X-Ghostpost-Kind", mail.kind
+    if mail.view:
+        yield "X-Ghostpost-Match", mail.view.id
 
 
 def _encoded(text: str) -> str:
@@ -41,10 +41,10 @@ def _encoded(text: str) -> str:
     return header.encode(linesep="\r\n")
 
 
-def _thread(post: MailView, config: Config) -> Iterator[Field]:
+def _thread(mail: MailView, config: Config) -> Iterator[Field]:
     """All mails of a match refer to one made-up id, so that mail programs thread them."""
-    ancestors = [f"<match.{post.view.id}@{config.domain}>"] if post.view else []
-    parent = f"<{(post.in_reply_to or '').strip('<>')}>"
+    ancestors = [f"<match.{mail.view.id}@{config.domain}>"] if mail.view else []
+    parent = f"<{(mail.in_reply_to or '').strip('<>')}>"
     if _MESSAGE_ID.fullmatch(parent):
         ancestors.append(parent)
     if ancestors:
@@ -52,10 +52,10 @@ def _thread(post: MailView, config: Config) -> Iterator[Field]:
         yield "References", "\r\n ".join(ancestors)
 
 
-def _unsubscribe(post: MailView, config: Config) -> Iterator[Field]:
+def _unsubscribe(mail: MailView, config: Config) -> Iterator[Field]:
     # Some mail programs send only the subject of such a link, and others only its body.
-    by_mail = mailto(config, post.reply_token, "stop", "stop")
-    page = Links(post, config).web("/u/{}", post.unsubscribe_token)
+    by_mail = mailto(config, mail.reply_token, "stop", "stop")
+    page = Links(mail, config).web("/u/{}", mail.unsubscribe_token)
     if page and page.startswith("https:"):
         yield "List-Unsubscribe", f"<{page}>,\r\n <{by_mail}>"
         yield "List-Unsubscribe-Post", "List-Unsubscribe=One-Click"

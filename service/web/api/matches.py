@@ -1,4 +1,4 @@
-"""The JSON API. docs/api.md is its reference."""
+"""`/api/matches`: starting a match, looking at it, and moving."""
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
@@ -72,7 +72,7 @@ def play(match_id: str) -> ResponseReturnValue:
     if seat.player_id is None:
         raise Problem(403, "No person sits in this seat, so its token can only look.")
     body = read_body(NewMove)
-    # The seat alone keys a repeat, which must be known even if its player's address has changed.
+    # The origin names no player, so that a repeat is known even after a change of address.
     origin, key = inbox.Origin(Way.LINK, match_id, seat.id), request.headers.get("Idempotency-Key")
     try:
         row_id = inbox.submit(site(), origin, Command("move", body.move), body.prompt, key or None)

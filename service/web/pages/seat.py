@@ -6,7 +6,7 @@ from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session, select
 
-from service.actions.rematch import standing_rematch
+from service.actions.rematch import rematch_on_offer
 from service.commands import Command
 from service.commands.line import strip_courtesies
 from service.inbox.queue import LONGEST_MOVE, Origin
@@ -59,7 +59,7 @@ def act(token: str) -> ResponseReturnValue:
             commands = commands_in_form(verb, _VERBS, reader)
     # A ruling raises the revision, so a form posted twice has one key and the next form another.
     form_key = request.form.get("revision", str(seat.revision))
-    # Not on a GET, nor by the script unasked: mail scanners open links, and some run scripts.
+    # Only with a form that the player posts: mail scanners open links, and some run scripts.
     if reader.zone is None and not request.form.get("zone") and (zone := browser_zone()):
         commands.insert(0, Command("set", f"zone {zone}"))
     answer = submit_and_wait(origin_of(seat), commands, form_key, request.form.get("prompt"))
@@ -115,7 +115,7 @@ def _page(token: str, answer: FormResult) -> ResponseReturnValue:
             "pulse": f"{match.revision}.{seat.revision}",
             "revision": seat.revision,
             "open_seat_link": _open_seat_link(match, view),
-            "rematch_on_offer": standing_rematch(session, match) is not None,
+            "rematch_on_offer": rematch_on_offer(session, match) is not None,
             "others_waiting": _others_waiting(session, seat),
         }
         reader = reader_at(seat)

@@ -91,8 +91,8 @@ def _open(plan: MatchPlan) -> str:
         match = tx.session.get(MatchRow, match_id)
         if match is None:
             check_starter(tx, address)
-            asker = Creator.STARTER if is_known else Creator.ANYONE
-            match = create_match(tx, replace(plan, match_id=match_id), asker).row
+            creator = Creator.STARTER if is_known else Creator.ANYONE
+            match = create_match(tx, replace(plan, match_id=match_id), creator).row
         starter = match.starter
     if is_known or address is None:
         return seat_path(starter)
