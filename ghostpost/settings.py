@@ -1,13 +1,15 @@
 """The host's settings, from `GHOSTPOST_` variables or a `.env` file."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import BeforeValidator, Field, ValidationError, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
@@ -62,6 +64,47 @@ def _words(text: Any) -> list[str]:
     return [word.lstrip("@") for word in str(text).lower().replace(",", " ").split()]
 
 
+def _base_url(url: str) -> str:
+    if url.lower() == _NONE:
+        return _NONE
+    parts = urlsplit(url)
+    is_plain = url.isascii() and not (parts.path.strip("/") or parts.query or " " in url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or not is_plain:
+        raise ValueError("Write none, or a site with no path, such as https://play.example.org.")
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def _address(text: str) -> str:
+    try:
+        address = checked_address(text)
+    except Refusal:
+        raise ValueError("Write a mail address, such as play@example.org.") from None
+    if address.index("@") > _LONGEST_LOCAL_PART or not address.isascii():
+        raise ValueError(f"Use at most {_LONGEST_LOCAL_PART} ASCII characters before the @.")
+    return address
+
+
+def _check_database_url(url: str) -> None:
+    with suppress(ArgumentError, ValueError):
+        if make_url(url).get_backend_name() in ("postgresql", "postgres"):
+            return
+    raise ValueError("Write a URL such as postgresql://user:password@host/ghostpost.")
+
+
+def _check_redis_url(url: str) -> None:
+    if not _REDIS_URL.fullmatch(url):
+        raise ValueError("Write a URL such as redis://127.0.0.1:6379/0.")
+
+
+def _passing(check: Callable[[str], object]) -> AfterValidator:
+    def validate(text: str) -> str:
+        if text:
+            check(text)
+        return text
+
+    return AfterValidator(validate)
+
+
 OptionalEndpoint = Annotated[Endpoint | None, NoDecode, BeforeValidator(_endpoint_or_none)]
 
 
@@ -78,16 +121,16 @@ class Settings(BaseSettings):
     http: Annotated[Endpoint, NoDecode, BeforeValidator(_endpoint)] = Endpoint("127.0.0.1", 8000)
     smtp_in: OptionalEndpoint = Endpoint("127.0.0.1", 8025)
     lmtp_in: OptionalEndpoint = None
-    base_url: str | None = None
-    address: str = Config.address
+    base_url: Annotated[str, AfterValidator(_base_url)] | None = None
+    address: Annotated[str, AfterValidator(_address)] = Config.address
     plus_addressing: bool = Config.plus_addressing
-    relay_url: str | None = None
-    imap_url: str | None = None
+    relay_url: Annotated[str, _passing(parse_relay_url)] | None = None
+    imap_url: Annotated[str, _passing(parse_mailbox_url)] | None = None
     mails_per_hour: int | None = Field(default=None, gt=0)
     starters: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
     keep_raw_mail: Annotated[timedelta, BeforeValidator(_duration)] = Config.keep_raw_mail
-    database_url: str | None = None
-    redis_url: str | None = None
+    database_url: Annotated[str, _passing(_check_database_url)] | None = None
+    redis_url: Annotated[str, _passing(_check_redis_url)] | None = None
     host_token: str | None = None
     inbound_secret: str | None = None
 
@@ -121,62 +164,6 @@ class Settings(BaseSettings):
             keep_raw_mail=self.keep_raw_mail,
             has_mailbox=self.imap_url is not None,
         )
-
-    @field_validator("base_url")
-    @classmethod
-    def _check_base_url(cls, url: str | None) -> str | None:
-        if url is None or url.lower() == _NONE:
-            return url and _NONE
-        parts = urlsplit(url)
-        is_plain = url.isascii() and not (parts.path.strip("/") or parts.query or " " in url)
-        if parts.scheme not in ("http", "https") or not parts.hostname or not is_plain:
-            raise ValueError(
-                "Write none, or a site with no path, such as https://play.example.org."
-            )
-        return f"{parts.scheme}://{parts.netloc}"
-
-    @field_validator("address")
-    @classmethod
-    def _check_address(cls, text: str) -> str:
-        try:
-            address = checked_address(text)
-        except Refusal:
-            raise ValueError("Write a mail address, such as play@example.org.") from None
-        if address.index("@") > _LONGEST_LOCAL_PART or not address.isascii():
-            raise ValueError(f"Use at most {_LONGEST_LOCAL_PART} ASCII characters before the @.")
-        return address
-
-    @field_validator("relay_url")
-    @classmethod
-    def _check_relay_url(cls, url: str | None) -> str | None:
-        if url:
-            parse_relay_url(url)
-        return url
-
-    @field_validator("imap_url")
-    @classmethod
-    def _check_imap_url(cls, url: str | None) -> str | None:
-        if url:
-            parse_mailbox_url(url)
-        return url
-
-    @field_validator("database_url")
-    @classmethod
-    def _check_database_url(cls, text: str | None) -> str | None:
-        try:
-            url = make_url(text) if text else None
-        except (ArgumentError, ValueError):
-            url = URL.create("unreadable")
-        if url and url.get_backend_name() not in ("postgresql", "postgres"):
-            raise ValueError("Write a URL such as postgresql://user:password@host/ghostpost.")
-        return text
-
-    @field_validator("redis_url")
-    @classmethod
-    def _check_redis_url(cls, url: str | None) -> str | None:
-        if url and not _REDIS_URL.fullmatch(url):
-            raise ValueError("Write a URL such as redis://127.0.0.1:6379/0.")
-        return url
 
 
 def load_settings() -> Settings:

@@ -15,7 +15,7 @@ from ghostpost.settings import BadSetting, Endpoint, Settings, load_settings
 from service.mail.incoming.connect import listener_for, mailbox_for
 from service.mail.mailroom import Mailroom
 from service.mail.outgoing.relay import Relay
-from service.mail.outgoing.send import Courier
+from service.mail.outgoing.send import Transport
 from service.runtime.site import Job, Site, Wake
 from service.store import Store
 from service.store.schema import WrongVersion, migrate, require_current
@@ -93,7 +93,7 @@ def web_config(settings: Settings) -> "WebConfig":
     return WebConfig(settings.host_token, settings.inbound_secret, settings.has_mailroom)
 
 
-def courier_for(settings: Settings, site: Site) -> Courier:
+def transport_for(settings: Settings, site: Site) -> Transport:
     if settings.relay_url:
         return Relay(settings.relay_url, helo=site.config.domain)
     return Mailroom(site)

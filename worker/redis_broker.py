@@ -45,14 +45,14 @@ def redis_app(url: str) -> Celery:
     )
 
 
+def redis_client(url: str) -> Redis:
+    timeouts = {"socket_connect_timeout": _TIMEOUT_SECONDS, "socket_timeout": _TIMEOUT_SECONDS}
+    return Redis.from_url(url, retry=Retry(NoBackoff(), 0), **timeouts)
+
+
 class RedisBell:
     def __init__(self, url: str) -> None:
-        self._redis = Redis.from_url(
-            url,
-            socket_connect_timeout=_TIMEOUT_SECONDS,
-            socket_timeout=_TIMEOUT_SECONDS,
-            retry=Retry(NoBackoff(), 0),
-        )
+        self._redis = redis_client(url)
 
     def ring(self, inbox_id: int) -> None:
         key = _key(inbox_id)

@@ -3,12 +3,10 @@
 import logging
 import time
 from typing import Protocol
-from uuid import uuid4
 
 from celery import Celery
 
 from service.runtime.site import Job
-from worker.app import QUEUES
 
 log = logging.getLogger(__name__)
 
@@ -35,13 +33,7 @@ class CeleryWake:
         if time.monotonic() < self._rests_until:
             return
         try:
-            self._publish(job, row_ids)
+            self._app.send_task(job.value, row_ids, ignore_result=True)
         except Exception as error:
             self._rests_until = time.monotonic() + _REST_SECONDS
             log.warning("Cannot wake a worker (%s). The sweep will.", type(error).__name__)
-
-    def _publish(self, job: Job, row_ids: tuple[int, ...]) -> None:
-        """The least that Celery's message protocol allows. `send_task` takes twice as long."""
-        headers = {"lang": "py", "task": job.value, "id": str(uuid4())}
-        with self._app.producer_or_acquire() as producer:
-            producer.publish((row_ids, {}, None), routing_key=QUEUES[job].value, headers=headers)

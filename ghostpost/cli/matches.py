@@ -5,7 +5,7 @@ import click
 from ghostpost.cli.common import opened_site, print_table, when
 from service.admin.matches import cancel_match, list_matches
 from service.players.lookup import UNDER_WAY
-from service.store import Status
+from service.store import MatchRow, Standing, Status
 
 _ALL = "all"
 
@@ -26,13 +26,18 @@ def matches(statuses: tuple[str, ...]) -> None:
     if not found:
         click.echo("There is no such match." if statuses else "No match is under way.")
         return
-    print_table(
-        ("MATCH", "GAME", "STATUS", "CHANGED (UTC)", "PLAYERS", "WAITS FOR"),
-        (
-            (m.id, m.game, m.status, when(m.changed_at), ", ".join(m.players), ", ".join(m.awaited))
-            for m in found
-        ),
+    heads = ("MATCH", "GAME", "STATUS", "CHANGED (UTC)", "PLAYERS", "WAITS FOR")
+    print_table(heads, map(_row, found))
+
+
+def _row(match: MatchRow) -> tuple[str, ...]:
+    players = ", ".join(seat.name or "(open)" for seat in match.players)
+    awaited = ", ".join(
+        seat.name
+        for seat in match.players
+        if seat.awaited or (seat.standing == Standing.INVITED and seat.clock_from)
     )
+    return match.id, match.game, match.status, when(match.changed_at), players, awaited
 
 
 @click.command()

@@ -22,14 +22,14 @@ from service.store import Player
 def mail(address: str, last: int) -> None:
     """Show what became of the mail to and from ADDRESS."""
     with opened_site() as site:
-        found = delivery_log(site, plain_address(address), partial(read_mail, site))
-    click.echo(_standing(found.player))
-    if len(found.passages) > last:
-        click.echo(f"These are the last {last} of {len(found.passages)}. For more, use --last.")
-    if found.passages:
+        player, items = delivery_log(site, plain_address(address), partial(read_mail, site))
+    click.echo(_standing(player))
+    if len(items) > last:
+        click.echo(f"These are the last {last} of {len(items)}. For more, use --last.")
+    if items:
         print_table(
             ("TIME (UTC)", "ITEM", "KIND", "MATCH", "OUTCOME"),
-            ((when(p.at), p.item, p.kind, p.match_id, p.outcome) for p in found.passages[-last:]),
+            ((when(it.at), it.item, it.kind, it.match_id, it.outcome) for it in items[-last:]),
         )
 
 

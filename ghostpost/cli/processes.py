@@ -42,12 +42,14 @@ def web(processes: int) -> None:
     app = create_app(site, wiring.web_config(settings))
     site.store.close()
 
-    def start_pulse() -> None:
+    def start_heartbeat() -> None:
         never = threading.Event()
-        threading.Thread(target=_keep_pulse, args=(site, downtime.WEB, never), daemon=True).start()
+        threading.Thread(
+            target=_send_heartbeats, args=(site, downtime.WEB, never), daemon=True
+        ).start()
 
     tuning.settle_in()
-    Gunicorn(app, settings.http, processes, in_each_process=start_pulse).run()
+    Gunicorn(app, settings.http, processes, in_each_process=start_heartbeat).run()
 
 
 @click.command()
@@ -73,7 +75,7 @@ def worker(queues: tuple[str, ...], processes: int | None, alive_file: Path | No
     if not (settings.relay_url or settings.has_mailroom):
         log.warning("No mail can reach a player until you set GHOSTPOST_RELAY_URL.")
     app = redis_app(str(settings.redis_url))
-    add_tasks(app, jobs_of(site, wiring.courier_for(settings, site)))
+    add_tasks(app, jobs_of(site, wiring.transport_for(settings, site)))
     sizes = {queue: processes or WORKERS[queue] for queue in map(Queue, queues or Queue)}
     tuning.settle_in()
     if not run_workers(app, sizes, alive, stopping):
@@ -101,7 +103,7 @@ def listen() -> None:
     site = wiring.open_site(settings)
     with wiring.taking_mail(settings, site):
         tuning.settle_in()
-        _keep_pulse(site, downtime.LISTEN, stopping)
+        _send_heartbeats(site, downtime.LISTEN, stopping)
 
 
 def _settings() -> Settings:
@@ -130,7 +132,7 @@ def _sign_of_life(file: Path | None) -> SignOfLife:
     return touch
 
 
-def _keep_pulse(site: Site, part: str, stopping: threading.Event) -> None:
+def _send_heartbeats(site: Site, part: str, stopping: threading.Event) -> None:
     """Clocks stand still while a way in is silent."""
     while True:
         with suppress(*OUTAGES):

@@ -29,7 +29,7 @@ def serve() -> None:
     store = wiring.open_store(settings, upgrade=True)
     celery = embedded_app()
     site = Site(store, CeleryWake(celery, LocalBell()), settings.config)
-    add_tasks(celery, jobs_of(site, wiring.courier_for(settings, site)))
+    add_tasks(celery, jobs_of(site, wiring.transport_for(settings, site)))
     # The ports come first: a second start by mistake must stop before it takes over any work.
     with wiring.taking_mail(settings, site), _serving_web(settings, site) as open_doors:
         resume(site)

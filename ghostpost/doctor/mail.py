@@ -60,8 +60,8 @@ def _check_listener(protocol: str, endpoint: Endpoint, address: str, site: Site 
 def _listens_elsewhere(site: Site) -> bool:
     """Such as in a container of its own."""
     with site.store.read() as session:
-        pulse = session.get(Heartbeat, LISTEN)
-    return pulse is not None and site.now() - pulse.at <= SILENT_AFTER
+        heartbeat = session.get(Heartbeat, LISTEN)
+    return heartbeat is not None and site.now() - heartbeat.at <= SILENT_AFTER
 
 
 def check_relay(settings: Settings) -> Finding:

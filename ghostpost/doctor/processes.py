@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from redis import RedisError
+
 from ghostpost.cli.common import counted, when
 from ghostpost.doctor.finding import Finding, fail, ok, skip, warn
 from ghostpost.settings import Settings
 from service.admin.stuck import Stuck, find_stuck
 from service.runtime.downtime import MAILBOX, SWEEP
 from service.runtime.site import Job, Site
+from worker.redis_broker import redis_client
 
-_BROKER_SECONDS = 5
 _BACKLOGS = {
     Job.RULE: ("ruling", "rulings"),
     Job.DELIVER: ("mail", "mail"),
@@ -21,17 +23,8 @@ _BACKLOGS = {
 def check_broker(settings: Settings) -> Finding:
     if not settings.redis_url:
         return skip("broker", "No Redis is set, and `ghostpost serve` needs none.")
-    from redis import Redis, RedisError
-    from redis.backoff import NoBackoff
-    from redis.retry import Retry
-
     try:
-        with Redis.from_url(
-            settings.redis_url,
-            socket_connect_timeout=_BROKER_SECONDS,
-            socket_timeout=_BROKER_SECONDS,
-            retry=Retry(NoBackoff(), 0),
-        ) as redis:
+        with redis_client(settings.redis_url) as redis:
             redis.ping()
     except (RedisError, ValueError, TypeError) as error:
         # The message may quote a badly escaped password as if it were the host or the port.

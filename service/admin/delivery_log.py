@@ -20,20 +20,14 @@ class LogItem:
     outcome: str
 
 
-@dataclass(frozen=True)
-class DeliveryLog:
-    player: Player | None
-    passages: Sequence[LogItem]
-
-
-def delivery_log(site: Site, address: str, read: MailReader) -> DeliveryLog:
+def delivery_log(site: Site, address: str, read: MailReader) -> tuple[Player | None, list[LogItem]]:
     with site.store.read() as session:
         person = personal_data(session, address)
         replies = [row for row in requests_of(session, person, read) if row.way == Way.MAIL]
-        passages = [_reply(row, person.addresses, read) for row in replies]
-        passages += map(_mail, mails_to(session, person))
+        items = [_reply(row, person.addresses, read) for row in replies]
+        items += map(_mail, mails_to(session, person))
     # A reply and its answer can share a moment, and the sort keeps them in that order.
-    return DeliveryLog(person.player, sorted(passages, key=lambda passage: passage.at))
+    return person.player, sorted(items, key=lambda item: item.at)
 
 
 def _mail(row: OutboxRow) -> LogItem:
@@ -49,10 +43,8 @@ def _reply(row: InboxRow, addresses: Sequence[str], read: MailReader) -> LogItem
     if row.notices is None:
         outcome = "set aside" if row.set_aside_at else "waiting for a worker"
     else:
-        outcome = (
-            ", ".join(dict.fromkeys(map(_in_brief, notices.from_json(row.notices))))
-            or "carried out"
-        )
+        told = map(_in_brief, notices.from_json(row.notices))
+        outcome = ", ".join(dict.fromkeys(told)) or "carried out"
     if (sender := sender_of(row, read)) and sender not in addresses:
         outcome += f" (from {sender})"
     return LogItem(f"inbox:{row.id}", row.received_at, "reply", row.match_id, outcome)

@@ -34,12 +34,10 @@ from service.store import (
     lock,
 )
 
-_PATIENCE_SECONDS = 20
+_WAIT_SECONDS = 20
 
 
-def erase_player(
-    site: Site, address: str, read: MailReader, seconds: float = _PATIENCE_SECONDS
-) -> int:
+def erase_player(site: Site, address: str, read: MailReader, seconds: float = _WAIT_SECONDS) -> int:
     """Returns how many mails of other people await a ruling. Those are kept, and may quote them."""
     done: set[int] = set()
     while True:  # until nobody has seated them in the meantime
@@ -157,8 +155,7 @@ def _clear_mailroom(tx: Transaction, addresses: set[str], readers: Sequence[int]
 def _reclaim_space(site: Site) -> None:
     """SQLite leaves old text in its free pages and its log. PostgreSQL vacuums by itself."""
     if site.store.embedded:
-        with site.store.engine.execution_options(
-            isolation_level="AUTOCOMMIT"
-        ).connect() as connection:
+        engine = site.store.engine.execution_options(isolation_level="AUTOCOMMIT")
+        with engine.connect() as connection:
             connection.exec_driver_sql("VACUUM")
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,60 +1,55 @@
-"""How the site is doing, from queries whose cost does not grow with it."""
+"""How the site is doing, from queries whose cost does not grow with it.
+
+Every figure is read from the store, so any web process speaks for all the workers.
+"""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
-from sqlmodel import col, func, select
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from sqlmodel import Session, col, func, select
 
 from service.runtime.downtime import total_downtime
-from service.runtime.site import Site
 from service.store import Delivery, Heartbeat, InboxRow, OutboxPause, OutboxRow, Seat
 
 _RECENT = 1000
 
 
-@dataclass(frozen=True)
-class Metrics:
-    oldest: dict[str, float]
-    set_aside: dict[str, float]
-    recent_mails: dict[str, float]
-    silences: dict[str, float]
-    paused: bool
-    rulings: int
-    downtime: float
+def read_metrics(session: Session, now: datetime) -> Iterator[Metric]:
+    def one(figure: Any, of_rows_with: Any) -> Any:
+        return session.exec(select(figure).where(col(of_rows_with).is_not(None))).one()
+
+    def age(moment: datetime | None) -> float:
+        return max((now - moment).total_seconds(), 0) if moment else 0
+
+    oldest = {
+        "inbox": age(one(func.min(InboxRow.received_at), InboxRow.due_at)),
+        "outbox": age(one(func.min(OutboxRow.created_at), OutboxRow.due_at)),
+        "alarms": age(one(func.min(Seat.due_at), Seat.due_at)),
+    }
+    yield _gauge("oldest_waiting_seconds", "Age of the oldest waiting row", "queue", oldest)
+    queues = {"inbox": InboxRow.set_aside_at, "outbox": OutboxRow.set_aside_at}
+    set_aside = {name: one(func.count(), mark) for name, mark in queues.items()}
+    yield _gauge("set_aside", "Rows that failed too often", "queue", set_aside)
+    latest = select(OutboxRow.delivery).order_by(col(OutboxRow.id).desc()).limit(_RECENT)
+    recent = dict.fromkeys(Delivery, 0) | Counter(session.exec(latest))
+    yield _gauge("recent_mails", "The latest 1,000 mails", "delivery", recent)
+    silences = {each.part: age(each.at) for each in session.exec(select(Heartbeat))}
+    yield _gauge("silent_seconds", "Time since a part last worked", "part", silences)
+    pause = session.get(OutboxPause, 1)
+    is_paused = bool(pause and pause.until > now)
+    yield GaugeMetricFamily("ghostpost_outbox_paused", "1 while no mail goes out", is_paused)
+    # Counting the rows would read them all. On PostgreSQL a duplicate uses up an id too.
+    rulings = one(func.max(InboxRow.id), InboxRow.notices) or 0
+    yield CounterMetricFamily("ghostpost_rulings", "Mails and commands ruled on", rulings)
+    downtime = total_downtime(session)
+    yield CounterMetricFamily("ghostpost_downtime_seconds", "Time given back", downtime)
 
 
-def read_metrics(site: Site) -> Metrics:
-    now = site.now()
-    with site.store.read() as session:
-
-        def one(figure: Any, *conditions: Any) -> Any:
-            return session.exec(select(figure).where(*conditions)).one()
-
-        def age(moment: datetime | None) -> float:
-            return max((now - moment).total_seconds(), 0) if moment else 0
-
-        unruled, unsent = col(InboxRow.due_at).is_not(None), col(OutboxRow.due_at).is_not(None)
-        latest = select(OutboxRow.delivery).order_by(col(OutboxRow.id).desc()).limit(_RECENT)
-        deliveries = Counter(session.exec(latest))
-        pause = session.get(OutboxPause, 1)
-        return Metrics(
-            oldest={
-                "inbox": age(one(func.min(InboxRow.received_at), unruled)),
-                "outbox": age(one(func.min(OutboxRow.created_at), unsent)),
-                "alarms": age(one(func.min(Seat.due_at), col(Seat.due_at).is_not(None))),
-            },
-            set_aside={
-                "inbox": one(func.count(), col(InboxRow.set_aside_at).is_not(None)),
-                "outbox": one(func.count(), col(OutboxRow.set_aside_at).is_not(None)),
-            },
-            recent_mails={each: deliveries[each] for each in Delivery},
-            silences={
-                heartbeat.part: age(heartbeat.at) for heartbeat in session.exec(select(Heartbeat))
-            },
-            paused=bool(pause and pause.until > now),
-            # Counting the rows would read them all. On PostgreSQL a duplicate uses up an id too.
-            rulings=one(func.max(InboxRow.id), col(InboxRow.notices).is_not(None)) or 0,
-            downtime=total_downtime(session),
-        )
+def _gauge(name: str, meaning: str, label: str, values: Mapping[Any, float]) -> Metric:
+    gauge = GaugeMetricFamily(f"ghostpost_{name}", meaning, labels=[label])
+    for key, value in values.items():
+        gauge.add_metric([key], value)
+    return gauge

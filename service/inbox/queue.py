@@ -16,7 +16,7 @@ from service.runtime.site import Job, Site
 from service.store import InboxRow, OutboxRow, Way
 from service.text.names import one_line
 
-PATIENCE_SECONDS = 5
+WAIT_SECONDS = 5
 LONGEST_MOVE = 1000
 """A longer one is refused and not cut short, since half of a move may be another move."""
 
@@ -77,9 +77,7 @@ def ruling_on(site: Site, inbox_id: int) -> list[Notice] | None:
     return None if stored is None else from_json(stored)
 
 
-def await_ruling(
-    site: Site, inbox_id: int, seconds: float = PATIENCE_SECONDS
-) -> list[Notice] | None:
+def await_ruling(site: Site, inbox_id: int, seconds: float = WAIT_SECONDS) -> list[Notice] | None:
     """`None` means stored but not yet ruled on."""
     give_up = time.monotonic() + seconds
     while True:

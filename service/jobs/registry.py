@@ -8,17 +8,17 @@ from service.jobs.alarms import handle_alarm
 from service.jobs.prune import prune
 from service.jobs.sweep import sweep
 from service.mail.incoming.intake import read_mail
-from service.mail.outgoing.send import Courier, deliver
+from service.mail.outgoing.send import Transport, deliver
 from service.outbox.digests import send_digests
 from service.runtime.site import Job, Site
 
 Jobs = Mapping[Job, Callable[..., None]]
 
 
-def jobs_of(site: Site, courier: Courier) -> Jobs:
+def jobs_of(site: Site, transport: Transport) -> Jobs:
     return {
         Job.RULE: partial(rule, site, partial(read_mail, site)),
-        Job.DELIVER: partial(deliver, site, courier),
+        Job.DELIVER: partial(deliver, site, transport),
         Job.ALARM: partial(handle_alarm, site),
         Job.DIGEST: partial(send_digests, site),
         Job.SWEEP: partial(sweep, site),

@@ -1,6 +1,9 @@
 """Finding a match or a seat by what a visitor has typed."""
 
+from typing import Any, cast
+
 from sqlalchemy import exists
+from sqlalchemy.orm import selectinload
 from sqlmodel import Session, col, select
 
 from service.runtime.site import Site
@@ -10,6 +13,7 @@ from service.store import InboxRow, MatchRow, Seat
 RENEW_LINK = "renew-link"
 """The command by which `new links` reaches each of the player's other matches."""
 
+WITH_SEATS = selectinload(cast(Any, MatchRow.seats))
 AWAITS_NEW_LINK = exists().where(
     col(InboxRow.seat_id) == Seat.id,
     col(InboxRow.due_at).is_not(None),

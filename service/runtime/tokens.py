@@ -30,7 +30,7 @@ def new_nonce() -> str:
 
 class Tokens:
     def __init__(self, key: str) -> None:
-        self._keyed = hmac.new(key.encode(), digestmod="sha256")
+        self._key = key.encode()
 
     def issue(self, purpose: Purpose, nonce: str) -> str:
         return nonce + _base32(self._sign(f"{purpose}:{nonce}"))
@@ -50,9 +50,7 @@ class Tokens:
         return self._sign("cookies")
 
     def _sign(self, text: str) -> bytes:
-        signature = self._keyed.copy()  # several times quicker than keying it afresh
-        signature.update(text.encode())
-        return signature.digest()
+        return hmac.digest(self._key, text.encode(), "sha256")
 
 
 def _base32(secret: bytes) -> str:

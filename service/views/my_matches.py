@@ -1,12 +1,12 @@
 """All of one player's matches, for `status`, the digest and the page of my matches."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlmodel import Session, col, select
 
+from service.matches.lookup import WITH_SEATS
 from service.players.lookup import UNDER_WAY
 from service.runtime.downtime import total_downtime
 from service.runtime.site import Site
@@ -49,31 +49,28 @@ def my_matches(
             col(MatchRow.status).in_(statuses),
         )
         .order_by(col(Seat.awaited).is_(None), col(MatchRow.changed_at).desc())
+        .options(WITH_SEATS)
         .limit(most)
     ).all()
-    company: defaultdict[str, list[Seat]] = defaultdict(list)
-    at_my_tables = col(Seat.match_id).in_([match.id for _, match in mine])
-    for seat in session.exec(select(Seat).where(at_my_tables).order_by(col(Seat.id))):
-        if seat.player_id != player.id and seat.number is not None and seat.name:
-            company[seat.match_id].append(seat)
-    now, tokens = site.now(), site.tokens
-    downtime = total_downtime(session)
-    summaries = [
-        MatchSummary(
-            id=match.id,
-            game=match.game,
-            status=match.status,
-            others=[other.name for other in company[match.id]],
-            awaited=[other.name for other in company[match.id] if _is_awaited(match, other)],
-            waits_for_me=_is_awaited(match, seat),
-            deadline=deadline_of(match, seat, downtime, now),
-            won=seat.won,
-            seat_token=tokens.issue(Purpose.SEAT, seat.nonce),
-            reply_token=seat.asked_in and tokens.issue(Purpose.REPLY, seat.asked_in),
-        )
-        for seat, match in mine
-    ]
+    now, downtime = site.now(), total_downtime(session)
+    summaries = [_summary(site, match, seat, downtime) for seat, match in mine]
     return sorted(summaries, key=lambda s: (not s.waits_for_me, not s.deadline, s.deadline or now))
+
+
+def _summary(site: Site, match: MatchRow, seat: Seat, downtime: float) -> MatchSummary:
+    others = [other for other in match.players if other is not seat and other.name]
+    return MatchSummary(
+        id=match.id,
+        game=match.game,
+        status=match.status,
+        others=[other.name for other in others],
+        awaited=[other.name for other in others if _is_awaited(match, other)],
+        waits_for_me=_is_awaited(match, seat),
+        deadline=deadline_of(match, seat, downtime, site.now()),
+        won=seat.won,
+        seat_token=site.tokens.issue(Purpose.SEAT, seat.nonce),
+        reply_token=seat.asked_in and site.tokens.issue(Purpose.REPLY, seat.asked_in),
+    )
 
 
 def _is_awaited(match: MatchRow, seat: Seat) -> bool:

@@ -15,13 +15,13 @@ from service.views.mail import mail_view
 _LONGEST_RUN = timedelta(seconds=1)
 
 
-class Courier(Protocol):
+class Transport(Protocol):
     """A relay, or the mailroom."""
 
     def send(self, sender: str, recipient: str, message: bytes) -> None: ...
 
 
-def deliver(site: Site, courier: Courier, *outbox_ids: int) -> None:
+def deliver(site: Site, transport: Transport, *outbox_ids: int) -> None:
     """Sends the mails in order. Once that has taken a second, each of the rest gets its own job.
 
     While one mail hangs, the sweep finds other senders for the rest.
@@ -31,14 +31,14 @@ def deliver(site: Site, courier: Courier, *outbox_ids: int) -> None:
         if outbox_id and site.now() > stop_at:
             site.wake(Job.DELIVER, outbox_id)
         elif mail := outbox.claim(site, outbox_id):
-            _send(site, courier, mail)
+            _send(site, transport, mail)
 
 
-def _send(site: Site, courier: Courier, mail: OutboxRow) -> None:
+def _send(site: Site, transport: Transport, mail: OutboxRow) -> None:
     with retried_on_failure(site, OutboxRow, mail.id):
         message = compose(mail_view(site, mail), site.config)
         try:
-            courier.send(site.config.address, mail.address, message)
+            transport.send(site.config.address, mail.address, message)
         except RelayDown as error:
             outbox.relay_is_down(site, mail, str(error))
         except TryLater as error:

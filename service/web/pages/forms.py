@@ -98,7 +98,7 @@ def submit_and_wait(
 ) -> FormResult:
     """Store each command once for this `form_key`, and wait a moment for the rulings."""
     keys = [key_of(command, form_key, prompt) for command in commands]
-    give_up = time.monotonic() + inbox.PATIENCE_SECONDS
+    give_up = time.monotonic() + inbox.WAIT_SECONDS
     for command, key in zip(commands, keys, strict=True):
         row_id = inbox.submit(site(), origin, command, prompt, key)
         inbox.await_ruling(site(), row_id, max(0, give_up - time.monotonic()))

@@ -70,7 +70,7 @@ def test_an_address_counts_once_it_is_confirmed(world, visitor, shared):
 
 def test_an_address_outlasts_a_slow_ruling(world, visitor, shared, monkeypatch):
     with monkeypatch.context() as slow:
-        slow.setattr(inbox, "PATIENCE_SECONDS", 0)
+        slow.setattr(inbox, "WAIT_SECONDS", 0)
         slow.setattr(world, "await_ruled", lambda *_: None)
         waiting = visitor.get(shared).submit("main form", name="Bo", address="bo@example.org")
     assert waiting.status == 202

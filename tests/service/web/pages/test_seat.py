@@ -119,7 +119,7 @@ def test_a_page_left_open_never_plays_a_later_turn(world, visitor, match):
 
 
 def test_a_move_that_is_stored_but_not_ruled_on_says_so(world, visitor, match, monkeypatch):
-    monkeypatch.setattr(inbox, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(inbox, "WAIT_SECONDS", 0)
     monkeypatch.setattr(world, "await_ruled", lambda *_: None)
     page = play(visitor, match, move="play nonsense")
     assert page.status == 202
