@@ -5,18 +5,17 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
-from sqlmodel import col, select
-
 from engine import Prompt, Refusal
-from service.actions.bounces import bounced, has_written
+from service.actions.bounces import has_written
 from service.actions.dispatch import carry_out
 from service.actions.request import Request
 from service.actions.settings import stop
 from service.commands import Command, NearMiss, Reply, read_command, understand
+from service.inbox.bounces import note_bounce
 from service.inbox.incoming_mail import IncomingMail
 from service.messages import notices, refusals
 from service.players.lookup import find_player, player_at
-from service.store import Alias, OutboxRow, Player
+from service.store import Alias, Player
 from service.text.addresses import checked_address
 from service.text.languages import LANGUAGES
 from service.text.names import name_from
@@ -34,7 +33,7 @@ def route_mail(request: Request, mail: IncomingMail) -> bool:
     if mail.robot or mail.sender is None:
         # Holiday responders write to the seat's address too.
         # Answering one could start an endless exchange.
-        _note_bounce(request, mail)
+        note_bounce(request, mail)
         request.answer(notices.Ignored(why="robot" if mail.robot else "no sender"))
         return False
     if mail.date and mail.date <= request.sent_at + _FAST_CLOCK:
@@ -174,16 +173,3 @@ def _with_subject(subject: str, commands: Sequence[Command]) -> list[Command]:
     if titled and all(command.verb != titled.verb for command in commands):
         return [titled, *commands]
     return list(commands)
-
-
-def _note_bounce(request: Request, mail: IncomingMail) -> None:
-    """Believe a bounce only if it names a mail that we sent to the address that failed."""
-    session = request.tx.session
-    named = select(OutboxRow).where(col(OutboxRow.nonce).in_(mail.bounced_nonces))
-    for sent in session.exec(named).all() if mail.bounced_nonces else ():
-        if mail.bounced_addresses and sent.address not in mail.bounced_addresses:
-            continue
-        request.sender = session.get_one(Player, sent.player_id)
-        if not request.sender.has_revoked(sent.created_at):
-            sent.error = "Bounced after the relay took it"
-            bounced(request, "")
