@@ -43,7 +43,7 @@ class Faults:
         self.done[fault.__name__.replace("_", " ")] += 1
 
     def hurry(self) -> None:
-        """Cut short the outbox's waits, which last minutes: back-offs, pauses and dead leases.
+        """Cut short the outbox's waits, which last minutes: back-offs, pauses and dead claims.
 
         This moves due times and nothing else. Finding and redoing the work is left to the site.
         """

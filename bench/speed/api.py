@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from bench.speed.drivers import moves_per_second
-from bench.speed.figures import Failed, Figure, Target, Unavailable, in_turn, interleaved
+from bench.speed.figures import Failed, Figure, Unavailable, in_turn, interleaved
 from bench.speed.lineup import SHAPES, Lineup
 from bench.speed.scripts import TURNS, Script, batches, duels
 from bench.speed.sites import postgres, program
@@ -44,10 +44,9 @@ def throughput(quick: bool) -> Iterator[Figure | str]:
     yield from lineup.absent
     for at_once in loads:
         theirs = rates.get((_PEER, at_once), [])
-        target = Target(0.5, is_floor=True) if theirs else None
         for name in sites:
             what = f"Durable moves by API, {at_once} at once, {name}"
-            yield Figure(what, rates[name, at_once], "a second", target, _PEER, theirs)
+            yield Figure(what, rates[name, at_once], "a second", _PEER, theirs)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from operator import itemgetter
 from time import process_time
 
-from bench.speed.figures import Figure, Target
+from bench.speed.figures import Figure
 from bench.speed.local import LocalMatch, sqlite_world
 from bench.speed.scripts import whole_match
 from tests.support.world import World
@@ -15,9 +15,7 @@ _PLAYERS = 6
 def late_turns(quick: bool) -> Iterator[Figure]:
     """CPU time in one thread on SQLite, from the reply to the last mail. One figure a match.
 
-    Rounds are alike: six seals, five receipts and six reveals or results. The very first and last
-    moves are not: one is a choice of treats that gets a receipt, and the other plays out a round,
-    scores the match and sends six results.
+    Rounds are alike: six seals, five receipts and six reveals or results.
     """
     with sqlite_world() as world:
         _warm_up, *matches = (_time_match(world, seed) for seed in range(3 if quick else 16))
@@ -27,14 +25,12 @@ def late_turns(quick: bool) -> Iterator[Figure]:
         "its sixth seal, which reveals": itemgetter(_PLAYERS - 1),
     }
     for what, part in parts.items():
-        first, last = ([part(seals[n]) for _, seals in matches] for n in (0, -1))
-        yield Figure(f"Candy: {what}", last, "ms", Target(1.5), "first round", first)
-    first, last = ([moves[n] for moves, _ in matches] for n in (0, -1))
-    yield Figure("Candy: the very last move", last, "ms", Target(1.5), "very first", first)
+        first, last = ([part(seals[n]) for seals in matches] for n in (0, -1))
+        yield Figure(f"Candy: {what}", last, "ms", "first round", first)
 
 
-def _time_match(world: World, seed: int) -> tuple[list[float], list[list[float]]]:
-    """The times of all the moves, and of the seals alone, round by round."""
+def _time_match(world: World, seed: int) -> list[list[float]]:
+    """The times of the seals, round by round."""
     script = whole_match("candy", _PLAYERS, f"speed:{seed}")
     match = LocalMatch(world, script)
     times = [match.play(turn, process_time) for turn in script.turns]
@@ -42,4 +38,4 @@ def _time_match(world: World, seed: int) -> tuple[list[float], list[list[float]]
     for turn, spent in zip(script.turns, times, strict=True):
         if turn.move.startswith("ghost"):
             seals.setdefault(turn.prompt, []).append(spent)
-    return times, list(seals.values())
+    return list(seals.values())

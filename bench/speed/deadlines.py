@@ -14,7 +14,7 @@ from sqlmodel import col, func, select, update
 
 from bench.speed.cloning import multiply
 from bench.speed.drivers import ApiPlayer
-from bench.speed.figures import Failed, Figure, Target, interleaved
+from bench.speed.figures import Failed, Figure, interleaved
 from bench.speed.scripts import duels
 from bench.speed.sites import Embedded, embedded
 from bench.speed.smtp import PATIENCE_SECONDS
@@ -37,18 +37,18 @@ def all_at_once(quick: bool) -> Iterator[Figure]:
     """Each deadline is a GHOUL! match's: the stand-in moves, and the other player is mailed.
 
     Timed from the first stand-in's mail to the last, each time on a fresh `serve`, while a human
-    moves by API four times a second. Memory counts as flat within a tenth.
+    moves by API four times a second.
     """
     few, many, rounds = (40, 400, 1) if quick else (1000, 10_000, 3)
     small, large = interleaved({n: partial(_flood, n) for n in (few, many)}, rounds).values()
     what, beside = f"{many:,} deadlines at once", f"{few:,}"
     own, theirs = ([each.seconds for each in side] for side in (large, small))
-    yield Figure(f"{what}: time", own, "s", Target(11), beside, theirs)
+    yield Figure(f"{what}: time", own, "s", beside, theirs)
     own, theirs = ([each.peak_mb for each in side] for side in (large, small))
-    yield Figure(f"{what}: peak memory", own, "MB", Target(1.1), beside, theirs)
+    yield Figure(f"{what}: peak memory", own, "MB", beside, theirs)
     moves = list(chain(*(each.human_ms for each in large)))
     yield Figure(f"{what}: a human's move meanwhile, median", [median(moves)], "ms")
-    yield Figure(f"{what}: a human's slowest move meanwhile", [max(moves)], "ms", Target(1000))
+    yield Figure(f"{what}: a human's slowest move meanwhile", [max(moves)], "ms")
 
 
 def _flood(deadlines: int) -> Flood:

@@ -24,10 +24,10 @@ def turns_per_second(site: MailSite, scripts: Sequence[Script]) -> float:
 
     def play(match: MailMatch) -> None:
         with closing(Sender(site.smtp_port)) as sender:
-            letter = match.first_turn
+            mail = match.first_turn
             for turn in match.script.turns:
-                sender.answer(letter, turn.move)
-                letter, _ = site.sink.take(match.addresses[1 - turn.seat], "turn")
+                sender.answer(mail, turn.move)
+                mail, _ = site.sink.take(match.addresses[1 - turn.seat], "turn")
         for turn in match.script.turns:
             site.sink.take(match.addresses[turn.seat], "receipt")
 
@@ -37,12 +37,12 @@ def turns_per_second(site: MailSite, scripts: Sequence[Script]) -> float:
 def delays(site: MailSite, script: Script) -> list[float]:
     """For each turn, the milliseconds from the end of DATA to the next player's mail."""
     match, found = site.open_by_mail(script), []
-    letter = match.first_turn
+    mail = match.first_turn
     with closing(Sender(site.smtp_port)) as sender:
         for turn in script.turns:
             sleep(_REST_SECONDS)
-            ended = sender.answer(letter, turn.move)
-            letter, arrived = site.sink.take(match.addresses[1 - turn.seat], "turn")
+            ended = sender.answer(mail, turn.move)
+            mail, arrived = site.sink.take(match.addresses[1 - turn.seat], "turn")
             site.sink.take(match.addresses[turn.seat], "receipt")
             found.append((arrived - ended) * 1000)
     return found

@@ -3,7 +3,7 @@
 It parses a reply, commits it, and sends two mails: one to the player that the reply's address
 names after its plus sign, and a receipt.
 
-    python -m bench.speed.echo PORT RELAY_PORT DATABASE [--one-core]
+    python -m bench.speed.echo PORT RELAY_PORT DATABASE
 """
 
 import asyncio
@@ -18,7 +18,7 @@ from email.utils import formatdate, make_msgid
 
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
-from bench.speed.letters import HTML, TEXT
+from bench.speed.replies import HTML, TEXT
 
 _THREADS = 4
 

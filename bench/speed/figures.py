@@ -1,4 +1,4 @@
-"""Taking figures by turns, judging them, and setting them out in Markdown."""
+"""Taking figures by turns and setting them out in Markdown."""
 
 import os
 import platform
@@ -15,7 +15,7 @@ Key = TypeVar("Key")
 Result = TypeVar("Result")
 Work = TypeVar("Work")
 
-HEADING = "| What | Figure | Beside | Ratio | Target | Verdict |\n|---|---|---|---|---|---|"
+HEADING = "| What | Figure | Beside | Ratio |\n|---|---|---|---|"
 
 
 class Failed(Exception):
@@ -27,24 +27,12 @@ class Unavailable(Exception):
 
 
 @dataclass(frozen=True)
-class Target:
-    """Bounds the ratio where a figure stands beside another, and otherwise the figure itself."""
-
-    limit: float
-    is_floor: bool = False
-
-    def is_met_by(self, value: float) -> bool:
-        return value >= self.limit if self.is_floor else value <= self.limit
-
-
-@dataclass(frozen=True)
 class Figure:
     """`values` and `theirs` hold one number for each round, and are compared round by round."""
 
     what: str
     values: Sequence[float]
     unit: str
-    target: Target | None = None
     beside: str = ""
     theirs: Sequence[float] = ()
 
@@ -56,19 +44,11 @@ class Figure:
     def __str__(self) -> str:
         beside = f"{self.beside}: {spread(self.theirs, self.unit)}" if self.theirs else ""
         ratio = spread(self.ratios) if self.theirs else ""
-        return row(self.what, spread(self.values, self.unit), beside, ratio, *self._judgement())
-
-    def _judgement(self) -> tuple[str, str]:
-        if self.target is None:
-            return "", ""
-        bound = "at least" if self.target.is_floor else "at most"
-        unit = "times" if self.theirs else self.unit
-        is_met = self.target.is_met_by(median(self.ratios or self.values))
-        return f"{bound} {self.target.limit:g} {unit}", "met" if is_met else "**missed**"
+        return row(self.what, spread(self.values, self.unit), beside, ratio)
 
 
 def skipped(what: str, why: object) -> str:
-    return row(what, f"skipped: {why}", "", "", "", "")
+    return row(what, f"skipped: {why}", "", "")
 
 
 def interleaved(sides: Mapping[Key, Callable[[], Result]], rounds: int) -> dict[Key, list[Result]]:

@@ -7,7 +7,7 @@ from time import perf_counter
 from sqlmodel import update
 
 from bench.speed.figures import Failed
-from bench.speed.letters import Letter
+from bench.speed.replies import SentMail
 from bench.speed.scripts import Script, Turn
 from bench.speed.sites import new_addresses, postgres, scratch
 from service.store import InboxRow, Store
@@ -56,7 +56,7 @@ class LocalMatch:
     def __init__(self, world: World, script: Script, addresses: list[str] | None = None) -> None:
         self._world = world
         self._addresses = addresses or new_addresses(script.players)
-        self._asked: dict[str, Letter] = {}
+        self._asked: dict[str, SentMail] = {}
         world.start(script.game, self._addresses, seed=script.seed)
         self._read_mail()
 
@@ -70,8 +70,8 @@ class LocalMatch:
         return spent * 1000
 
     def _read_mail(self) -> None:
-        letters = [Letter.read(mail.to, mail.raw) for mail in self._world.mails]
+        mails = [SentMail.read(mail.to, mail.raw) for mail in self._world.mails]
         self._world.mails.clear()
-        if not letters or any(letter.kind == "refusal" for letter in letters):
+        if not mails or any(mail.kind == "refusal" for mail in mails):
             raise Failed("A scripted move was refused, or caused no mail.")
-        self._asked |= {letter.to: letter for letter in letters if letter.kind == "turn"}
+        self._asked |= {mail.to: mail for mail in mails if mail.kind == "turn"}

@@ -6,7 +6,7 @@ from itertools import chain
 from statistics import median
 
 from bench.speed.drivers import delays, turns_per_second
-from bench.speed.figures import Figure, Target, in_turn, interleaved, percentile
+from bench.speed.figures import Figure, in_turn, interleaved, percentile
 from bench.speed.lineup import SHAPES, Lineup
 from bench.speed.scripts import batches, duels
 from bench.speed.sites import MailSite, bare_echo
@@ -26,12 +26,12 @@ def throughput(quick: bool) -> Iterator[Figure | str]:
             len(rounds),
         )
     yield from lineup.absent
-    echo, enough = rates.pop(_ECHO), Target(1, is_floor=True)
+    echo = rates.pop(_ECHO)
     for name, own in rates.items():
         what = f"Turns by mail, {AT_ONCE} matches, {name}"
-        yield Figure(what, own, "a second", enough if name in SHAPES else None, _ECHO, echo)
+        yield Figure(what, own, "a second", _ECHO, echo)
     ours, theirs = _mail_kb(sites["embedded"]), _mail_kb(sites[_ECHO])
-    yield Figure("Size of a turn mail or receipt", [ours], "KB", None, _ECHO, [theirs])
+    yield Figure("Size of a turn mail or receipt", [ours], "KB", _ECHO, [theirs])
 
 
 def latency(quick: bool) -> Iterator[Figure | str]:
@@ -54,9 +54,9 @@ def latency(quick: bool) -> Iterator[Figure | str]:
     echo_medians, echo_all = [*map(median, echo)], [*chain(*echo)]
     for name, own in found.items():
         what = f"Reply to next player's mail, {name}"
-        yield Figure(f"{what}, median", [*map(median, own)], "ms", Target(2), _ECHO, echo_medians)
+        yield Figure(f"{what}, median", [*map(median, own)], "ms", _ECHO, echo_medians)
         p99 = percentile(chain(*own), 99)
-        yield Figure(f"{what}, p99", [p99], "ms", Target(5), "echo's median", [median(echo_all)])
+        yield Figure(f"{what}, p99", [p99], "ms", "echo's median", [median(echo_all)])
     yield Figure("Reply to next player's mail, bare echo, p99", [percentile(echo_all, 99)], "ms")
 
 

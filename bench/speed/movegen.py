@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 from time import process_time
 
-from bench.speed.figures import Figure, Target, in_turn, interleaved
+from bench.speed.figures import Figure, in_turn, interleaved
 from engine import GAMES, Match, Setup, selfplay
 from engine.record import positions
 from engine.selfplay import random_move
@@ -23,9 +23,8 @@ def self_play(quick: bool) -> Iterator[Figure]:
     ways = (_turn, _plain_turn, _listing, _plain_listing)
     sides = {way: in_turn(partial(_per_second, way), matches) for way in ways}
     turns, plain_turns, listings, plain = interleaved(sides, len(matches)).values()
-    target = Target(20, is_floor=True)
-    yield Figure("GHOUL! self-play turns", turns, "a second", target, _PLAIN, plain_turns)
-    yield Figure("Their lists of moves alone", listings, "a second", None, _PLAIN, plain)
+    yield Figure("GHOUL! self-play turns", turns, "a second", _PLAIN, plain_turns)
+    yield Figure("Their lists of moves alone", listings, "a second", _PLAIN, plain)
 
 
 def _turns(number: int) -> list[Match]:

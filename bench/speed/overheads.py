@@ -6,7 +6,7 @@ from contextlib import closing
 from time import process_time, thread_time
 
 from bench.speed.figures import Failed
-from bench.speed.letters import Letter
+from bench.speed.replies import SentMail
 from bench.speed.smtp import PATIENCE_SECONDS, Sender, Sink
 from service.mail.incoming.smtp_listener import SmtpListener
 from service.mail.outgoing.relay import Relay
@@ -17,7 +17,7 @@ from worker.memory import LocalBell
 from worker.wake import CeleryWake
 
 _REPEATS = 300
-_ANY_LETTER = Letter("a@example.org", "turn", "b@example.org", "<any@example.org>")
+_ANY_MAIL = SentMail("a@example.org", "turn", "b@example.org", "<any@example.org>")
 
 
 def celery_ms() -> float:
@@ -43,14 +43,14 @@ def smtp_in_ms() -> float:
     try:
         with closing(Sender(listener.port)) as sender:
             return _ms_each(
-                lambda: sender.answer(_ANY_LETTER, "pass"), lambda: process_time() - thread_time()
+                lambda: sender.answer(_ANY_MAIL, "pass"), lambda: process_time() - thread_time()
             )
     finally:
         listener.stop()
 
 
 def smtp_out_ms() -> float:
-    mail = b"X-Ghostpost-Kind: turn\r\nReply-To: a@example.org\r\n" + _ANY_LETTER.reply("pass")
+    mail = b"X-Ghostpost-Kind: turn\r\nReply-To: a@example.org\r\n" + _ANY_MAIL.reply("pass")
     with Sink() as sink, closing(Relay(sink.url, helo="localhost")) as relay:
         return _ms_each(lambda: relay.send("a@example.org", "b@example.org", mail), thread_time)
 

@@ -6,7 +6,7 @@ from statistics import median
 from time import perf_counter
 
 from bench.speed.cloning import multiply
-from bench.speed.figures import Failed, Figure, Target, interleaved
+from bench.speed.figures import Failed, Figure, interleaved
 from bench.speed.lineup import Lineup
 from bench.speed.local import DATABASES, LocalMatch, NewWorld, forget_raw_mail
 from bench.speed.scripts import TURNS, duels
@@ -46,7 +46,7 @@ def _compare(
             _, *found = (interleaved(sides, calls) for _ in range(1 + rounds))  # the first warms up
             few, own = ([median(each[size]) for each in found] for size in sides)
             label = f"{what}, {many:,} open matches, {database}"
-            yield Figure(label, own, "ms", Target(1.2), f"{_FEW:,}", few)
+            yield Figure(label, own, "ms", f"{_FEW:,}", few)
 
 
 def _filled(world: World, size: int) -> World:

@@ -15,7 +15,7 @@ import pytest
 
 from bench.speed.echo import reply_address
 from bench.speed.figures import Failed, Unavailable
-from bench.speed.letters import Letter
+from bench.speed.replies import SentMail
 from bench.speed.scripts import Script
 from bench.speed.smtp import Sink
 from tests.support.cluster import Cluster
@@ -31,7 +31,7 @@ _FAULT = re.compile("WARNING|ERROR|Traceback")
 class MailMatch:
     script: Script
     addresses: list[str]
-    first_turn: Letter
+    first_turn: SentMail
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class BareEcho:
 
     def open_by_mail(self, script: Script) -> MailMatch:
         first, second = addresses = new_addresses(2)
-        invented = Letter(first, "turn", reply_address(second), "<first@example.org>")
+        invented = SentMail(first, "turn", reply_address(second), "<first@example.org>")
         return MailMatch(script, addresses, invented)
 
 

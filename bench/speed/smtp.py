@@ -8,14 +8,14 @@ from socketserver import StreamRequestHandler, ThreadingTCPServer
 from time import perf_counter
 
 from bench.speed.figures import Failed
-from bench.speed.letters import Letter
+from bench.speed.replies import SentMail
 
 PATIENCE_SECONDS = 60
 
 _END_OF_DATA = b"\r\n.\r\n"
 _EXTENSIONS = b"250-sink\r\n250-PIPELINING\r\n250 8BITMIME\r\n"
 
-Arrival = tuple[Letter, float]
+Arrival = tuple[SentMail, float]
 
 
 class Sink(ThreadingTCPServer):
@@ -46,12 +46,12 @@ class Sink(ThreadingTCPServer):
             raise Failed(f"No {kind} mail came. The relay has had {dict(self.counts)}.") from None
 
     def put(self, address: str, raw: bytes) -> None:
-        now, letter = perf_counter(), Letter.read(address, raw)
+        now, mail = perf_counter(), SentMail.read(address, raw)
         with self._lock:
             self.last_arrival = now
-            self.counts[letter.kind] += 1
-            self.bytes[letter.kind] += len(raw)
-        self._box(address, letter.kind).put((letter, now))
+            self.counts[mail.kind] += 1
+            self.bytes[mail.kind] += len(raw)
+        self._box(address, mail.kind).put((mail, now))
 
     def _box(self, address: str, kind: str) -> SimpleQueue[Arrival]:
         return self._boxes.setdefault((address, kind), SimpleQueue())
@@ -94,11 +94,11 @@ class Sender:
         self._say(b"")
         self._say(b"HELO localhost\r\n")
 
-    def answer(self, letter: Letter, move: str) -> float:
+    def answer(self, mail: SentMail, move: str) -> float:
         """Returns the moment at which the reply's DATA ended."""
-        data = letter.reply(move) + b".\r\n"
-        self._say(f"MAIL FROM:<{letter.to}>\r\n".encode())
-        self._say(f"RCPT TO:<{letter.reply_to}>\r\n".encode())
+        data = mail.reply(move) + b".\r\n"
+        self._say(f"MAIL FROM:<{mail.to}>\r\n".encode())
+        self._say(f"RCPT TO:<{mail.reply_to}>\r\n".encode())
         self._say(b"DATA\r\n")
         ended = perf_counter()  # one write takes it all
         self._say(data)

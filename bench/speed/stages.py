@@ -28,7 +28,7 @@ _STAGES = {
     "intake": (intake, "receive"),
     "submit": (inbox, "submit"),
     "claim": (outbox, "claim"),
-    "gather": (send, "mail_view"),
+    "view": (send, "mail_view"),
     "compose": (send, "compose"),
     "sent": (outbox, "sent"),
 }
@@ -121,12 +121,12 @@ def _by_api(world: World, scripts: Sequence[Script], ledger: Ledger) -> None:
     for script in scripts:
         plan = MatchPlan(script.game, [Guest("Ada"), Guest("Bo")], seed=script.seed)
         with transaction(world.site) as tx:
-            table = create_match(tx, plan, Creator.VOUCHING_HOST)
-        tokens = [world.site.tokens.issue(Purpose.SEAT, seat.nonce) for seat in table.seats]
+            locked = create_match(tx, plan, Creator.VOUCHING_HOST)
+        tokens = [world.site.tokens.issue(Purpose.SEAT, seat.nonce) for seat in locked.seats]
         with ledger.watching(world):
             for turn in script.turns:
                 answer = post(
-                    f"/api/matches/{table.row.id}/moves",
+                    f"/api/matches/{locked.row.id}/moves",
                     json={"prompt": turn.prompt, "move": turn.move},
                     headers={"Authorization": f"Bearer {tokens[turn.seat]}"},
                 )

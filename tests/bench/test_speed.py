@@ -2,7 +2,7 @@ from click.testing import CliRunner
 
 from bench.speed.__main__ import main
 from bench.speed.drivers import turns_per_second
-from bench.speed.figures import Figure, Target, interleaved, percentile
+from bench.speed.figures import Figure, interleaved, percentile
 from bench.speed.scripts import duels
 from bench.speed.sites import bare_echo
 
@@ -11,7 +11,6 @@ def test_the_cheapest_benchmark_prints_its_row():
     result = CliRunner().invoke(main, ["movegen", "--quick"], catch_exceptions=False)
     [row] = [line for line in result.output.splitlines() if line.startswith("| GHOUL!")]
     assert "| plain generator: " in row
-    assert "| at least 20 times |" in row
 
 
 def test_every_turn_against_the_echo_brings_two_mails():
@@ -20,13 +19,10 @@ def test_every_turn_against_the_echo_brings_two_mails():
     assert echo.sink.counts == {"turn": 6, "receipt": 6}
 
 
-def test_a_figure_is_judged_by_the_median_of_its_rounds_ratios():
-    figure = Figure(
-        "Turns", [10, 40, 45], "a second", Target(1, is_floor=True), "echo", [20, 50, 9]
-    )
+def test_a_ratio_is_the_median_of_the_rounds_ratios():
+    figure = Figure("Turns", [10, 40, 45], "a second", "echo", [20, 50, 9])
     assert str(figure) == (
-        "| Turns | 40 a second (10 to 45) | echo: 20 a second (9 to 50) | 0.8 (0.5 to 5) "
-        "| at least 1 times | **missed** |"
+        "| Turns | 40 a second (10 to 45) | echo: 20 a second (9 to 50) | 0.8 (0.5 to 5) |"
     )
 
 

@@ -12,7 +12,7 @@ _END_OF_HEADERS = re.compile(rb"\n\r?\n")
 
 
 @dataclass(frozen=True)
-class Letter:
+class SentMail:
     """As much of a mail as its reader needs to answer it."""
 
     to: str
@@ -21,7 +21,7 @@ class Letter:
     message_id: str
 
     @classmethod
-    def read(cls, to: str, raw: bytes) -> "Letter":
+    def read(cls, to: str, raw: bytes) -> "SentMail":
         head = _END_OF_HEADERS.split(raw, 1)[0]
         found = {name.lower(): value.decode().strip() for name, value in _HEADER.findall(head)}
         reply_to = found[b"reply-to"].rpartition("<")[2].rstrip(">")
