@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup
 
-.PHONY: run test check bench messages pins
+.PHONY: run test test-slow check bench messages pins
 
 run: $(READY)
 	$(BIN)/ghostpost serve
 
 test: $(READY)
-	$(BIN)/pytest -n 3 --dist loadgroup
+	$(PYTEST) -m "not slow"
+
+test-slow: $(READY)
+	$(PYTEST) -m slow
 
 check: $(READY)
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 import logging
 import shutil
+from pathlib import Path
 
 import pytest
 from sqlmodel import SQLModel
@@ -9,6 +10,13 @@ from service.store import Store
 from service.store.schema import migrate
 from tests.support.postgres import Postgres
 from tests.support.world import World
+
+
+def pytest_itemcollected(item):
+    """Whatever needs PostgreSQL or Chromium is slow, with no need to say so."""
+    params = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    if {"postgres", "browser"} & set(item.fixturenames) or "postgresql" in params:
+        item.add_marker(pytest.mark.slow)
 
 
 def pytest_collection_finish():
@@ -38,11 +46,20 @@ def _shared_postgresql(postgres):
     store.close()
 
 
+@pytest.fixture(scope="session")
+def _shared_sqlite(tmp_path_factory):
+    return Store(f"sqlite:///{tmp_path_factory.mktemp('sqlite')}/store.sqlite3")
+
+
 @pytest.fixture
-def sqlite_store(_blank_sqlite, tmp_path):
-    store = Store(f"sqlite:///{shutil.copy(_blank_sqlite, tmp_path)}")
-    yield store
-    store.close()
+def sqlite_store(_blank_sqlite, _shared_sqlite):
+    """A new file behind the same `Store`, since a new one would compile every statement again."""
+    file = Path(_shared_sqlite.engine.url.database)
+    shutil.copy(_blank_sqlite, file)
+    yield _shared_sqlite
+    _shared_sqlite.close()
+    for each in file.parent.iterdir():
+        each.unlink()
 
 
 @pytest.fixture

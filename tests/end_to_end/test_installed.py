@@ -16,7 +16,7 @@ from tests.support.smtp_sink import SmtpSink
 CHECKOUT = Path(__file__).parents[2]
 PACKAGES = ("engine", "ghostpost", "service", "templates", "worker")
 
-pytestmark = pytest.mark.xdist_group("installed")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("installed")]
 
 
 @pytest.fixture(scope="module")

@@ -9,6 +9,7 @@ from email import message_from_bytes, policy
 from email.message import EmailMessage
 from pathlib import Path
 
+import pytest
 from sqlmodel import select
 
 from service.runtime.site import Site
@@ -20,6 +21,8 @@ from tests.support.playing import LiveMatch, stalling_move
 from tests.support.postfix import Postfix
 from tests.support.served import GHOSTPOST, Served, reply_to
 from tests.support.smtp_sink import SmtpSink
+
+pytestmark = pytest.mark.slow
 
 DOMAIN = "games.example.org"
 

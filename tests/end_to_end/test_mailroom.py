@@ -11,7 +11,7 @@ from tests.support.served import Served
 
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
-pytestmark = pytest.mark.xdist_group("mailroom")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("mailroom")]
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from tests.support.playing import LiveMatch
 from tests.support.served import Served
 from tests.support.smtp_sink import SmtpSink
 
-pytestmark = pytest.mark.xdist_group("serve")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("serve")]
 
 
 @pytest.fixture(scope="module")

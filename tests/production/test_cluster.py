@@ -26,7 +26,7 @@ from tests.support.scripted import Script
 from tests.support.served import HOST_TOKEN, reply_to
 from worker.redis_broker import redis_app
 
-pytestmark = pytest.mark.xdist_group("production")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("production")]
 
 BASE_URL = "https://games.example.org"
 PASSWORD = "a-password-for-tests"
@@ -120,7 +120,7 @@ class Duel:
 
 
 def await_quiet(cluster):
-    """A store that fails in mid-send leaves that mail under a lease of minutes."""
+    """A store that fails in mid-send leaves that mail claimed for minutes."""
 
     def is_quiet():
         with cluster.store.read() as session:

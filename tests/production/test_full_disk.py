@@ -16,6 +16,8 @@ from tests.support.scripted import Script
 from tests.support.served import Served
 from tests.support.smtp_sink import SmtpSink
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def disk(tmp_path):

@@ -98,9 +98,9 @@ def ring(world, seat_id):
     world(Job.ALARM, seat_id)
 
 
-def take(world, ration, whose):
+def take(world, limit, whose):
     with world.site.store.write() as session:
-        return ration.take(session, whose, world.now)
+        return limit.take(session, whose, world.now)
 
 
 @pytest.fixture
@@ -201,10 +201,10 @@ def test_a_move_and_its_deadline_have_one_winner(world, track):
         world.command(match_id, name, "resign")
 
 
-def test_a_ration_holds_across_processes(world, track):
-    ration = RateLimit("test", 2, timedelta(days=1))
+def test_a_rate_limit_holds_across_processes(world, track):
+    limit = RateLimit("test", 2, timedelta(days=1))
     for round_ in range(20):
-        left, _ = track.race(*[(world.now, take, ration, round_)] * 6)
+        left, _ = track.race(*[(world.now, take, limit, round_)] * 6)
         assert Counter(left) == {1: 1, 0: 1, None: 4}
 
 

@@ -1,5 +1,9 @@
+import pytest
+
 from bench.soak import soak
 from tests.support.cluster import PARTS, Cluster
+
+pytestmark = pytest.mark.slow
 
 SMALL = PARTS | {name: [*PARTS[name], "--processes", "1"] for name in ("web", "worker")}
 

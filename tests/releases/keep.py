@@ -27,7 +27,7 @@ def leave_matches_under_way(world):
     sealed = world.legal_move(candy, "Cy")
     world.reply(world.last("Cy", "turn"), f"{sealed} haunt 2 best")
 
-    world.start("ghoul", ("Flo", "Gus"), asker=Creator.STARTER)
+    world.start("ghoul", ("Flo", "Gus"), creator=Creator.STARTER)
 
     finished = world.start("ghoul", ("Hal", "Ivy"))
     world.move(finished)

@@ -19,6 +19,7 @@ from service.inbox import queue as inbox
 from service.outbox import queue as outbox
 from service.runtime.site import Job
 from service.store import AtDeadline, InboxRow, MailKind, OutboxRow, Seat, Status, Way
+from tests.support.seeds import first_is_quick
 
 CHUNKS, MATCHES_IN_EACH = 10, 20
 TEMPERS = ("prompt", "late", "away", "gone")
@@ -87,7 +88,7 @@ class Crowd:
         self.world.run()
 
 
-@pytest.mark.parametrize("chunk", range(CHUNKS))
+@pytest.mark.parametrize("chunk", first_is_quick(range(CHUNKS)))
 def test_every_match_ends_or_is_shelved(sqlite_world, monkeypatch, chunk):
     world, dice = sqlite_world, Random(chunk)
     monkeypatch.setattr(Match, "bot_move", hasty_move)

@@ -16,10 +16,10 @@ def gather(world, game, names, language="en", **plan):
         Guest(name, address, language=language) if name else Guest(open=True)
         for name, address in zip(names, addresses, strict=False)
     ]
-    asker = plan.pop("asker", Creator.VOUCHING_HOST)
+    creator = plan.pop("creator", Creator.VOUCHING_HOST)
     with transaction(world.site) as tx:
         match_id = create_match(
-            tx, MatchPlan(game, guests, **{"seed": "fixed"} | plan), asker
+            tx, MatchPlan(game, guests, **{"seed": "fixed"} | plan), creator
         ).row.id
     world.run()
     return match_id
@@ -45,7 +45,7 @@ def every_mail(world, game, language="en", names=("Ada", "Bo", "Cy"), talk="Boo!
         mails[label] = next(each for each in answers if each.to == mail.to)
         return mails[label]
 
-    match_id = gather(world, game, [*names, None], language, asker=Creator.ANYONE)
+    match_id = gather(world, game, [*names, None], language, creator=Creator.ANYONE)
     mails["confirm-start"] = world.last(ADA)
     ask("lobby", world.last(ADA), "join")
     mails["invitation"] = world.last(BO)

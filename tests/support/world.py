@@ -235,12 +235,12 @@ class World:
     # Players.
 
     def start(
-        self, game="ghoul", names=("Ada", "Bo"), *, bots=0, asker=Creator.VOUCHING_HOST, **plan
+        self, game="ghoul", names=("Ada", "Bo"), *, bots=0, creator=Creator.VOUCHING_HOST, **plan
     ):
         """Open a match and return its id. Ada's address is ada@example.org, and so on."""
         guests = [Guest(name, address_of(name)) for name in names] + [Guest(bot=True)] * bots
         with transaction(self.site) as tx:
-            table = create_match(tx, MatchPlan(game, guests, **{"seed": "fixed"} | plan), asker)
+            table = create_match(tx, MatchPlan(game, guests, **{"seed": "fixed"} | plan), creator)
         self.run()
         return table.row.id
 

@@ -16,7 +16,7 @@ def test_matches_are_listed_by_status_with_whom_they_wait_for(world, host):
     assert host("matches") == "No match is under way.\n"
     playing = world.start("candy")
     world.move(playing, "Ada")
-    lobby = world.start(names=("Cy", "Di"), asker=Creator.STARTER)
+    lobby = world.start(names=("Cy", "Di"), creator=Creator.STARTER)
     over = world.start()
     world.command(over, "Ada", "resign")
     assert rows(host("matches")) == {

@@ -48,10 +48,10 @@ def past(world):
     world.reply(world.last(NAME), "yes")
 
     two = world.start(names=(NAME, "Cy"))
-    own_lobby = world.start(names=(NAME, "Di", "Ed"), asker=Creator.STARTER)
+    own_lobby = world.start(names=(NAME, "Di", "Ed"), creator=Creator.STARTER)
     world.reply(world.last("Di"), "join")
     world.command(own_lobby, NAME, "set", "name Xanthe")
-    lobby = world.start(names=("Fay", "Gus"), asker=Creator.STARTER)
+    lobby = world.start(names=("Fay", "Gus"), creator=Creator.STARTER)
     world.command(lobby, "Fay", "invite", f"{NAME} <{ADDRESS}>")
 
     elsewhere = world.start(names=("Hal", "Ivy"))
@@ -120,7 +120,7 @@ def test_an_earlier_address_goes_too(world, host):
 def test_no_hash_of_an_erased_address_is_left(world, host):
     world.start(names=("Ada", NAME))
     for starter in ("Ada", "Bo"):  # a friend's invitations are counted apart from a stranger's
-        world.start(names=(starter, NAME), asker=Creator.STARTER)
+        world.start(names=(starter, NAME), creator=Creator.STARTER)
     hashes = [mailbox_key(world.player(NAME), friend) for friend in (None, world.player("Ada").id)]
     assert all(each in dump(world.site.store) for each in hashes)
     host("player", "erase", ADDRESS, "--yes")

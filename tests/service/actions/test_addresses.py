@@ -31,7 +31,7 @@ def move_house(world):
 
 def test_stop_is_honoured_at_once_and_holds_until_back(world, match, turn):
     assert not world.reply(turn, "STOP")
-    world.start(names=("Cy", "Ada"), asker=Creator.STARTER)
+    world.start(names=("Cy", "Ada"), creator=Creator.STARTER)
     assert who_got_what(world.reply(turn, OPENING)) == ["bo turn"]
     world.move(match)
     world.wait(days=2)

@@ -58,7 +58,7 @@ def test_only_open_turns_are_sent_again_and_every_clock_starts_afresh(world, mov
     world.move(playing, "Cy")
     over = world.start(names=("Di", "Ed"))
     world.command(over, "Di", "resign")
-    lobby = world.start(names=("Fay", "Gus"), asker=Creator.STARTER)
+    lobby = world.start(names=("Fay", "Gus"), creator=Creator.STARTER)
     world.wait(days=2)
     after = moved()
     assert sent(after) == [("ada", "turn"), ("bo", "turn")]

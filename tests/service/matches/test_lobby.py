@@ -14,15 +14,15 @@ from tests.support.world import Ruling, World, who_got_what
 ADA, BO, CY = (Guest(name, f"{name.lower()}@example.org") for name in ("Ada", "Bo", "Cy"))
 
 
-def opened(world, plan, asker=Creator.ANYONE):
+def opened(world, plan, creator=Creator.ANYONE):
     with transaction(world.site) as tx:
-        match = create_match(tx, plan, asker).row.id
+        match = create_match(tx, plan, creator).row.id
     world.run()
     return match
 
 
 def invited(world, names=("Ada", "Bo", "Cy"), **plan):
-    return world.start(names=names, asker=Creator.STARTER, **plan)
+    return world.start(names=names, creator=Creator.STARTER, **plan)
 
 
 def says(world, name, text):
@@ -43,7 +43,7 @@ def finished(world, *names, **plan):
 
 
 def test_the_starter_confirms_before_any_friend_is_mailed(world):
-    match = world.start(names=("Ada", "Bo", "Cy"), asker=Creator.ANYONE)
+    match = world.start(names=("Ada", "Bo", "Cy"), creator=Creator.ANYONE)
     assert who_got_what(world.mails) == ["ada invitation"]
     assert says(world, "Ada", "start")[0].rule == "join-first"
     assert says(world, "Ada", "invite di@example.org")[0].rule == "join-first"
@@ -63,7 +63,7 @@ def test_the_match_starts_when_all_have_joined(world):
 
 
 def test_an_unconfirmed_match_lapses_and_no_friend_ever_hears_of_it(world):
-    match = world.start(asker=Creator.ANYONE)
+    match = world.start(creator=Creator.ANYONE)
     world.wait(days=60)
     assert who_got_what(world.mails) == ["ada invitation", "ada reminder"]
     assert world.match(match).status == Status.CANCELLED

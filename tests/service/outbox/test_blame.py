@@ -154,7 +154,7 @@ def test_a_refused_player_gains_no_time_once_other_mail_goes(world, sink):
 
 def test_an_invitation_does_not_lapse_while_the_quota_is_spent(world, sink):
     sink.refuse(QUOTA)
-    match = world.start(asker=Creator.HOST)
+    match = world.start(creator=Creator.HOST)
     with world.site.store.write() as session:  # Shortens the week that an invitation lasts.
         session.exec(update(Seat).values(extra_seconds=-7 * 86400 + 600, due_at=world.now))
     world.wait(hours=1)

@@ -13,15 +13,15 @@ from service.text.names import name_from
 from tests.support.world import sqlite_only, who_got_what
 
 
-def opened(world, *guests, asker=Creator.STARTER):
+def opened(world, *guests, creator=Creator.STARTER):
     with transaction(world.site) as tx:
-        match = create_match(tx, MatchPlan("ghoul", guests), asker).row.id
+        match = create_match(tx, MatchPlan("ghoul", guests), creator).row.id
     world.run()
     return match
 
 
 def invite(world, starter, guest):
-    return world.start(names=(starter, guest), asker=Creator.STARTER)
+    return world.start(names=(starter, guest), creator=Creator.STARTER)
 
 
 def has_played_bo(world):
@@ -37,7 +37,7 @@ def test_mail_that_is_never_taken_up_stops_whatever_caused_it(world):
         invite(world, f"eve{day}", "Ada")
         mail_sign_in_link(world.site, "ada@example.org")
         with suppress(Refusal):
-            world.start(names=("Ada",), bots=1, asker=Creator.ANYONE)
+            world.start(names=("Ada",), bots=1, creator=Creator.ANYONE)
         own = opened(world, Guest("Eve"), Guest(bot=True))
         world.command(own, "Eve", "set", "address ada@example.org")
         world.skip_to(world.now + timedelta(days=1))

@@ -242,7 +242,7 @@ def test_an_address_that_never_answered_gets_three_mails_a_month_from_anyone(wor
 
 def test_the_host_is_never_rationed(sqlite_world):
     for _ in range(5):
-        sqlite_world.start(asker=Creator.HOST)
+        sqlite_world.start(creator=Creator.HOST)
     assert len(sqlite_world.inbox("Bo", "invitation")) == 5
 
 

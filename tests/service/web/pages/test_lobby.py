@@ -21,7 +21,7 @@ def names(world):
 
 
 def test_the_starter_invites_and_goes_on_with_those_who_have_joined(world, visitor):
-    match = world.start(asker=Creator.STARTER)
+    match = world.start(creator=Creator.STARTER)
     visitor.seat(match, "Bo").command("decline")
     ada = visitor.seat(match, "Ada")
     assert not ada.all('[value="start"]')
@@ -35,7 +35,7 @@ def test_the_starter_invites_and_goes_on_with_those_who_have_joined(world, visit
 
 
 def test_a_match_that_is_called_off_says_so(world, visitor):
-    match = world.start(asker=Creator.STARTER)
+    match = world.start(creator=Creator.STARTER)
     visitor.seat(match, "Ada").command("decline")
     assert "called off" in visitor.seat(match, "Bo").text("#lobby")
     assert visitor.get(f"/m/{match}/replay").path == f"/m/{match}"
