@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from service.inbox.incoming_mail import BounceCause
 from service.mail.parse.body import Body
+from service.mail.parse.characters import clean_line
 from service.mail.parse.headers import header_text
 from service.mail.parse.html_text import html_lines
 from service.mail.parse.message import Part, parse_message
@@ -50,12 +52,18 @@ _PERMANENT = re.compile(
 
 @dataclass(frozen=True)
 class Bounce:
-    hard: bool
-    """The address itself is dead."""
+    cause: BounceCause | None
+    """`None` if the mail is only delayed."""
+    reason: str
+    """The server's words, as one short line."""
     recipients: tuple[str, ...]
     """In lower case. If the bounce is hard, only the addresses for which it is."""
     mentions: tuple[str, ...]
     """Every address and Message-ID in the notice and the returned headers, in lower case."""
+
+    @property
+    def hard(self) -> bool:
+        return self.cause is BounceCause.ADDRESS
 
 
 def read_bounce(raw: bytes) -> Bounce | None:
@@ -78,7 +86,9 @@ def read_bounce(raw: bytes) -> Bounce | None:
     own = [header_text(message, name) for name in ("to", "in-reply-to", "references")]
     everything = "\n".join([*own, text, body.delivery_status, body.returned_headers])
     mentions = _addresses(everything) + _ID.findall(everything.lower())
-    return Bounce(hard, _distinct(recipients), _distinct(mentions))
+    is_delay = {each.lower() for each in _ACTION.findall(body.delivery_status)} == {"delayed"}
+    cause = BounceCause.ADDRESS if hard else None if is_delay else BounceCause.OTHER
+    return Bounce(cause, clean_line(notice)[:200], _distinct(recipients), _distinct(mentions))
 
 
 def _is_prose_notice(message: Part) -> bool:

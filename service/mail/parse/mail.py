@@ -1,16 +1,17 @@
 """Reads who wrote a mail, to whom and in answer to what."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from functools import partial
 
-from service.inbox.incoming_mail import IncomingMail
+from service.inbox.incoming_mail import IncomingMail, Unreadable
 from service.mail.envelope import Envelope
 from service.mail.parse.characters import clean_line, fold_full_width
 from service.mail.parse.headers import header_addresses, header_text
 from service.mail.parse.message import Part, parse_message
-from service.mail.parse.new_text import read_new_text
+from service.mail.parse.new_text import read_doubtful_text, read_new_text
+from service.mail.parse.removed_parts import unreadable_part
 from service.mail.parse.robots import is_robot
 
 _DELIVERED_TO = (
@@ -35,6 +36,7 @@ def parse_mail(raw: bytes, envelope: Envelope) -> IncomingMail:
     delivered = [each for name in _DELIVERED_TO for each in header_addresses(message, name)]
     recipients = [clean_line(address).strip("<>").lower() for address in envelope.recipients]
     recipients += [each.address for each in delivered + copied]
+    date, utc_offset = _date(header_text(message, "date"))
     return IncomingMail(
         sender=sender,
         sender_name=sender_name,
@@ -43,11 +45,20 @@ def parse_mail(raw: bytes, envelope: Envelope) -> IncomingMail:
         subject=fold_full_width(header_text(message, "subject")),
         message_id=next(iter(_ids(header_text(message, "message-id"))), None),
         in_reply_to=_ids(header_text(message, "in-reply-to")),
-        date=_date(header_text(message, "date")),
+        date=date,
         language=_language(message),
         robot=is_robot(message, envelope.sender),
         parts=partial(read_new_text, raw),
+        doubtful=partial(read_doubtful_text, raw),
+        unreadable=partial(_unreadable, raw),
+        utc_offset=utc_offset,
     )
+
+
+def _unreadable(raw: bytes) -> Unreadable | None:
+    """Outlook mostly sends the text beside `winmail.dat` too, and then nothing is locked away."""
+    kind = unreadable_part(parse_message(raw))
+    return None if kind == "winmail" and any(read_new_text(raw)) else kind
 
 
 def _ids(text: str) -> tuple[str, ...]:
@@ -56,12 +67,12 @@ def _ids(text: str) -> tuple[str, ...]:
     return tuple(filter(None, (each.replace(" ", "") for each in found)))
 
 
-def _date(value: str) -> datetime | None:
+def _date(value: str) -> tuple[datetime | None, timedelta | None]:
     try:
         date = parsedate_to_datetime(value)
-        return (date if date.tzinfo else date.replace(tzinfo=UTC)).astimezone(UTC)
+        return (date if date.tzinfo else date.replace(tzinfo=UTC)).astimezone(UTC), date.utcoffset()
     except (ValueError, OverflowError, IndexError):
-        return None
+        return None, None
 
 
 def _language(message: Part) -> str | None:

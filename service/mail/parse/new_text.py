@@ -32,6 +32,13 @@ def read_new_text(raw: bytes) -> Iterator[list[str]]:
         yield _cross_checked(reply.html, reply.plain)
 
 
+def read_doubtful_text(raw: bytes) -> list[str]:
+    """The lines below an attribution that have no quote marks."""
+    reply = _Reply(Body(parse_message(raw)))
+    lines = reply.plain if reply.body.plain else reply.html
+    return _paragraphs(text if role is Role.HISTORY else "" for text, role in lines)
+
+
 class _Reply:
     def __init__(self, body: Body) -> None:
         self.body = body

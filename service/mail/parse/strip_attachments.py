@@ -7,6 +7,7 @@ from contextlib import nullcontext
 
 from service.mail.parse.body import MAX_TEXT_BYTES, Body, is_attachment
 from service.mail.parse.message import Part, parse_message
+from service.mail.parse.removed_parts import note_removed_parts
 from service.mail.parse.robots import is_delivery_notice, report_type
 
 # Base64 has no underscore, so no body can hold this. The rewritten body is part of the fingerprint
@@ -40,6 +41,7 @@ def _stripped(raw: bytes) -> bytes:
     body = Body(root)
     is_notice = bool(body.delivery_status) or is_delivery_notice(root)
     parts, container = _kept_parts(body, is_notice), _container(root, is_notice)
+    note_removed_parts(root)
     for name in _REWRITTEN:
         del root[name]
     root["MIME-Version"], root["Content-Type"] = "1.0", f'{container}; boundary="{_BOUNDARY}"'

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -38,6 +38,7 @@ def test_every_header_that_is_read():
         language="ja-JP",
         robot=False,
         parts=list,
+        utc_offset=timedelta(hours=9),
     )
 
 
