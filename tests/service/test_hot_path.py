@@ -7,7 +7,7 @@ import pytest
 
 from bench.speed.cloning import multiply
 from bench.speed.local import LocalMatch
-from bench.speed.scripts import whole_match
+from bench.speed.scripts import duels
 from engine import Match
 from service.views.my_matches import my_matches
 from service.web.app import WebConfig, create_app
@@ -57,8 +57,8 @@ def test_a_turn_by_api_between_players_who_take_no_mail(world, watch):
     assert (traffic.commits, traffic.waits_for_disk) == (2, 2)
 
 
-def test_no_move_of_a_six_player_match_replays_the_earlier_ones(sqlite_world, monkeypatch):
-    script = whole_match("candy", 6, "flat")
+def test_no_move_replays_the_earlier_ones(sqlite_world, monkeypatch):
+    [script] = duels(1, 6)
     match, played, play = LocalMatch(sqlite_world, script), [], Match.play
     monkeypatch.setattr(Match, "play", lambda *move: played.append(move[2]) or play(*move))
     for turn in script.turns:

@@ -82,7 +82,8 @@ class Mail:
     @cached_property
     def _header(self):
         """The default policy parses a header afresh at every look, and the tests look often."""
-        return cache(self.message.get)
+        heading = self.raw.partition(b"\r\n\r\n")[0]
+        return cache(message_from_bytes(heading, policy=policy.default).get)
 
     def __getitem__(self, header):
         return self._header(header)

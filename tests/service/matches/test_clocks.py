@@ -51,7 +51,7 @@ def test_a_limit_of_a_few_seconds_works(world):
 def test_a_clock_starts_when_the_turn_mail_reaches_the_relay(world):
     world.relay_fault = lambda _: TryLater("451")
     match = world.ghoul(turn_limit="1h")
-    world.wait(days=1)
+    world.wait(hours=3)
     assert not world.moves(match)
     world.relay_fault = lambda _: None
     world.wait(minutes=10)

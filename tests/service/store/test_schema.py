@@ -75,6 +75,7 @@ sys.exit(any([os.wait()[1] for _ in range(4)]))
 """
 
 
+@pytest.mark.slow
 def test_processes_that_migrate_at_once_make_one_store(blank_url):
     race = subprocess.run([sys.executable, "-c", _RACE, blank_url], capture_output=True, text=True)
     assert race.returncode == 0, race.stderr

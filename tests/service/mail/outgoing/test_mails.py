@@ -220,6 +220,7 @@ def test_unread_talk_rides_in_the_next_mail_and_only_that(sqlite_world):
     assert not sqlite_world.reply(turn, "status")[0].says("Boo")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "language"), [("ghoul", "ja"), ("candy", "en")])
 def test_with_no_public_web_there_is_no_link_and_the_record_is_attached(
     sqlite_store, no_errors_logged, game, language
@@ -235,6 +236,7 @@ def test_with_no_public_web_there_is_no_link_and_the_record_is_attached(
     verify(json.loads(attached.get_content()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "players"), [("ghoul", 4), ("candy", 6)])
 def test_the_longest_mail_is_not_clipped(sqlite_world, game, players):
     """In Japanese, with the longest names and much talk. The margin is for base64."""

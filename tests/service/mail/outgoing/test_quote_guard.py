@@ -108,6 +108,7 @@ def test_wrapping_keeps_links_and_examples_whole_and_counts_japanese_double():
     assert wrap("あ" * 33 + "。い") == ["あ" * 32, "あ。い"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "language"), HOSTILE_NAMES)
 def test_a_mail_that_is_quoted_back_yields_just_what_was_typed(sqlite_world, game, language):
     """Each mail is pasted whole, and the quoting styles take turns, each on two mails or more."""

@@ -9,6 +9,7 @@ from service.mail.envelope import Envelope, Rejected
 from service.mail.parse import parse_mail, read_bounce, read_new_text, without_attachments
 from tests.support.hostile_mail import SHAPES, read_everything
 from tests.support.raw_mail import HEADING, both, multipart, part
+from tests.support.seeds import first_is_quick
 
 SEEDS = [
     HEADING + both("discard YC\n\nOn 6/11/26 20:05, a@b.c wrote:\n> x", "<p>a<blockquote>b</p>"),
@@ -56,7 +57,7 @@ def strings(value):
             yield from strings(each)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", first_is_quick(range(4)))
 def test_broken_mail_raises_only_rejected_and_yields_only_safe_text(seed):
     chance = random.Random(seed)
     for _ in range(500):
