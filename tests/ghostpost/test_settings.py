@@ -91,6 +91,7 @@ def test_a_bad_setting_is_named_and_no_password_is_shown(settings_of, name, valu
     assert "hunter2" not in str(bad.value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["http", "smtp_in", "data", "address"])
 def test_a_start_that_cannot_work_stops_with_one_line(tmp_path, setting):
     (tmp_path / "file").touch()

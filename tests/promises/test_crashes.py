@@ -148,6 +148,7 @@ def died_before_noting_a_send(steps, fatal):
     return fatal is not None and len(since) < len(steps) and not is_noted
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", [by_mail, by_api])
 def test_a_crash_at_any_step_loses_and_repeats_nothing(store, way):
     world = Mortal(store)

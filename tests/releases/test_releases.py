@@ -30,9 +30,10 @@ def release(request):
     return request.param
 
 
-@pytest.fixture(params=["opened on SQLite", "restored into PostgreSQL"])
+@pytest.fixture(params=["sqlite", "postgresql"])
 def old_store(request, release, tmp_path):
-    if "SQLite" in request.param:
+    """The release's own file on SQLite, and its backup on PostgreSQL."""
+    if request.param == "sqlite":
         store = Store(f"sqlite:///{unpacked(release / 'store.sqlite3.gz', tmp_path)}")
         migrate(store)
     else:

@@ -28,7 +28,7 @@ def broken(*_):
             "service.inbox.rulings.route_mail",
             r"(inbox:\d+) +a mail from ada@example.org .* ZeroDivision",
         ),
-        ("service.jobs.alarms._choose_move", r"(seat:\d+) +the clock or bot of Wisp"),
+        ("engine.Match.bot_move", r"(seat:\d+) +the clock or bot of Wisp"),
         (
             "service.mail.outgoing.send.compose",
             r"(outbox:\d+) +turn to ada@example.org .* ZeroDivision",

@@ -4,6 +4,8 @@ import re
 import smtplib
 from contextlib import contextmanager
 
+import pytest
+
 from service.mail.incoming.connect import listener_for
 from service.runtime import downtime
 from tests.support.dovecot import Dovecot
@@ -100,6 +102,7 @@ def round_trip(site, relay):
     return said
 
 
+@pytest.mark.slow
 def test_a_round_trip_through_the_listener_gets_no_answer(tmp_path):
     with SmtpSink() as relay, Served(tmp_path, relay_url=relay.url) as site:
 
@@ -111,6 +114,7 @@ def test_a_round_trip_through_the_listener_gets_no_answer(tmp_path):
         round_trip(site, relay)
 
 
+@pytest.mark.slow
 def test_a_round_trip_through_a_mailbox_gets_no_answer(tmp_path):
     with Dovecot() as box, SmtpSink(on_mail=lambda mail: box.deliver("play", mail.raw)) as relay:
         settings = {"imap_url": box.url("play", "imap"), "plus_addressing": "false"}

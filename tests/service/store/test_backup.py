@@ -9,6 +9,7 @@ from service.mail.mailroom import Mailroom
 from service.store import Player, backup, schema
 from service.store.backup import BackupError, back_up
 from tests.support.host import contents
+from tests.support.wiretap import tapped
 from tests.support.world import MONDAY_NOON, World
 
 
@@ -51,30 +52,29 @@ def test_a_missing_ruling_stays_an_sql_null(world, blank, tmp_path):
         assert session.scalar(text("SELECT count(*) FROM inbox WHERE remarks IS NULL")) == 1
 
 
-def test_what_is_written_during_a_backup_is_wholly_left_out(world, blank, tmp_path, monkeypatch):
-    match = world.start()
-    before, lines_of = contents(world.site.store), backup._lines_of
+def test_what_is_written_during_a_backup_is_wholly_left_out(world, blank, tmp_path):
+    unmoved = [world.start()]
+    before = contents(world.site.store)
 
-    def move_midway(connection, table):
-        if table.name == "seat":
-            world.move(match)
-        return lines_of(connection, table)
+    def move_midway(sql, _values):
+        if "FROM seat" in sql and unmoved:
+            world.move(unmoved.pop())
 
-    monkeypatch.setattr(backup, "_lines_of", move_midway)
-    back_up(world.site.store, tmp_path / "site.gz", world.now)
+    with tapped(world.site.store, move_midway):
+        back_up(world.site.store, tmp_path / "site.gz", world.now)
     restore(blank, tmp_path / "site.gz")
     assert contents(blank) == before != contents(world.site.store)
 
 
-def test_a_backup_that_fails_leaves_the_last_one(sqlite_store, file, monkeypatch):
+def test_a_backup_that_fails_leaves_the_last_one(sqlite_store, file):
     last = file.read_bytes()
     assert file.stat().st_mode & 0o777 == 0o600
 
-    def disk_full(*_):
-        raise OSError("No space left on device")
+    def disk_full(sql, _values):
+        if "FROM seat" in sql:
+            raise OSError("No space left on device")
 
-    monkeypatch.setattr(backup, "_lines_of", disk_full)
-    with pytest.raises(OSError, match="No space"):
+    with tapped(sqlite_store, disk_full), pytest.raises(OSError, match="No space"):
         back_up(sqlite_store, file, MONDAY_NOON)
     assert file.read_bytes() == last
     assert not list(file.parent.glob(".*"))
