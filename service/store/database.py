@@ -96,7 +96,12 @@ def _sqlite(url: URL) -> Engine:
 def _postgresql(url: URL) -> Engine:
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
-        connect_args={"connect_timeout": 5, "tcp_user_timeout": _LOCK_TIMEOUT_SECONDS * 1000},
+        connect_args={
+            "connect_timeout": 5,
+            "tcp_user_timeout": _LOCK_TIMEOUT_SECONDS * 1000,
+            # Behind PgBouncer, the next transaction may get a server that has prepared nothing.
+            "prepare_threshold": None,
+        },
         pool_size=_KEPT_CONNECTIONS,
         max_overflow=0,
         pool_use_lifo=True,
