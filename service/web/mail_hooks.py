@@ -1,7 +1,7 @@
 """Takes mail in by POST: raw, or as Mailgun, Postmark and SendGrid send it.
 
-A provider stops retrying only on the status that it documents for that. Everything that the host
-can fix (a wrong secret, a missing option, a store outage) gets another status, so no mail is lost.
+Providers differ in the statuses after which they post again. Everything that the host can fix (a
+wrong secret, a missing option, a store outage) gets such a status, so no mail is lost.
 """
 
 import hmac
@@ -45,6 +45,7 @@ class _Hook:
     max_body: int
     never_retry: int
     too_large: int
+    retries_only_5xx: bool = False
 
 
 def inbound_hooks(receive: Receive, secret: str) -> Blueprint:
@@ -56,7 +57,9 @@ def inbound_hooks(receive: Receive, secret: str) -> Blueprint:
         "mailgun": mailgun,
         "mailgun/mime": mailgun,  # Mailgun posts the raw message only to a URL that ends so.
         "postmark": _Hook(_postmark, MAX_HOOK_BYTES, never_retry=403, too_large=403),
-        "sendgrid": _Hook(_sendgrid, MAX_FORM_BYTES, never_retry=200, too_large=200),
+        "sendgrid": _Hook(
+            _sendgrid, MAX_FORM_BYTES, never_retry=200, too_large=200, retries_only_5xx=True
+        ),
     }
     blueprint = Blueprint("inbound", __name__, url_prefix="/inbound")
     for path, hook in hooks.items():
@@ -73,12 +76,16 @@ def _handle(hook: _Hook, receive: Receive, secret: bytes) -> ResponseReturnValue
             raise RequestEntityTooLarge
         receive(raw, envelope)
     except Unauthorized as error:
+        # A client that has given no password may be waiting to be asked for it.
+        if hook.retries_only_5xx and request.authorization:
+            log.warning("%s was given a wrong secret", request.path)
+            return {"error": error.description}, 503
         return {"error": error.description}, 401, {"WWW-Authenticate": 'Basic realm="inbound"'}
     except RequestEntityTooLarge:
         return {"error": f"{TOO_LARGE}."}, hook.too_large
     except HTTPException as error:
         log.warning("%s could not be read: %s", request.path, error.description)
-        return {"error": error.description}, 400
+        return {"error": error.description}, 503 if hook.retries_only_5xx else 400
     except Rejected as rejection:
         return {"error": rejection.reason}, hook.never_retry
     except Exception as error:

@@ -105,11 +105,22 @@ def test_a_form_is_read_alike_wherever_a_chunk_ends(site):
 
 @pytest.mark.parametrize("auth", [None, (SECRET, ""), ("anyone", "wröng")])
 @pytest.mark.parametrize("path", ["raw", "postmark", "sendgrid"])
-def test_a_stranger_is_challenged_before_the_body_is_read(site, path, auth):
+def test_a_stranger_is_turned_away_before_the_body_is_read(site, path, auth):
     body = io.BytesIO(MAIL)
     response = site.post(f"/inbound/{path}", input_stream=body, auth=auth)
-    assert (response.status_code, body.tell(), site.got) == (401, 0, [])
-    assert response.www_authenticate.type == "basic"
+    assert (body.tell(), site.got) == (0, [])
+    if path == "sendgrid" and auth:
+        assert response.status_code == 503
+    else:
+        assert (response.status_code, response.www_authenticate.type) == (401, "basic")
+
+
+@pytest.mark.parametrize(
+    "fault", [{"auth": ("anyone", "the old secret")}, multipart({"text": "raw MIME is off"})]
+)
+def test_sendgrid_is_asked_to_repeat_whatever_the_host_can_mend(site, fault, caplog):
+    assert site.post(**sendgrid(MAIL) | fault).status_code == 503
+    assert "/inbound/sendgrid" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -181,7 +192,7 @@ def test_an_outage_asks_for_a_retry_and_leaks_nothing(site, hook, caplog):
 )
 def test_a_malformed_post_is_told_what_is_wrong(site, path, body, cause):
     response = site.post(f"/inbound/{path}", auth=AUTH, **body)
-    assert (response.status_code, site.got) == (400, [])
+    assert (response.status_code, site.got) == (503 if path == "sendgrid" else 400, [])
     assert cause in response.json["error"]
 
 
