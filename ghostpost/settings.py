@@ -127,6 +127,7 @@ class Settings(BaseSettings):
     relay_url: Annotated[str, _passing(parse_relay_url)] | None = None
     imap_url: Annotated[str, _passing(parse_mailbox_url)] | None = None
     mails_per_hour: int | None = Field(default=None, gt=0)
+    mails_per_day: int | None = Field(default=None, gt=0)
     starters: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
     keep_raw_mail: Annotated[timedelta, BeforeValidator(_duration)] = Config.keep_raw_mail
     database_url: Annotated[str, _passing(_check_database_url)] | None = None
@@ -161,6 +162,7 @@ class Settings(BaseSettings):
             plus_addressing=self.plus_addressing,
             starters=self.starters,
             mails_per_hour=self.mails_per_hour,
+            mails_per_day=self.mails_per_day,
             keep_raw_mail=self.keep_raw_mail,
             has_mailbox=self.imap_url is not None,
         )

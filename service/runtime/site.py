@@ -46,6 +46,7 @@ class Config:
     # Addresses and domains that may start matches. Empty means anyone.
     starters: tuple[str, ...] = ()
     mails_per_hour: int | None = None
+    mails_per_day: int | None = None
     keep_raw_mail: timedelta = timedelta(days=30)
     has_mailbox: bool = False
 

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from service.commands import read_command
 from service.inbox import queue as inbox
-from service.inbox.incoming_mail import IncomingMail
+from service.inbox.incoming_mail import BounceCause, IncomingMail
 from service.mail.addressing import answered_nonce, is_ours, nonces_in
 from service.mail.envelope import Envelope
 from service.mail.parse import parse_mail, read_bounce, without_attachments
@@ -29,7 +29,12 @@ def is_for_us(site: Site, raw: bytes) -> bool:
     is_reply = answered_nonce(site, mail) is not None
     if mail.robot:
         # Our own mail to the mailbox's owner has a token too, and must stay unread for them.
-        return is_probe(site, mail) or bool(mail.bounced_nonces) or (is_reply and mail.unsubscribes)
+        return (
+            is_probe(site, mail)
+            or bool(mail.bounced_nonces)
+            or mail.bounce_cause is BounceCause.LIMIT
+            or (is_reply and mail.unsubscribes)
+        )
     if is_reply:
         return True
     lines = [mail.subject, *(line for part in mail.parts() for line in part)]
@@ -40,9 +45,14 @@ def is_for_us(site: Site, raw: bytes) -> bool:
 def read_mail(site: Site, raw: bytes, null_sender: bool) -> IncomingMail:
     """Parses a stored mail, and adds what depends on this site's address and tokens."""
     mail = parse_mail(raw, Envelope(sender="" if null_sender else None))
-    if mail.robot and (bounce := read_bounce(raw)) and bounce.hard:
-        nonces = nonces_in(site, bounce.mentions)[:_MAX_BOUNCED]
-        mail = replace(mail, bounced_nonces=nonces, bounced_addresses=bounce.recipients)
+    if mail.robot and (bounce := read_bounce(raw)) and bounce.cause:
+        mail = replace(
+            mail,
+            bounce_cause=bounce.cause,
+            bounce_reason=bounce.reason,
+            bounced_nonces=nonces_in(site, bounce.mentions)[:_MAX_BOUNCED],
+            bounced_addresses=bounce.recipients,
+        )
     others = tuple(each for each in mail.copied if not is_ours(site.config, each.address))
     return replace(mail, copied=others)
 
