@@ -8,6 +8,7 @@ from engine.errors import BadDeck, BadRecord, BadSetup, IllegalMove, Refusal, Un
 from engine.game import Choice, Event, Game, Json, Prompt, Setup, Step
 from engine.match import Match
 from engine.options import Option
+from engine.phrasebook import Guess, Phrasebook, Term
 from engine.record import replay, verify
 from engine.registry import GAMES
 from engine.selfplay import selfplay
@@ -20,14 +21,17 @@ __all__ = [
     "Choice",
     "Event",
     "Game",
+    "Guess",
     "IllegalMove",
     "Json",
     "Match",
     "Option",
+    "Phrasebook",
     "Prompt",
     "Refusal",
     "Setup",
     "Step",
+    "Term",
     "UnreadableMove",
     "commitment",
     "replay",

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from engine.errors import BadDeck, BadSetup
 from engine.options import Option, settle
+from engine.phrasebook import Phrasebook
 
 State = TypeVar("State")
 Move = TypeVar("Move")
@@ -156,6 +157,13 @@ class Game(ABC, Generic[State, Move]):
     def hints(self, state: State, seat: int, draft: str) -> Json:
         """How a half-written move can go on, for a page on which moves are tapped together."""
         return {}
+
+    def phrasebook(self, state: State, seat: int) -> Phrasebook:
+        """How a seat with an open prompt may put its move in ordinary words.
+
+        Like a view, it must hold nothing that the seat may not know.
+        """
+        return Phrasebook()
 
     @classmethod
     def standard_deck(cls) -> str | None:

@@ -21,6 +21,7 @@ from engine.candy.notation import (
     read_move,
     targets_among,
 )
+from engine.candy.phrasebook import phrasebook
 from engine.candy.scoring import breakdown
 from engine.candy.state import State
 from engine.candy.street import Street
@@ -30,6 +31,7 @@ from engine.candy.words import Lexicon
 from engine.errors import UnreadableMove
 from engine.game import Choice, Game, Json, Prompt, Setup, Step
 from engine.options import Option
+from engine.phrasebook import Phrasebook
 
 
 class Candy(Game[State, Move]):
@@ -103,6 +105,9 @@ class Candy(Game[State, Move]):
         except UnreadableMove:
             move = None
         return hints(self._referee(state, seat), move)
+
+    def phrasebook(self, state: State, seat: int) -> Phrasebook:
+        return phrasebook(self._referee(state, seat))
 
     @classmethod
     def standard_deck(cls) -> str:

@@ -51,13 +51,13 @@ class Choose:
 
 Move = Keep | Seal | Haunt | Choose
 
-_VERB_NAMES = {
+VERB_NAMES = {
     "keep": ("keep", "キープ", "残す", "のこす"),
     "ghost": ("ghost", "ghosts", "ゴースト", "おばけ", "オバケ", "お化け"),
     "haunt": ("haunt", "おどかす", "脅かす", "驚かす", "とりつく", "取りつく", "取り憑く"),
     "choose": ("choose", "選ぶ", "えらぶ", "選択"),
 }
-_TREAT_NAMES = {
+TREAT_NAMES = {
     "corn": ("candy corn", "コーン", "キャンディコーン", "キャンディーコーン"),
     "licorice": ("liquorice", "リコリス"),
     "peppermint": ("peppermints", "mint", "ペパーミント", "ミント", "ハッカ"),
@@ -66,10 +66,10 @@ _TREAT_NAMES = {
     "chocolate": ("chocolates", "チョコレート", "チョコ"),
     "junk": ("ガラクタ", "ハズレ"),
 }
-_BEST_NAMES = (BEST, "ベスト", "おまかせ", "お任せ")
+BEST_NAMES = (BEST, "ベスト", "おまかせ", "お任せ")
 _JOINERS = ("and", "or", "then", "と")
 
-VERBS = tuple(name for names in _VERB_NAMES.values() for name in names)
+VERBS = tuple(name for names in VERB_NAMES.values() for name in names)
 
 
 def treats_beginning(prefix: str) -> list[str]:
@@ -77,20 +77,20 @@ def treats_beginning(prefix: str) -> list[str]:
 
 
 def _treat_entries() -> Iterator[tuple[str, str]]:
-    for treat, names in _TREAT_NAMES.items():
+    for treat, names in TREAT_NAMES.items():
         yield from ((name, treat) for name in names)
         for length in range(1, len(treat) + 1):
             prefix = treat[:length]
             yield prefix, treat if treats_beginning(prefix) == [treat] else prefix
 
 
-_VERBS = Lexicon((name, verb) for verb, names in _VERB_NAMES.items() for name in names)
+_VERBS = Lexicon((name, verb) for verb, names in VERB_NAMES.items() for name in names)
 _TREATS = Lexicon(_treat_entries())
 
 
 def is_reserved(name: str) -> bool:
     """Whether a kid of this name would spoil the reading of plans."""
-    plain = {words_of(text) for text in _BEST_NAMES + _JOINERS}
+    plain = {words_of(text) for text in BEST_NAMES + _JOINERS}
     words = words_of(name)
     return words in plain or all(word.isdigit() or (word,) in plain for word in words)
 
@@ -98,7 +98,7 @@ def is_reserved(name: str) -> bool:
 @lru_cache(maxsize=32)
 def targets_among(names: tuple[tuple[str, str], ...]) -> Lexicon[Target]:
     """The words for a target, given each kid's two names."""
-    entries: list[tuple[str, Target]] = [(name, BEST) for name in _BEST_NAMES]
+    entries: list[tuple[str, Target]] = [(name, BEST) for name in BEST_NAMES]
     entries += [(name, Named(kid)) for kid, both in enumerate(names) for name in both if name]
     return Lexicon(entries)
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Generic, TypeVar
 
 Meaning = TypeVar("Meaning")
@@ -17,8 +18,19 @@ _WORD = re.compile(r"[0-9]+|[a-z]+|\S")
 
 def words_of(text: str) -> Words:
     """Ignores letter case, character width, light punctuation and the two kinds of kana."""
-    folded = unicodedata.normalize("NFKC", text).casefold().translate(_FOLD)
+    folded = _plain_forms(text).casefold().translate(_FOLD)
     return tuple(_WORD.findall(_SEPARATORS.sub(" ", folded)))
+
+
+def _plain_forms(text: str) -> str:
+    """NFKC, except that a footnote's `²` or a list's `⑦` does not become a digit."""
+    if text.isascii():
+        return text
+    runs = groupby(text, key=lambda character: unicodedata.category(character) == "No")
+    return "".join(
+        "".join(run) if is_mark else unicodedata.normalize("NFKC", "".join(run))
+        for is_mark, run in runs
+    )
 
 
 class Lexicon(Generic[Meaning]):

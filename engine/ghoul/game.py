@@ -14,11 +14,13 @@ from engine.ghoul.legality import checked_discard, checked_play
 from engine.ghoul.lines import Reading, longest_run
 from engine.ghoul.moves import discards, openings, plays
 from engine.ghoul.notation import Discard, Move, parse, write_discard
+from engine.ghoul.phrasebook import GhoulPhrasebook
 from engine.ghoul.scoring import scored
 from engine.ghoul.state import Ending, State
 from engine.ghoul.tiles import TILES, YELLOW
 from engine.ghoul.words import VERBS
 from engine.options import Option
+from engine.phrasebook import Phrasebook
 
 
 class Ghoul(Game[State, Move]):
@@ -120,3 +122,6 @@ class Ghoul(Game[State, Move]):
 
     def hints(self, state: State, seat: int, draft: str) -> Json:
         return hints(state, draft, self.reading)
+
+    def phrasebook(self, state: State, seat: int) -> Phrasebook:
+        return GhoulPhrasebook(state=state, reading=self.reading)

@@ -21,7 +21,7 @@ from engine.ghoul.grid import ACROSS, DOWN, Board, Cell, cell_named, name_of
 from engine.ghoul.tiles import HAND_SIZE, MINI, Tile, face, in_order
 from engine.ghoul.words import Kind, Word, words_of
 
-_STEPS = {"right": ACROSS, "left": -ACROSS, "down": DOWN, "up": -DOWN}
+STEPS = {"right": ACROSS, "left": -ACROSS, "down": DOWN, "up": -DOWN}
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def _play(tiles: tuple[Tile, ...], words: Sequence[Word]) -> Place | Run:
         cells_in_order, tiles_in_order = zip(*sorted(zip(cells, tiles, strict=True)), strict=True)
         return Place(tiles_in_order, cells_in_order)
     if re.fullmatch("t+cd", shape):
-        return Run(tiles, cells[0], _STEPS[words[-1].meaning])
+        return Run(tiles, cells[0], STEPS[words[-1].meaning])
     if re.fullmatch("t+", shape):
         return Run(tiles)
     if re.fullmatch("t+c", shape):

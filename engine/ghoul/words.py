@@ -14,21 +14,21 @@ def _meanings(**spellings: str) -> dict[str, str]:
 
 
 VERBS = _meanings(play="play place 置く おく", discard="discard 捨てる すてる")
-_COLOURS = _meanings(
+COLOUR_NAMES = _meanings(
     R="red 赤 あか",
     G="green 緑 みどり",
     B="blue 青 あお",
     P="purple 紫 むらさき",
     O="orange 橙 だいだい オレンジ",
 )
-_SYMBOLS = _meanings(
+SYMBOL_NAMES = _meanings(
     S="skull ドクロ どくろ 髑髏 ガイコツ がいこつ 骸骨",
     M="moon 月 つき 三日月",
     E="eye 目 目玉 めだま",
     C="cat 猫 ネコ ねこ",
     W="web cobweb クモの巣 くもの巣 蜘蛛の巣 巣",
 )
-_DIRECTIONS = _meanings(right="right across 右 横", down="down 下 縦", left="left 左", up="up 上")
+DIRECTIONS = _meanings(right="right across 右 横", down="down 下 縦", left="left 左", up="up 上")
 _MINIS = ("mini", "(mini)", "ミニ", "(ミニ)", "ミニ付き")
 _FILLERS = ("at", "on", "and", "を", "に", "へ", "と", "から", "向き", "方向")
 _LONGEST_QUOTE = 30
@@ -59,10 +59,11 @@ _WORD = re.compile(
     rf"""
     (?: (?P<verb>{_any_of(VERBS)})
       | (?P<cell>[a-z]{{1,2}}[0-9]{{1,3}})
-      | (?: (?P<colour>{_any_of(_COLOURS)}) 色?[のい]? [\s-]*+ (?P<symbol>{_any_of(_SYMBOLS)})
+      | (?: (?P<colour>{_any_of(COLOUR_NAMES)}) 色?[のい]? [\s-]*+
+            (?P<symbol>{_any_of(SYMBOL_NAMES)})
           | (?P<code>[{COLOURS.lower()}][{SYMBOLS.lower()}])
         ) (?P<plus>\+)?
-      | (?P<direction>{_any_of(_DIRECTIONS)})
+      | (?P<direction>{_any_of(DIRECTIONS)})
       | (?P<mini>{_any_of(_MINIS)})
       | {_any_of(_FILLERS)} | [,;、]
     )
@@ -91,8 +92,8 @@ def _word(found: re.Match[str]) -> Word:
     if found["cell"]:
         return Word(Kind.CELL, found["cell"].upper())
     if found["code"] or found["colour"]:
-        face = found["code"] or _COLOURS[found["colour"]] + _SYMBOLS[found["symbol"]]
+        face = found["code"] or COLOUR_NAMES[found["colour"]] + SYMBOL_NAMES[found["symbol"]]
         return Word(Kind.TILE, face.upper() + (MINI if found["plus"] else ""))
     if found["direction"]:
-        return Word(Kind.DIRECTION, _DIRECTIONS[found["direction"]])
+        return Word(Kind.DIRECTION, DIRECTIONS[found["direction"]])
     return Word(Kind.MINI if found["mini"] else Kind.FILLER)

@@ -1,8 +1,21 @@
 """What a player's words ask for: one line at a time, or a whole reply."""
 
+from service.commands.answers import LETTERS
 from service.commands.line import read_command
+from service.commands.reading import Context, read_reply
 from service.commands.reply import understand
 from service.commands.spellings import SETTINGS, SPELLINGS
 from service.commands.values import Command, NearMiss, Reply
 
-__all__ = ["SETTINGS", "SPELLINGS", "Command", "NearMiss", "Reply", "read_command", "understand"]
+__all__ = [
+    "LETTERS",
+    "SETTINGS",
+    "SPELLINGS",
+    "Command",
+    "Context",
+    "NearMiss",
+    "Reply",
+    "read_command",
+    "read_reply",
+    "understand",
+]

@@ -39,7 +39,7 @@ def unwrap(lines: Sequence[str], game: AnyGame | None) -> Iterator[slice]:
 def continues_sentence(line: str, previous: str) -> bool:
     """As the second line does in "... and I really do not want to" / "resign."."""
     is_open = not previous.endswith(_SENTENCE_ENDS)
-    return is_open and line[0].islower() and _was_full(previous, line)
+    return is_open and line[0].islower() and was_full(previous, line)
 
 
 def _lines_in_move(lines: Sequence[str], game: AnyGame) -> int:
@@ -58,7 +58,7 @@ def _lines_in_move(lines: Sequence[str], game: AnyGame) -> int:
     return taken
 
 
-def _was_full(previous: str, line: str) -> bool:
+def was_full(previous: str, line: str) -> bool:
     """Whether a mail program could have found no room for this line's first word."""
     needed = len(previous) + 1 + len(line.split()[0])
     return needed > _WRAP_COLUMNS.start and len(previous) < _WRAP_COLUMNS.stop
@@ -71,14 +71,14 @@ def _stands_alone(part: str, previous: str, head: str, game: AnyGame) -> bool:
         # One move may hold several verbs, so only a repeat of the first begins another.
         first_verb = game_verb(attempted_move(head, game) or "", game)
         return command.verb != "move" or game_verb(command.text, game) == first_verb
-    signs_off = _SIGN_OFF.fullmatch(part) and not _was_full(previous, part)
+    signs_off = _SIGN_OFF.fullmatch(part) and not was_full(previous, part)
     return bool(signs_off and read_command(head, game))
 
 
 def _is_garbled_rest(part: str, previous: str, head: str, game: AnyGame) -> bool:
     """Whether the part begins in the game's notation, where a move might well go on."""
     move = attempted_move(head, game)
-    if move is None or not (_was_full(previous, part) or part.isupper()):
+    if move is None or not (was_full(previous, part) or part.isupper()):
         return False
     so_far = game.parse(move) if is_move(move, game) else None
     words = strip_courtesies(part).split()

@@ -36,7 +36,7 @@ def understand(
         misses = [each for each in readings if isinstance(each, NearMiss)]
         if commands:
             has_move = any(command.verb == "move" for command in commands)
-            return Reply(_distinct(commands, game), None if has_move else likeliest(misses))
+            return Reply(distinct(commands, game), None if has_move else likeliest(misses))
         failed_moves += misses
         written += filter(None, lines)
     return Reply(miss=likeliest(failed_moves) or nearest_miss(written, game, is_legal))
@@ -44,7 +44,7 @@ def understand(
 
 def _read(lines: list[str], game: AnyGame | None, bare: str | None) -> Iterator[Command | NearMiss]:
     """Each command, and each line that fails to be a move."""
-    texts = _with_bare_verb(lines, bare)
+    texts = with_bare_verb(lines, bare)
     prose = ""
     for span in unwrap(texts, game):
         line, text = " ".join(lines[span]), " ".join(texts[span])
@@ -58,7 +58,7 @@ def _read(lines: list[str], game: AnyGame | None, bare: str | None) -> Iterator[
         prose = line
 
 
-def _with_bare_verb(lines: list[str], bare: str | None) -> list[str]:
+def with_bare_verb(lines: list[str], bare: str | None) -> list[str]:
     first = next((index for index, line in enumerate(lines) if line), None)
     if (
         not bare
@@ -69,7 +69,7 @@ def _with_bare_verb(lines: list[str], bare: str | None) -> list[str]:
     return [*lines[:first], f"{bare} {numbers.replace(',', '')}", *lines[first + 1 :]]
 
 
-def _distinct(commands: Sequence[Command], game: AnyGame | None) -> tuple[Command, ...]:
+def distinct(commands: Sequence[Command], game: AnyGame | None) -> tuple[Command, ...]:
     """In order and without repeats. Moves are the last to be cut, lest one of two be played."""
     kept: list[int] = []
     meanings: list[object] = []

@@ -31,7 +31,8 @@ _SAY_IDIOM = re.compile(
 )
 _NOTE_IDIOM = re.compile(r"that\b", re.IGNORECASE)
 _FOOTER = re.compile(
-    r"(?:this|the information in this) (?:e-?mail|message|communication)\b|(?:この|本)メール",
+    r"(?:this|the information in this) (?:e-?mail|message|communication)\b|(?:この|本)メール"
+    r"|.{0,200}\b(?:confidential|privileged|intended recipient|intended (?:only|solely))",
     re.IGNORECASE,
 )
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine import Refusal
+from engine import Choice, Refusal
 
 
 @dataclass(frozen=True)
@@ -25,5 +25,11 @@ class NearMiss:
 
 @dataclass(frozen=True)
 class Reply:
+    """A sure move is among the `commands`, and may yet be refused. A likely one is never there."""
+
     commands: tuple[Command, ...] = ()
     miss: NearMiss | None = None
+    likely: tuple[Choice, ...] = ()
+    """Legal moves to ask about, best first. To an invitation they are `join` or `decline`."""
+    prose: tuple[str, ...] = ()
+    """The sentences that are no move, command, greeting, sign-off or signature."""

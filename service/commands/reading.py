@@ -1,0 +1,225 @@
+"""Reading a reply as people write it: the one function that mail and the move box call."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from engine import Choice, Match, Phrasebook, Refusal
+from service.commands.answers import INVITATION, LETTERS, answers_to_question, asks_to_stop
+from service.commands.broken_lines import continues_sentence, unwrap, was_full
+from service.commands.framing import Line, is_courtesy, message_in
+from service.commands.line import AnyGame, read_command
+from service.commands.near_misses import likeliest, nearest_miss, unreadable_move
+from service.commands.our_words import OurWords
+from service.commands.reply import distinct, with_bare_verb
+from service.commands.sentences import Reader, Sentence, folded, tokens_of
+from service.commands.values import Command, NearMiss, Reply
+from service.commands.weighing import Verdict, weigh
+from service.commands.word_lists import OPEN_ENDINGS, Use
+from service.text.normalize import normalize
+
+_OPEN_ENDINGS = {word.strip() for word in OPEN_ENDINGS.split(",")}
+_SHORT_REMARK = 4
+_TO_AN_INVITATION = ("join", "decline")
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a reply answers."""
+
+    position: Match | None = None
+    seat: int | None = None
+    """Given only while the prompt that is answered is open. Without it a move needs notation."""
+    is_invited: bool = False
+    offered: Sequence[str] = ()
+    """The moves that we asked about for this prompt, in the order lettered."""
+    awaits_yes: bool = False
+    """Whether we asked something else that `yes` confirms."""
+    our_text: str = ""
+    """The mail that is answered."""
+    writer: str = ""
+    """The player's name, by which a signature is known."""
+
+
+def read_reply(parts: Iterable[Sequence[str]], context: Context) -> Reply:
+    """The first part that holds a command or a likely move, or else the first with any text.
+
+    Each part is the newly written lines, blank ones included, of one form of the message.
+    """
+    reading, fallback = _Reading(context), Reply()
+    for part in parts:
+        reply = reading.of([line.strip() if normalize(line) else "" for line in part])
+        if reply.commands or reply.likely:
+            return reply
+        fallback = fallback if fallback.miss else reply
+    return fallback
+
+
+class _Reading:
+    def __init__(self, context: Context) -> None:
+        self.context, self.ours = context, OurWords(context.our_text)
+        position, seat = context.position, context.seat
+        self.game: AnyGame | None = position.game if position else None
+        self.prompt = position.prompts.get(seat) if position and seat is not None else None
+
+    @cached_property
+    def reader(self) -> Reader:
+        if self.context.position and self.prompt:
+            position = self.context.position
+            return Reader(position.game.phrasebook(position.state, self.prompt.seat))
+        return Reader(INVITATION if self.context.is_invited else Phrasebook())
+
+    def of(self, written: list[str]) -> Reply:
+        written = self.ours.removed_from(written, self._may_be_typed)
+        commands, lines, misses = self._sort(written)
+        lines = list(self._rejoined(lines))
+        message = list(message_in(lines, self.reader, self.context.writer))
+        stops = [each for each in message if asks_to_stop(each.text) and not each.is_doubtful]
+        commands += [Command("stop", line=each.text) for each in stops[:1]]
+        message = [each for each in message if not asks_to_stop(each.text)]
+        verdict = self._verdict(lines, message)
+        if verdict.sure:
+            commands.append(self._command(verdict.sure, verdict.sentences))
+        used = {each.text for each in verdict.sentences}
+        prose = [each.text for each in message if each.text not in used and not is_courtesy(each)]
+        reply = Reply(distinct(commands, self.game), likely=verdict.likely, prose=tuple(prose))
+        if verdict.sure or verdict.likely:
+            return reply
+        return self._with_miss(reply, misses, [line for line in written if line])
+
+    def check(self, move: str) -> Choice | None:
+        if self.context.is_invited:
+            return Choice(move) if move in _TO_AN_INVITATION else None
+        if not (self.context.position and self.prompt):
+            return None
+        try:
+            return self.context.position.check(self.prompt.seat, move)
+        except Refusal:
+            return None
+
+    def _may_be_typed(self, lines: Sequence[str]) -> bool:
+        """An example that is copied by itself is the player's, and so is a short "no wait"."""
+        if read_command(" ".join(lines), self.game):
+            return True
+        sentence = self.reader.sentence(lines[0])
+        is_move = sentence.is_plain and sentence.names_piece
+        takes_back = sentence.has(Use.RETRACTION) and len(sentence.words) <= _SHORT_REMARK
+        return len(lines) == 1 and (is_move or takes_back)
+
+    def _sort(self, written: list[str]) -> tuple[list[Command], list[Line], list[NearMiss]]:
+        """The commands that need no weighing, the other lines, and the moves that do not parse."""
+        commands, lines, misses = [], [], []
+        texts = with_bare_verb(written, self.prompt.bare if self.prompt else None)
+        previous = ""
+        for span in unwrap(texts, self.game):
+            line, text = " ".join(written[span]), " ".join(texts[span])
+            command = read_command(text, self.game)
+            if command and command.verb != "move" and continues_sentence(line, previous):
+                command = None
+            command = command or self._loose_try(line)
+            if command and command.verb == "move":
+                lines.append(Line(line, notation=command.text))
+            elif command and not self._is_answer(command):
+                commands.append(replace(command, line=line))
+                lines.append(Line(""))
+            else:
+                is_ours = not command and self.ours.may_hold(line)
+                lines.append(Line(normalize(line), is_doubtful=is_ours))
+                if miss := unreadable_move(line, text, self.game):
+                    misses.append(miss)
+            previous = "" if command else line
+        return commands, lines, misses
+
+    def _is_answer(self, command: Command) -> bool:
+        """An answer is weighed like a move, since the next line may take it back."""
+        context = self.context
+        if command.verb == "yes":
+            return bool(context.offered) or context.awaits_yes or context.is_invited
+        return context.is_invited and command.verb in _TO_AN_INVITATION
+
+    def _loose_try(self, line: str) -> Command | None:
+        opening, _, rest = normalize(line).partition(" ")
+        if not self.prompt or opening.lower().rstrip(":") not in ("try", "お試し"):
+            return None
+        move = weigh([self.reader.sentence(rest)], self.reader.book, self.check).sure
+        return Command("try", move) if move else None
+
+    def _rejoined(self, lines: Sequence[Line]) -> Iterator[Line]:
+        """With each sentence that runs over several lines on one."""
+        run: list[Line] = []
+        for line in (*lines, Line("")):
+            if run and not (line.text and self._runs_on(run[-1], line)):
+                is_doubtful = any(each.is_doubtful for each in run)
+                joined = Line(" ".join(each.text for each in run), is_doubtful=is_doubtful)
+                yield run[0] if len(run) == 1 else joined
+                run = []
+            run.append(line)
+
+    def _runs_on(self, previous: Line, line: Line) -> bool:
+        if previous.notation or not previous.text[-1:].isalnum():
+            return previous.text.endswith(("、", ",")) and self._is_hedged(previous.text)
+        if folded(tokens_of(previous.text))[-1] in _OPEN_ENDINGS and previous.text[-1].islower():
+            return True
+        is_lower = line.text[0].islower() and not line.notation
+        return was_full(previous.text, line.text) and (is_lower or self._is_hedged(previous.text))
+
+    def _is_hedged(self, text: str) -> bool:
+        return self.reader.sentence(text).has(Use.NEGATION, Use.PAST, Use.CONDITION)
+
+    def _verdict(self, lines: Sequence[Line], message: Sequence[Sentence]) -> Verdict:
+        if self.context.offered:  # "No, 8" answers our question, and denies nothing
+            message = [self._without_no(sentence) for sentence in message]
+        verdict = weigh(message, self.reader.book, self.check)
+        answer = self._answer(lines)
+        if not answer.sentences:
+            return verdict
+        offered = tuple(filter(None, map(self.check, self.context.offered)))
+        meant = self._meant_by(answer.sure)
+        answered = {each.text for each in answer.sentences}
+        others = [each for each in message if each.names_piece and each.text not in answered]
+        if not others and (answer.sure or not verdict.sentences):
+            return Verdict(meant, () if meant else offered, answer.sentences)
+        if answer.sure == "no" or not self.context.offered:
+            return verdict
+        if verdict.sure and meant in (None, verdict.sure):
+            return verdict
+        # "Yes. Also the green cat": what was offered may be half of the move.
+        whole = [self.reader.sentence(meant), *others] if meant else message
+        whole = [replace(each, is_doubtful=True, notation=None) for each in whole]
+        likely = weigh(whole, self.reader.book, self.check).likely
+        return Verdict(None, likely or offered, (*answer.sentences, *others))
+
+    def _without_no(self, sentence: Sentence) -> Sentence:
+        opening = [word.text for word in sentence.words[:2]]
+        is_correction = (
+            opening == ["no", ","] and sentence.names_piece and not self.context.is_invited
+        )
+        return replace(sentence, words=sentence.words[2:]) if is_correction else sentence
+
+    def _answer(self, lines: Sequence[Line]) -> Verdict:
+        """`yes`, `no` or a letter, if we asked a question."""
+        if not (self.context.offered or self.context.awaits_yes):
+            return Verdict()
+        reader = Reader(answers_to_question(len(self.context.offered)))
+        unmarked = (replace(line, notation=None) for line in lines)
+        return weigh(list(message_in(unmarked, reader, self.context.writer)), reader.book, Choice)
+
+    def _meant_by(self, answer: str | None) -> str | None:
+        offered = self.context.offered
+        if answer == "yes" and offered:
+            return offered[0] if len(offered) == 1 else None
+        return offered[LETTERS.index(answer)] if answer and answer in LETTERS else answer
+
+    def _command(self, meant: str, sentences: Sequence[Sentence]) -> Command:
+        line = " ".join(sentence.text for sentence in sentences)
+        if meant in ("yes", "no", *_TO_AN_INVITATION):
+            return Command(meant, line=line)
+        return Command("move", meant, line)
+
+    def _with_miss(self, reply: Reply, misses: Sequence[NearMiss], lines: Sequence[str]) -> Reply:
+        miss = likeliest(misses)
+        if miss or reply.commands:
+            return replace(reply, miss=miss)
+        miss = nearest_miss(lines, self.game, lambda move: bool(self.check(move)))
+        mended = self.check(miss.suggestion) if miss and miss.suggestion else None
+        return replace(reply, likely=(mended,)) if mended else replace(reply, miss=miss)
