@@ -32,6 +32,7 @@ class Prompt:
 
     The match waits for a required prompt. An optional one, such as a sealed card that may still be
     changed, closes whether or not it is answered. `bare` is the verb that a lone number stands for.
+    The other players must not learn the answer to a `secret` one.
     """
 
     seat: int
@@ -39,6 +40,7 @@ class Prompt:
     kind: str
     required: bool = True
     bare: str | None = None
+    secret: bool = False
 
 
 @dataclass(frozen=True)

@@ -131,12 +131,12 @@ class Candy(Game[State, Move]):
 def _prompt(state: State, seat: int) -> Prompt | None:
     player, phase = state.players[seat], state.phase
     if phase == "keep":
-        return Prompt(seat, "keep", phase, required=not player.has_sealed)
+        return Prompt(seat, "keep", phase, required=not player.has_sealed, secret=True)
     if phase == "ghost":
         bare = "ghost" if len(player.hands) == 1 else None
-        return Prompt(seat, f"g{state.round}", phase, required=not player.has_sealed, bare=bare)
+        return Prompt(seat, f"g{state.round}", phase, not player.has_sealed, bare, secret=True)
     if state.mover == seat:
         return Prompt(seat, f"{phase[0]}{player.calls}", phase, bare=phase)
     if state.ghosts_to_come(seat):
-        return Prompt(seat, f"p{player.calls}", "plan", required=False, bare="haunt")
+        return Prompt(seat, f"p{player.calls}", "plan", required=False, bare="haunt", secret=True)
     return None

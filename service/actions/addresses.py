@@ -7,11 +7,15 @@ pass to the player of that address, who may have had matches of their own before
 from service.actions.request import Request
 from service.messages import notices, refusals
 from service.players.lookup import player_at, seats_of
+from service.runtime.pending_mail import MailContent
 from service.runtime.rate_limits import INVITATION_LIMIT, UNVERIFIED_ANSWER_LIMIT, take_invitation
-from service.store import Alias, MailKind, Player, Seat
+from service.store import Alias, InboxRow, MailKind, Player, Seat
 from service.text.addresses import checked_address
 
-_PREFERENCES = ("name", "language", "zone", "sleep", "receipts", "digest_at", "away_until")
+_PREFERENCES = (
+    *("name", "language", "zone", "sleep", "receipts", "digest_at", "away_until"),
+    *("shares_talk", "mailed_moves"),
+)
 
 
 def change_address(request: Request, text: str) -> None:
@@ -61,8 +65,15 @@ def ask_again_here(request: Request, _: str) -> None:
 
 
 def add_alias(request: Request, address: str) -> None:
-    request.tx.session.merge(Alias(player_id=request.player.id, address=address))
-    request.answer(notices.AliasAdded(address=address))
+    """The reply that raised the question is then ruled on again, if it is still kept."""
+    tx, question = request.tx, request.replies_to
+    tx.session.merge(Alias(player_id=request.player.id, address=address))
+    waiting_id = MailContent.of(question).waiting_reply if question else None
+    waiting = tx.session.get_one(InboxRow, waiting_id) if waiting_id else None
+    if waiting and waiting.raw:
+        waiting.notices, waiting.due_at, waiting.tries = None, tx.now, 1
+        tx.wake_for(waiting)
+    request.answer(notices.AliasAdded(address, takes_up_reply=bool(waiting and waiting.raw)))
 
 
 def _ask_new_mailbox(request: Request, address: str, only: Seat | None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from engine import Refusal
-from service.actions import invitations, resign
+from service.actions import invitations, resign, talk
 from service.actions.request import Request, Verb
 from service.messages import notices, refusals
 from service.runtime.pending_mail import MailContent
@@ -45,6 +45,8 @@ def _plain_yes(request: Request) -> Verb:
             mail.kind == MailKind.INVITATION or seat.standing == Standing.INVITED
         ):
             return invitations.join
+        if isinstance(notices.awaiting_yes(content.notices), notices.NotPassedOn):
+            return talk.share
         was_proposed = notices.first(notices.EndProposed, content.notices)
         # In a turn mail the proposal is one thing among many, and "Yes!" may be only a cheer.
         is_all_it_said = was_proposed and mail.kind == MailKind.NOTICE

@@ -17,6 +17,7 @@ from service.actions import (
     new_match,
     nudge,
     rematch,
+    replies,
     resign,
     settings,
     talk,
@@ -33,7 +34,9 @@ def carry_out(request: Request, commands: Sequence[Command]) -> None:
     """A command that is refused changes nothing, and the others still count."""
     commands = _without_clashes(request, commands)
     # Talk comes first, so that the mail which the move causes carries it.
-    for command in sorted(commands, key=lambda command: command.verb not in ("say", "note")):
+    for command in sorted(
+        commands, key=lambda command: command.verb not in ("say", "note", "share")
+    ):
         try:
             _verb_for(request, command.verb)(request, command.text)
         except Refusal as refusal:
@@ -110,6 +113,8 @@ _ONCE_CONFIRMED: Mapping[str, Verb] = {
 _FOR_THE_SEAT: Mapping[str, Verb] = {
     "move": moves.move,
     "try": moves.try_move,
+    "typed-move": partial(replies.typed, carry_out, "move"),
+    "typed-try": partial(replies.typed, carry_out, "try"),
     "join": invitations.join,
     "decline": invitations.decline,
     "invite": invitations.invite,
@@ -122,6 +127,8 @@ _FOR_THE_SEAT: Mapping[str, Verb] = {
     "give": nudge.give,
     "say": talk.say,
     "note": talk.note,
+    "share": talk.share,
+    "no": replies.no,
     "yes": partial(confirm.yes, _ONCE_CONFIRMED),
 }
 # Sent from another match, or given by the host or the outbox. No player can name these.
@@ -136,6 +143,7 @@ _SERVICE: Mapping[str, Verb] = {
     RENEW_LINK: links.renew_link_here,
     "bounced": bounces.bounced,
     "bounced-here": bounces.bounced_here,
+    talk.MAIL_TALK: talk.mail_talk_here,
     "cancel": resign.cancel,
     "erase": host_orders.erase_here,
     "restart": host_orders.restart_here,

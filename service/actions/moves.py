@@ -10,7 +10,7 @@ from service.matches import life_cycle
 from service.matches.locked import LockedMatch
 from service.messages import events, notices, refusals
 from service.runtime.pending_mail import weightier
-from service.store import LogEntry, MailKind, Seat
+from service.store import LogEntry, MailKind, Seat, Way
 
 
 def move(request: Request, text: str) -> None:
@@ -31,6 +31,8 @@ def move(request: Request, text: str) -> None:
     life_cycle.log_move(match, seat, position, choice)
     if seat.moved_for != request.prompt or not seat.moved_at or seat.moved_at < request.sent_at:
         seat.moved_at, seat.moved_for = request.sent_at, request.prompt
+    if request.way == Way.MAIL:
+        request.player.count_mailed_move(match.row.game)
     request.moved = True
     request.kind = weightier(request.kind, MailKind.RECEIPT)
     request.answer(notices.Moved(move=choice.move))

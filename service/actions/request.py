@@ -19,6 +19,7 @@ class Request:
     tx: Transaction
     way: Way
     sent_at: datetime
+    inbox_id: int
     sender: Player | None = None
     match: LockedMatch | None = None
     seat: Seat | None = None

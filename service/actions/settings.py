@@ -83,6 +83,11 @@ def _receipts(request: Request, text: str) -> bool:
     return request.player.receipts
 
 
+def _talk(request: Request, text: str) -> bool:
+    request.player.shares_talk = _switch("talk", text)
+    return request.player.shares_talk
+
+
 def _digest(request: Request, text: str) -> bool:
     wanted = _switch("digest", text)
     request.player.digest_at = next_digest(request.player, request.tx.now) if wanted else None
@@ -111,4 +116,5 @@ _SETTERS: dict[str, Callable[[Request, str], object]] = {
     "sleep": _sleep,
     "receipts": _receipts,
     "digest": _digest,
+    "talk": _talk,
 }

@@ -19,6 +19,11 @@ _INVITEE = re.compile(rf"{_ADDRESS}|[^<>@]*<{_ADDRESS}>")
 _LINK_ECHO = re.compile(rf" ?[<(\[]mailto:{_ADDRESS}[>)\]]", re.IGNORECASE)
 _UNTIL = re.compile(r"(?:until|till?|'til) .+|.+まで", re.IGNORECASE)
 _AMOUNT = re.compile(r"[-+]?\d\S*(?: \S+)?")
+_WITH_FRIENDS = re.compile(
+    r"(?: game| match)?(?: (?:with|for) (?:(?:my|our|some|the|these) )?"
+    r"(?:friends?|family|us|everyone|you all|you))?(?=$| [\w-]+ ?=)",
+    re.IGNORECASE,
+)
 _OPTION = re.compile(r"([\w-]+)=(\S+?),?")
 
 
@@ -30,7 +35,7 @@ def _invitee(text: str) -> str | None:
 
 
 def _new_match(text: str) -> str | None:
-    name, *words = re.sub(" ?= ?", "=", text).split(" ")
+    name, *words = re.sub(" ?= ?", "=", _WITH_FRIENDS.sub("", text)).split(" ")
     game = name.rstrip("!,").lower()
     options = [found for word in words if (found := _OPTION.fullmatch(word))]
     if game not in engine.GAMES or len(options) < len(words):

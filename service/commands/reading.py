@@ -41,18 +41,23 @@ class Context:
     """The player's name, by which a signature is known."""
 
 
-def read_reply(parts: Iterable[Sequence[str]], context: Context) -> Reply:
+def read_reply(
+    parts: Iterable[Sequence[str]], context: Context, doubtful: Sequence[str] = ()
+) -> Reply:
     """The first part that holds a command or a likely move, or else the first with any text.
 
-    Each part is the newly written lines, blank ones included, of one form of the message.
+    Each part is the newly written lines, blank ones included, of one form of the message. The
+    `doubtful` lines may or may not be the player's, so they can only lead to a question.
     """
-    reading, fallback = _Reading(context), Reply()
+    reading, reply = _Reading(context), Reply()
+    written: Sequence[str] = ()
     for part in parts:
-        reply = reading.of([line.strip() if normalize(line) else "" for line in part])
+        found = reading.of(part)
+        if found.commands or found.likely or not reply.miss:
+            reply, written = found, part
         if reply.commands or reply.likely:
-            return reply
-        fallback = fallback if fallback.miss else reply
-    return fallback
+            break
+    return reading.with_doubtful(reply, written, doubtful) if doubtful else reply
 
 
 class _Reading:
@@ -69,7 +74,19 @@ class _Reading:
             return Reader(position.game.phrasebook(position.state, self.prompt.seat))
         return Reader(INVITATION if self.context.is_invited else Phrasebook())
 
-    def of(self, written: list[str]) -> Reply:
+    def with_doubtful(self, reply: Reply, written: Sequence[str], more: Sequence[str]) -> Reply:
+        """Where these lines would change the move, or supply one, it is asked about."""
+        more = [line for line in more if not self.ours.may_hold(line)]
+        whole = self.of([*written, "", *more])
+        moves = [command.text for command in whole.commands if command.verb == "move"]
+        likely = whole.likely or tuple(filter(None, map(self.check, moves)))
+        others = tuple(command for command in reply.commands if command.verb != "move")
+        if not likely or (moves and moves == [c.text for c in reply.commands if c.verb == "move"]):
+            return reply
+        return Reply(others, likely=likely, prose=reply.prose)
+
+    def of(self, part: Sequence[str]) -> Reply:
+        written = [line.strip() if normalize(line) else "" for line in part]
         written = self.ours.removed_from(written, self._may_be_typed)
         commands, lines, misses = self._sort(written)
         lines = list(self._rejoined(lines))

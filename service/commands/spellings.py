@@ -16,6 +16,7 @@ SPELLINGS: Mapping[str, tuple[str, ...]] = {
     "new":     ("new", "新規", "新規対局"),
     "say":     ("say", "発言"),
     "note":    ("note", "メモ"),
+    "share":   ("share", "共有"),
     "away":    ("away", "不在"),
     "back":    ("back", "復帰", "復帰します"),
     "nudge":   ("nudge", "催促"),
@@ -36,6 +37,7 @@ SETTINGS: Mapping[str, tuple[str, ...]] = {
     "zone":     ("time zone", "zone", "timezone", "time-zone", "タイムゾーン"),
     "sleep":    ("sleep hours", "sleep", "睡眠時間", "睡眠"),
     "receipts": ("receipts", "receipt", "受領通知", "受付通知"),
+    "talk":     ("talk", "chat", "おしゃべり", "トーク"),
     "digest":   ("digest", "daily digest", "ダイジェスト", "まとめ"),
 }  # fmt: skip
 

@@ -33,3 +33,8 @@ class Reply:
     """Legal moves to ask about, best first. To an invitation they are `join` or `decline`."""
     prose: tuple[str, ...] = ()
     """The sentences that are no move, command, greeting, sign-off or signature."""
+
+    @property
+    def tries_to_move(self) -> bool:
+        has_move = any(command.verb in ("move", "try") for command in self.commands)
+        return has_move or bool(self.likely or (self.miss and self.miss.refusal))

@@ -50,7 +50,8 @@ PHRASES: Mapping[Use, str] = {
         the, a, an, my, and, &, +, :, ;, (, ), *, _, -, ~, 〜, ., !, …, ok, okay, alright,
         all right, right then, well, so, oh, ah, um, er, yes, yeah, yep, fine, sure, just, now,
         then, definitely, of course, obviously, for me, from me, for now, today, this time,
-        this round, this turn, for this round, for this turn, it is, it's, it'll be, that'll be,
+        this time round, this time around, this round, this turn,
+        for this round, for this turn, it is, it's, it'll be, that'll be,
         it has to be, move, my move is, my move will be, my turn, my choice is, my pick is,
         my go, my play is, for my move, for my turn, here's my move, here is my move, here goes,
         here we go, here is, here's, there, there you go, here you go, this is my move,
@@ -84,7 +85,8 @@ PHRASES: Mapping[Use, str] = {
         begin with, open with, opening with, lead with, leading with, start off with,
         start us off with, kick off with, i'll say, let's say, grab, grabbing, i'll submit,
         go low with, go high with, going low with, going high with, send in, sending in,
-        lock in, locking in, give me, gimme, 出し, 出す, 出して, だし, 使い, 使う, 選び, 選ぶ,
+        lock in, locking in, give me, gimme, stick with, sticking with, settle on, settle for,
+        出し, 出す, 出して, だし, 使い, 使う, 選び, 選ぶ,
         選択, いき, 行き, いく, 行く, 勝負, 決め, 決定, プレイ""",
     Use.RATHER: """
         actually, instead, make it, make that, change to, change it to, change that to,
@@ -103,7 +105,8 @@ PHRASES: Mapping[Use, str] = {
         not yet, not sure, or not, maybe not, perhaps not, better not, confirm, submit, decide,
         deciding, change, changed, hold, pause, regret, bad idea, prefer, edit, erase, void,
         reverse, revoke, rescind, pretend, skip that, leave that, leave it, testing, a test,
-        misclick, more time, another look, get back to you, double check, recheck, pocket,
+        misclick, slip, slipped, strike, fat finger, fat fingers, autocorrect, last line,
+        more time, another look, get back to you, double check, recheck, pocket,
         oh dear, oh wait, argh, doh, d'oh, i need to, i want to think, stop, abort, delete, ❌,
         🚫, 🙅, 待って, まって, 待った, 取り消, 取消, とりけ, 撤回, キャンセル, なし, 無し,
         やめ, 止め, 間違, まちが, 違い, 違う, ちがう, ミス, 誤, 冗談, うそ, 嘘, 訂正, 保留,
@@ -113,7 +116,8 @@ PHRASES: Mapping[Use, str] = {
         don't play, do not play, don't send, do not send, don't count, do not count, don't do,
         that's how, not a move, not my move, example, hypothetically, hypothetical, draft,
         tentative, provisional, thinking aloud, thinking out loud, note to self, how about,
-        what about, what if, 仮, 例えば, たとえば, 質問""",
+        what about, what if, just a thought, just an idea, nothing final, not final,
+        not decided, haven't decided, for reference, fyi, 仮, 例えば, たとえば, 質問""",
     Use.NEGATION: """
         no, not, never, don't, dont, won't, wont, can't, cant, cannot, isn't, wasn't, didn't,
         doesn't, shouldn't, wouldn't, couldn't, haven't, neither, nor, except, without, avoid,
@@ -121,6 +125,7 @@ PHRASES: Mapping[Use, str] = {
     Use.PAST: """
         was, were, had, did, played, went, chose, picked, told, said, says, suggested, suggests,
         imagine, nearly, almost, should have, last time, last round, last game, last turn,
+        last week, last week's, previous, yesterday,
         ました, でした, だった, 前回, さっき""",
     Use.CONDITION: """
         if, unless, provided, providing, assuming, suppose, supposing, as long as, depending,

@@ -39,6 +39,8 @@ def answer_by_mail(request: Request, in_reply_to: str | None = None) -> None:
     content = tx.notify(player, kind, *said)
     content.confirms += [[command.verb, command.text] for command in request.to_confirm]
     content.in_reply_to, content.insists = in_reply_to, insists
+    if any(command.verb == "alias" for command in request.to_confirm):
+        content.waiting_reply = request.inbox_id
     content.refused_verb = request.refused_verb
 
 
@@ -46,7 +48,15 @@ def _is_wanted(request: Request, player: Player) -> bool:
     only_a_receipt = request.kind == MailKind.RECEIPT and all(
         isinstance(each, notices.Moved | notices.Said | notices.Noted) for each in request.notices
     )
-    return bool(request.notices) and (player.receipts or not only_a_receipt)
+    wants_receipt = player.receipts and not _only_bots_come_between(request)
+    return bool(request.notices) and (wants_receipt or not only_a_receipt)
+
+
+def _only_bots_come_between(request: Request) -> bool:
+    """Then the player's next mail follows at once, and tells of their move."""
+    match, seat = request.match, request.seat
+    others = [other for other in match.players if other is not seat] if match else []
+    return any(other.awaited for other in others) and all(other.plays_itself for other in others)
 
 
 def _take_answer(request: Request, player: Player) -> int | None:

@@ -1,31 +1,36 @@
 """Routing a mail that has been read: who wrote it, what it answers, and whether it counts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import timedelta
-from functools import partial
 
-from engine import Prompt, Refusal
+from engine import Refusal
+from engine.chance import digest
 from service.actions.bounces import has_written
 from service.actions.dispatch import carry_out
+from service.actions.replies import act_on
 from service.actions.request import Request
 from service.actions.settings import stop
-from service.commands import Command, NearMiss, Reply, read_command, understand
+from service.commands import Command, Context, NearMiss, Reply, read_command, read_reply
 from service.inbox.bounces import note_bounce
 from service.inbox.incoming_mail import IncomingMail
+from service.inbox.read_reply import SentText, read
 from service.messages import notices, refusals
 from service.players.lookup import find_player, player_at
+from service.runtime.pending_mail import MailContent
+from service.runtime.rate_limits import RateLimit
 from service.store import Alias, Player
 from service.text.addresses import checked_address
 from service.text.languages import LANGUAGES
 from service.text.names import name_from
+from service.text.zones import likely_zone
 
 _MOST_COPIED = 20
 # A Date header puts a sender's mails in order, unless it is further in the future than this.
 _FAST_CLOCK = timedelta(minutes=15)
+_SAME_TEXT_LIMIT = RateLimit("same text", 3, timedelta(days=1))
 
 
-def route_mail(request: Request, mail: IncomingMail) -> bool:
+def route_mail(request: Request, mail: IncomingMail, sent_text: SentText) -> bool:
     """Act on a mail, and say whether it may be answered."""
     if mail.robot and mail.unsubscribes and request.replies_to and not _is_revoked(request):
         stop(request, "")  # the button's mail may well say that a program wrote it
@@ -46,58 +51,45 @@ def route_mail(request: Request, mail: IncomingMail) -> bool:
         return False
     if request.replies_to is None:
         return _without_token(request, mail, sender)
-    reply = _read(request, mail)
-    is_theirs = _is_theirs(request, request.player, sender)
-    if is_theirs and not _is_revoked(request):
-        has_written(request)
-        _carry_out_reply(request, reply)
-        return True
-    return _unverified(request, reply, sender, is_theirs)
-
-
-def _read(request: Request, mail: IncomingMail) -> Reply:
-    match, seat = request.match, request.seat
-    is_playing = match and seat and match.row.has_begun and seat.number is not None
-    game = match.position.game if match and is_playing else None
-    prompt = _prompt_answered(request)
-    bare = prompt.bare if prompt else None
-    reply = understand(mail.parts(), game, bare, partial(_is_legal, request))
-    if mail.unsubscribes:
-        return replace(reply, commands=(*reply.commands, Command("stop", line=mail.subject)))
-    return reply
-
-
-def _is_legal(request: Request, move: str) -> bool:
-    try:
-        match, seat = request.playing()
-        assert seat.number is not None
-        match.position.check(seat.number, move)
-    except Refusal:
+    reply, prompt = read(request, mail, sent_text)
+    is_theirs = _is_theirs(request, request.player, sender) or _confirms(request, reply, sender)
+    if not is_theirs or _is_revoked(request):
+        return _unverified(request, reply, sender, is_theirs)
+    has_written(request)
+    request.player.likely_zone = (
+        likely_zone(mail.utc_offset, request.tx.now) or request.player.likely_zone
+    )
+    answers_left = _count_repeat(request, mail)
+    if answers_left is None and not reply.commands:
+        request.answer(notices.Ignored(why="repeated"))
         return False
-    return True
-
-
-def _prompt_answered(request: Request) -> Prompt | None:
-    """The prompt that the answered mail showed, if it is still open."""
-    match, seat = request.match, request.seat
-    if not (match and seat and request.prompt and seat.number is not None):
-        return None
-    prompt = match.position.prompts.get(seat.number)
-    return prompt if prompt and prompt.key == request.prompt else None
-
-
-def _carry_out_reply(request: Request, reply: Reply) -> None:
-    carry_out(request, reply.commands)
-    miss = reply.miss
-    if miss and miss.refusal:
-        request.refuse(miss.refusal, miss.line)
-    elif reply.commands:
-        return
-    elif miss and miss.line.isdecimal() and request.prompt and not _prompt_answered(request):
-        request.refuse(refusals.Stale(), miss.line)  # a bare number, which meant something then
+    if form := not (reply.commands or reply.likely) and mail.unreadable():
+        request.refuse(refusals.Unreadable(form))
     else:
-        refusal = refusals.NoCommand(miss.suggestion if miss else None)
-        request.refuse(refusal, miss.line if miss else "")
+        act_on(carry_out, request, reply, prompt)
+    if request.moved:
+        request.player.last_reply = None
+    elif answers_left == 0:
+        request.answer(notices.SameAgain())
+    return request.moved or answers_left is not None
+
+
+def _count_repeat(request: Request, mail: IncomingMail) -> int | None:
+    """An away note with no robot's mark would answer each of our answers."""
+    tx, player = request.tx, request.player
+    text = digest(ascii(next(iter(mail.parts()), ())))
+    whose = f"{player.id} {request.seat and request.seat.id}"
+    if text != player.last_reply:
+        player.last_reply = text
+        _SAME_TEXT_LIMIT.refill(tx.session, whose)
+    return _SAME_TEXT_LIMIT.take(tx.session, whose, tx.now)
+
+
+def _confirms(request: Request, reply: Reply, sender: str) -> bool:
+    """A `yes` from the address that we asked about. Only the known mailbox got that question."""
+    assert request.replies_to
+    was_asked = ["alias", sender] in MailContent.of(request.replies_to).confirms
+    return was_asked and [command.verb for command in reply.commands] == ["yes"]
 
 
 def _is_theirs(request: Request, player: Player, address: str) -> bool:
@@ -113,7 +105,7 @@ def _is_revoked(request: Request) -> bool:
 def _unverified(request: Request, reply: Reply, sender: str, is_theirs: bool) -> bool:
     """The token is genuine, but it comes from another address or has been revoked."""
     request.verified, is_revoked = False, _is_revoked(request)
-    if not (reply.commands or is_theirs):  # most likely a friend's reply to all
+    if not (reply.commands or reply.likely or is_theirs):  # most likely a friend's reply to all
         request.answer(notices.Ignored(why="another sender"))
         return False
     # Our mail may be forwarded to this address, and its owner must be able to stop it.
@@ -129,7 +121,7 @@ def _unverified(request: Request, reply: Reply, sender: str, is_theirs: bool) ->
 def _without_token(request: Request, mail: IncomingMail, sender: str) -> bool:
     request.verified = False
     session = request.tx.session
-    reply = understand(mail.parts(), None, None)
+    reply = read_reply(mail.parts(), Context())
     commands = _with_subject(mail.subject, reply.commands)
     known = find_player(session, sender)
     miss = None if commands else _nearly_new(mail.subject, reply)
@@ -160,7 +152,7 @@ def _take_name_and_language(player: Player, mail: IncomingMail, sender: str) -> 
 
 def _nearly_new(subject: str, reply: Reply) -> NearMiss | None:
     """Such as a misspelt game. Any other near miss from a stranger is more likely spam."""
-    for miss in (reply.miss, understand([[subject]], None, None).miss):
+    for miss in (reply.miss, read_reply([[subject]], Context()).miss):
         meant = miss and miss.suggestion and read_command(miss.suggestion, None)
         if meant and meant.verb == "new":
             return miss

@@ -11,6 +11,7 @@ from service.actions.request import Request
 from service.commands import Command
 from service.inbox.incoming_mail import IncomingMail
 from service.inbox.mail_answer import answer_by_mail
+from service.inbox.read_reply import SentText
 from service.inbox.route_mail import route_mail
 from service.matches.locked import LockedMatch
 from service.messages import notices
@@ -32,7 +33,7 @@ _FIRST_IN_LINE = ~exists().where(
 )
 
 
-def rule(site: Site, read: MailReader, inbox_id: int | None = None) -> None:
+def rule(site: Site, read: MailReader, sent_text: SentText, inbox_id: int | None = None) -> None:
     """Rule on this row, or with no id on the row that has been overdue longest."""
     if inbox_id is None:
         inbox_id = _claim_overdue(site)
@@ -43,7 +44,7 @@ def rule(site: Site, read: MailReader, inbox_id: int | None = None) -> None:
         with transaction(site) as tx:
             waiting = select(InboxRow).where(InboxRow.id == inbox_id, _WAITING)
             row = tx.session.exec(waiting.with_for_update()).first()
-            is_ruled = row and _rule(_request(tx, row), row, read)
+            is_ruled = row and _rule(_request(tx, row), row, read, sent_text)
         if row and is_ruled and row.way in (Way.LINK, Way.ACCOUNT):
             site.wake.ruled(inbox_id)
 
@@ -54,7 +55,7 @@ def next_in_line(session: Session, seat: Seat) -> Sequence[InboxRow]:
     return session.exec(waiting.order_by(col(InboxRow.id)).limit(2)).all()
 
 
-def _rule(request: Request, row: InboxRow, read: MailReader) -> bool:
+def _rule(request: Request, row: InboxRow, read: MailReader, sent_text: SentText) -> bool:
     tx = request.tx
     if request.seat:
         first, *later = next_in_line(tx.session, request.seat)
@@ -65,7 +66,7 @@ def _rule(request: Request, row: InboxRow, read: MailReader) -> bool:
         request.seat.revision += 1
     if row.raw is not None:
         mail = read(row.raw, row.null_sender)
-        if route_mail(request, mail):
+        if route_mail(request, mail, sent_text):
             answer_by_mail(request, mail.message_id)
     else:
         assert row.verb
@@ -81,7 +82,7 @@ def _rule(request: Request, row: InboxRow, read: MailReader) -> bool:
 
 
 def _request(tx: Transaction, row: InboxRow) -> Request:
-    request = Request(tx, row.way, row.received_at, prompt=row.prompt)
+    request = Request(tx, row.way, row.received_at, row.id, prompt=row.prompt)
     if row.answers_id:
         request.replies_to = tx.session.get_one(OutboxRow, row.answers_id)
     if row.match_id:

@@ -9,6 +9,7 @@ from service.jobs.prune import prune
 from service.jobs.sweep import sweep
 from service.mail.incoming.intake import read_mail
 from service.mail.outgoing.send import Transport, deliver
+from service.mail.outgoing.sent_text import sent_text
 from service.outbox.digests import send_digests
 from service.runtime.site import Job, Site
 
@@ -17,7 +18,7 @@ Jobs = Mapping[Job, Callable[..., None]]
 
 def jobs_of(site: Site, transport: Transport) -> Jobs:
     return {
-        Job.RULE: partial(rule, site, partial(read_mail, site)),
+        Job.RULE: partial(rule, site, partial(read_mail, site), partial(sent_text, site)),
         Job.DELIVER: partial(deliver, site, transport),
         Job.ALARM: partial(handle_alarm, site),
         Job.DIGEST: partial(send_digests, site),

@@ -87,7 +87,7 @@ def latest(site: Site) -> int:
 def wait_until_idle(site: Site) -> None:
     """Give the ruling, the bots and the mail a moment, so that the next page shows the answer."""
     busy = (
-        select(InboxRow.id).where(col(InboxRow.due_at).is_not(None)),
+        select(InboxRow.id).where(col(InboxRow.due_at).is_not(None), InboxRow.tries > 0),
         select(Seat.id).where(col(Seat.due_at).is_not(None), col(Seat.clock_from).is_(None)),
         select(OutboxRow.id).where(
             col(OutboxRow.due_at).is_not(None), OutboxRow.delivery != Delivery.DEFERRED

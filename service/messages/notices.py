@@ -3,7 +3,7 @@
 A notice is not a mail. A mail or a page is one delivery of it. Times are in ISO 8601.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from engine import Json
@@ -52,6 +52,12 @@ class Ignored(Notice):
 class LastAnswer(Notice): ...
 
 
+class SameAgain(Notice): ...
+
+
+class LeftAsItIs(Notice): ...
+
+
 class NotMailed(Notice): ...
 
 
@@ -93,7 +99,22 @@ class TriedInVain(Notice):
     details: Json
 
 
-class Said(Notice): ...
+class DidYouMean(Notice):
+    """The choices are in the order lettered. To an invitation they are `join` or `decline`."""
+
+    choices: list[Json]
+
+
+class Said(Notice):
+    to_bots: bool = False
+
+
+class NotPassedOn(Notice):
+    text: str
+    can_share: bool
+
+
+class NewTalk(Notice): ...
 
 
 class Noted(Notice): ...
@@ -233,6 +254,7 @@ class AddressChanged(Notice): ...
 
 class AliasAdded(Notice):
     address: str
+    takes_up_reply: bool = False
 
 
 class LinksRenewed(Notice): ...
@@ -240,6 +262,31 @@ class LinksRenewed(Notice): ...
 
 class PlayerBounced(Notice):
     name: str
+
+
+def awaiting_yes(told: Sequence[Notice]) -> DidYouMean | Tried | NotPassedOn | None:
+    """What a `yes` is about, where these notices hold nothing to confirm."""
+    if question := first(DidYouMean, told):
+        return question
+    tried = [each for each in told if isinstance(each, Tried)]
+    if len(tried) == 1 and not first(Moved, told):
+        return tried[0]
+    held = first(NotPassedOn, told)
+    # After a refusal, a `yes` is more likely meant for the move.
+    is_clear = not (
+        tried or any(isinstance(each, Refused) and each.rule != "no-command" for each in told)
+    )
+    return held if held and held.can_share and is_clear else None
+
+
+def offered_moves(told: Sequence[Notice]) -> list[str]:
+    """The moves among which a `yes` or a letter picks."""
+    match awaiting_yes(told):
+        case DidYouMean(choices=choices):
+            return [choice["move"] for choice in choices]
+        case Tried(choice=choice):
+            return [choice["move"]]
+    return []
 
 
 _KINDS = {each.kind: each for each in Notice.__subclasses__()}

@@ -16,6 +16,10 @@ class NoCommand(ServiceRefusal):
     suggestion: str | None
 
 
+class Unreadable(ServiceRefusal):
+    form: str
+
+
 class TwoMoves(ServiceRefusal):
     lines: list[str]
 
@@ -220,6 +224,12 @@ class LinksNeedAddress(ServiceRefusal): ...
 
 
 class NothingToConfirm(ServiceRefusal): ...
+
+
+class NothingToShare(ServiceRefusal): ...
+
+
+class AlreadyShared(ServiceRefusal): ...
 
 
 class AlreadyConfirmed(ServiceRefusal): ...

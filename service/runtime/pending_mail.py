@@ -23,6 +23,8 @@ class MailContent:
     notices: list[Notice] = field(default_factory=list)
     # The verbs and texts that a `yes` to this mail carries out.
     confirms: list[list[str]] = field(default_factory=list)
+    # The inbox row that waits for that `yes`.
+    waiting_reply: int | None = None
     in_reply_to: str | None = None
     refused_verb: str | None = None
     # Sent even to a player who has said `stop`.

@@ -35,6 +35,11 @@ class RateLimit:
     def refill(self, session: Session, whose: object) -> None:
         session.exec(delete(RateLimitUse).where(col(RateLimitUse.key) == f"{self.name}:{whose}"))
 
+    def free_at(self, session: Session, whose: object) -> datetime:
+        """When all that has been used is back."""
+        uses = select(func.max(RateLimitUse.expires_at))
+        return session.exec(uses.where(RateLimitUse.key == f"{self.name}:{whose}")).one()
+
     def left(self, session: Session, whose: object, now: datetime) -> int:
         live = RateLimitUse.key == f"{self.name}:{whose}", col(RateLimitUse.expires_at) > now
         return self.most - session.exec(select(func.count()).where(*live)).one()

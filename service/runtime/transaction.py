@@ -52,6 +52,12 @@ class Transaction:
         self.wake_for(row)
         return row
 
+    def enqueue_at(self, moment: datetime, verb: str, **columns: Any) -> None:
+        """Leave one for the sweep to find. It must name no seat, whose later rows would wait."""
+        row = service_row(moment, verb, **columns)
+        row.tries = 0
+        self.session.add(row)
+
     def enqueue_for(self, seat: Seat, verb: str, text: str = "") -> None:
         """Leave a command for a seat of another match, so that no transaction locks two."""
         self.enqueue(verb, match_id=seat.match_id, seat_id=seat.id, text=text)

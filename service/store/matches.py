@@ -143,6 +143,8 @@ class Seat(SQLModel, table=True):
     # When the player sent the seat's latest move, and for which prompt.
     moved_at: datetime | None = moment(default=None)
     moved_for: str | None = None
+    # The moves that the seat's page last asked about, under the key of their prompt.
+    offered: dict[str, list[str]] | None = json(default=None)
 
     # The first log entries that the next mail has to tell.
     news_from: int = 0

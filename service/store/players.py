@@ -2,9 +2,12 @@
 
 from datetime import datetime
 
+from sqlalchemy import false
 from sqlmodel import Field, SQLModel
 
-from service.store.columns import moment, pending, row_id, row_of
+from service.store.columns import json, moment, pending, row_id, row_of
+
+_MOVES_TO_KNOW_A_GAME = 3
 
 
 class Player(SQLModel, table=True):
@@ -26,10 +29,26 @@ class Player(SQLModel, table=True):
     bounced: bool = False
     # Reply addresses and sign-ins from before this moment no longer count.
     revoked_at: datetime | None = moment(default=None)
+    shares_talk: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    # By game, and counted only until the player knows it.
+    mailed_moves: dict[str, int] | None = json(default=None)
+    # Guessed from a reply's Date header. It is suggested, and never applied.
+    likely_zone: str | None = None
+    # A digest of the latest reply's text.
+    last_reply: str | None = None
 
     @property
     def takes_mail(self) -> bool:
         return self.address is not None and not (self.stopped or self.bounced)
+
+    def knows(self, game: str) -> bool:
+        """Whether they have shown that they can move by mail, so that mails can stop teaching."""
+        return (self.mailed_moves or {}).get(game, 0) >= _MOVES_TO_KNOW_A_GAME
+
+    def count_mailed_move(self, game: str) -> None:
+        if not self.knows(game):
+            counts = self.mailed_moves or {}
+            self.mailed_moves = counts | {game: counts.get(game, 0) + 1}
 
     def is_away(self, now: datetime) -> bool:
         return self.away_until is not None and self.away_until > now

@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections import defaultdict
+from datetime import datetime, timedelta
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
+from zoneinfo import ZoneInfo
 
 from babel import Locale
 
@@ -54,6 +56,13 @@ _ABBREVIATIONS = {
     }.items()
     for abbreviation in abbreviations
 }
+_POPULOUS = (
+    *("America/New_York", "America/Chicago", "America/Denver", "America/Los_Angeles"),
+    *("Europe/London", "Europe/Paris", "Europe/Athens", "Australia/Sydney", "Pacific/Auckland"),
+    *("Asia/Tokyo", "Asia/Shanghai", "Asia/Kolkata", "America/Sao_Paulo", "America/Halifax"),
+    *("Australia/Adelaide", "America/St_Johns", "America/Anchorage", "Pacific/Honolulu"),
+    *_OFFSETS.values(),
+)
 _NAMED_BY_REGION = ("Australia/", "Brazil/", "Canada/", "Chile/", "Etc/", "Mexico/", "US/")
 
 
@@ -71,6 +80,15 @@ def parse_zone(text: str) -> str:
         return zone
     close = get_close_matches(key, known, n=1, cutoff=0.8)
     raise refusals.UnknownZone(text=shown, nearest=known[close[0]] if close else None)
+
+
+def likely_zone(offset: timedelta | None, now: datetime) -> str | None:
+    """A large city that keeps this offset today. Many programs write UTC wherever they are."""
+    if not offset:
+        return None
+    return next(
+        (zone for zone in _POPULOUS if now.astimezone(ZoneInfo(zone)).utcoffset() == offset), None
+    )
 
 
 def _key(name: str) -> str:

@@ -16,6 +16,7 @@ class Preferences:
     sleep: str | None
     receipts: bool
     digest: bool
+    talk: bool
     away_until: datetime | None
     has_address: bool
     stopped: bool
@@ -30,6 +31,7 @@ class Preferences:
             sleep=player.sleep,
             receipts=player.receipts,
             digest=player.digest_at is not None,
+            talk=player.shares_talk,
             away_until=player.away_until if player.is_away(now) else None,
             has_address=player.address is not None,
             stopped=player.stopped,

@@ -2,7 +2,7 @@
 
 from service.messages import notices, refusals
 from service.render.environment import game_templates
-from service.render.mail import help, lobby, my_matches, position
+from service.render.mail import help, lobby, my_matches, position, questions
 from service.render.mail.blocks import (
     Alert,
     Blocks,
@@ -24,7 +24,7 @@ _LONGEST_ECHO = 400
 
 def body(mail: MailView, say: Wording, links: Links) -> Blocks:
     view = mail.view
-    yield from _notices(mail, say)
+    yield from _notices(mail, say, links)
     yield from _secret_links(mail, say, links)
     if view and lobby.is_shown(mail):
         yield from lobby.lobby(mail, view, say, links)
@@ -60,7 +60,7 @@ def foot(mail: MailView, say: Wording, links: Links) -> Blocks:
     )
 
 
-def _notices(mail: MailView, say: Wording) -> Blocks:
+def _notices(mail: MailView, say: Wording, links: Links) -> Blocks:
     _ = say.gettext
     for notice in mail.notices:
         words = say.notice(notice, mail.view)
@@ -69,6 +69,7 @@ def _notices(mail: MailView, say: Wording) -> Blocks:
             yield Alert(words, line and _("We read: “%(line)s”", line=line))
         else:
             yield Paragraph(words)
+        yield from questions.about(notice, mail, say, links)
     if mail.kind == MailKind.REFUSAL and (refused := mail.first(notices.Refused)):
         needs_a_prompt = mail.refuses_move or refused.rule == refusals.NoMatch.kind
         if mail.prompt or not needs_a_prompt:

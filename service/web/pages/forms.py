@@ -8,12 +8,14 @@ from urllib.parse import urlencode
 from flask import abort, redirect, request
 from werkzeug import Response
 
+from engine import Json
 from engine.chance import digest
-from service.commands import Command
+from service.commands import LETTERS, Command
 from service.inbox import queue as inbox
 from service.messages import refusals
 from service.messages.notices import (
     AnyNotice,
+    DidYouMean,
     Moved,
     Noted,
     Notice,
@@ -59,6 +61,12 @@ class FormResult:
         return [not_mailed] if not_mailed else self.notices
 
     @property
+    def question(self) -> list[tuple[str, Json]]:
+        """The moves to offer, each with its letter."""
+        asked = self.first(DidYouMean)
+        return list(zip(LETTERS, asked.choices, strict=False)) if asked else []
+
+    @property
     def is_bad(self) -> bool:
         return any(isinstance(each, _BAD) for each in self.notices)
 
@@ -71,6 +79,8 @@ class FormResult:
     def status(self) -> int:
         if refused := self.first(Refused):
             return 409 if refused.rule in refusals.ABOUT_TIMING else 422
+        if self.first(DidYouMean):
+            return 422
         return 202 if self.pending else 200
 
     @property
@@ -119,9 +129,13 @@ def result_of(origin: inbox.Origin, keys: Sequence[str] | None = None) -> FormRe
     told = from_json(notice for row in rows for notice in row.notices or ())
     told += [SetAside() for row in rows if row.set_aside_at and row.notices is None]
     answer = FormResult(keys, told, pending=any(row.due_at for row in rows))
-    if not any(isinstance(each, Refused | Tried | TriedInVain) for each in told):
+    if not any(isinstance(each, Refused | Tried | TriedInVain | DidYouMean) for each in told):
         return answer
-    stored = {"verb": rows[-1].verb or "", "text": rows[-1].text, "move": rows[-1].text}
+    stored = {
+        "verb": (rows[-1].verb or "").removeprefix("typed-"),
+        "text": rows[-1].text,
+        "move": rows[-1].text,
+    }
     return FormResult(keys, told, answer.pending, request.form.to_dict() or stored)
 
 
@@ -132,6 +146,7 @@ def _changed_settings(now_set: Preferences) -> list[Command]:
         "zone": now_set.zone or "",
         "sleep": now_set.sleep or "",
         "receipts": "on" if now_set.receipts else "off",
+        "talk": "on" if now_set.talk else "off",
         "digest": "on" if now_set.digest else "off",
     }
     wanted = {key: request.form.get(key, value).strip() for key, value in current.items()}

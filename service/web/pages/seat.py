@@ -8,7 +8,6 @@ from sqlmodel import Session, select
 
 from service.actions.rematch import rematch_on_offer
 from service.commands import Command
-from service.commands.line import strip_courtesies
 from service.inbox.queue import LONGEST_MOVE, Origin
 from service.matches.positions import position_of
 from service.messages import notices
@@ -54,7 +53,7 @@ def act(token: str) -> ResponseReturnValue:
         seat = seat_for(session, token)
         reader = reader_at(seat)
         if verb in _MOVE_VERBS:
-            commands = [Command(verb, _move_in_form(session, seat))]
+            commands = [Command(f"typed-{verb}", _move_in_form())]
         else:
             commands = commands_in_form(verb, _VERBS, reader)
     # A ruling raises the revision, so a form posted twice has one key and the next form another.
@@ -89,18 +88,9 @@ def reader_at(seat: Seat) -> Preferences:
     return Preferences.of(seat.player or dead_link(Purpose.SEAT), site().now(), seat.name)
 
 
-def _move_in_form(session: Session, seat: Seat) -> str:
+def _move_in_form() -> str:
     typed = request.form.get("move", "")
-    if len(typed) > LONGEST_MOVE:
-        abort(413)
-    move = strip_courtesies(typed) or typed
-    if not move.isdecimal():
-        return move
-    if seat.match.has_begun and seat.number is not None:
-        prompt = position_of(session, seat.match).prompts.get(seat.number)
-        if prompt and prompt.bare:
-            return f"{prompt.bare} {move}"
-    return move
+    return abort(413) if len(typed) > LONGEST_MOVE else typed
 
 
 def _page(token: str, answer: FormResult) -> ResponseReturnValue:

@@ -1,0 +1,67 @@
+"""Reading a mail in the light of the one that it answers."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from engine import Choice, Prompt
+from service.actions.replies import open_prompt
+from service.actions.request import Request
+from service.commands import Command, Context, Reply, read_command, read_reply
+from service.inbox.incoming_mail import IncomingMail
+from service.matches.positions import position_of
+from service.messages import notices
+from service.runtime.pending_mail import MailContent
+from service.store import MailKind, OutboxRow, Standing, Status
+
+SentText = Callable[[OutboxRow], str]
+"""All that a mail of ours said."""
+
+
+def read(request: Request, mail: IncomingMail, sent_text: SentText) -> tuple[Reply, Prompt | None]:
+    """The reply, and the prompt by whose words it was read."""
+    assert request.replies_to
+    context, parts = _context(request, request.replies_to), list(mail.parts())
+    game = context.position.game if context.position else None
+    written = [line for part in parts[:1] for line in part if line]
+    doubtful = mail.doubtful()
+    # No line of ours is a command, so for one that stands alone there is no need to render ours.
+    if doubtful or len(written) != 1 or not read_command(written[0], game):
+        context = replace(context, our_text=sent_text(request.replies_to))
+    reply = read_reply(parts, context, doubtful)
+    if mail.unsubscribes:
+        reply = replace(reply, commands=(*reply.commands, Command("stop", line=mail.subject)))
+    if context.position is None or context.seat is None:
+        return reply, None
+    if reply.likely and not open_prompt(request):
+        reply = _too_late(reply, reply.likely[0]) if request.prompt else replace(reply, likely=())
+    return reply, context.position.prompts.get(context.seat)
+
+
+def _context(request: Request, answered: OutboxRow) -> Context:
+    content, match, seat = MailContent.of(answered), request.match, request.seat
+    awaited = notices.awaiting_yes(content.notices)
+    context = Context(
+        offered=() if content.confirms else notices.offered_moves(content.notices),
+        awaits_yes=bool(content.confirms or isinstance(awaited, notices.NotPassedOn)),
+        writer=seat.name if seat else request.player.name,
+    )
+    if not (match and seat):
+        return context
+    if content.status == Status.INVITING:
+        was_asked = answered.kind == MailKind.INVITATION or seat.standing == Standing.INVITED
+        is_invited = (was_asked or bool(context.offered)) and not content.confirms
+        if is_invited:
+            return replace(context, is_invited=True)
+    if not match.row.has_begun or seat.number is None:
+        return context
+    position = match.position
+    if request.prompt and not open_prompt(request):
+        # The words are those of the turn that the mail showed, so that we can say it is over.
+        position = position_of(request.tx.session, match.row, answered.entry)
+    return replace(context, position=position, seat=seat.number)
+
+
+def _too_late(reply: Reply, likely: Choice) -> Reply:
+    """There is no use in asking. As a move it is refused, with the reason."""
+    move = Command("move", likely.move, likely.move)
+    return replace(reply, commands=(*reply.commands, move), likely=())
