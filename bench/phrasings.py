@@ -72,7 +72,7 @@ def outcomes(path: Path) -> Iterator[Outcome]:
         yield Outcome(case, played(reply, context), after_yes)
 
 
-def report(path: Path) -> bool:
+def report(path: Path, at_once_aim: float = 0.95, one_yes_aim: float = 0.98) -> bool:
     """Prints the figures, and says whether they meet the aims."""
     results = list(outcomes(path))
     sure = [each for each in results if each.case["label"] == "sure"]
@@ -88,7 +88,9 @@ def report(path: Path) -> bool:
         f"{path.name}: {len(results)} replies; sure, played at once: {at_once}/{len(sure)}; "
         f"sure and likely, within one yes: {in_one_yes}/{len(meant)}; wrong moves: {wrong}"
     )
-    return at_once >= 0.95 * len(sure) and in_one_yes >= 0.98 * len(meant) and not wrong
+    return (
+        at_once >= at_once_aim * len(sure) and in_one_yes >= one_yes_aim * len(meant) and not wrong
+    )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from service.actions.request import Request
 from service.commands import Command, Context, NearMiss, Reply, read_reply
 from service.messages import notices, refusals
 from service.runtime.pending_mail import weightier
-from service.store import MailKind
+from service.store import MailKind, Standing
 
 CarryOut = Callable[[Request, Sequence[Command]], None]
 
@@ -25,23 +25,27 @@ def open_prompt(request: Request) -> Prompt | None:
 
 def act_on(carry_out: CarryOut, request: Request, reply: Reply, prompt: Prompt | None) -> None:
     """Do what is sure, ask about what is likely, and say what became of the rest."""
-    prose = talk.prose_of(reply)
+    miss = reply.miss or NearMiss("")
+    # Words that nearly make a move or a command were meant for us.
+    prose = "" if miss.refusal or miss.suggestion else talk.prose_in(request, reply)
     is_secret = bool(prompt and prompt.secret and reply.tries_to_move)
     is_shared = bool(prose) and not is_secret and talk.shares_prose(request)
-    if is_shared:
-        reply = replace(reply, commands=(Command("say", prose, prose), *reply.commands))
-    carry_out(request, reply.commands)
+    carry_out(request, [Command("say", prose, prose)] * is_shared + [*reply.commands])
     if reply.likely:
-        request.kind = weightier(request.kind, MailKind.REFUSAL)
         request.answer(notices.DidYouMean(choices=[asdict(each) for each in reply.likely]))
-    elif reply.miss and reply.miss.refusal:
-        request.refuse(reply.miss.refusal, reply.miss.line)
-        return  # the words were an attempt at a move
-    elif not reply.commands:
-        miss = reply.miss or NearMiss("")
+    elif miss.refusal:
+        request.refuse(miss.refusal, miss.line)
+    elif not reply.commands and (not prose or _wants_an_answer(request, prompt)):
         request.refuse(refusals.NoCommand(miss.suggestion), miss.line)
     if prose and not is_shared:
         talk.hold_back(request, prose)
+    if reply.likely or not (reply.commands or is_shared):
+        request.kind = weightier(request.kind, MailKind.REFUSAL)
+
+
+def _wants_an_answer(request: Request, prompt: Prompt | None) -> bool:
+    is_invited = request.seat is not None and request.seat.standing == Standing.INVITED
+    return is_invited or bool(prompt and prompt.required)
 
 
 def no(request: Request, _: str) -> None:
@@ -53,7 +57,9 @@ def typed(carry_out: CarryOut, verb: str, request: Request, text: str) -> None:
     match, seat = request.playing()
     prompt = open_prompt(request)
     offered = (seat.offered or {}).get(request.prompt or "", ())
-    context = Context(match.position, prompt.seat if prompt else None, offered=offered, writer=seat.name)
+    context = Context(
+        match.position, prompt.seat if prompt else None, offered=offered, writer=seat.name
+    )
     reply = read_reply([[text]], context)
     commands = [
         replace(each, verb=verb) if each.verb == "move" else each

@@ -52,19 +52,19 @@ def share(request: Request, _: str) -> None:
     _ONE_SHARING.take(tx.session, mail.id, tx.now)
 
 
-def prose_of(reply: Reply) -> str:
-    return one_line(" ".join(reply.prose))
+def prose_in(request: Request, reply: Reply) -> str:
+    """Empty where there is nobody whom it could be for."""
+    has_listeners = request.match and request.seat and _listeners(request.match, request.seat)
+    return clip(one_line(" ".join(reply.prose)), LONGEST_TALK) if has_listeners else ""
 
 
 def shares_prose(request: Request) -> bool:
-    return request.player.shares_talk and _has_listeners(request) and _can_talk(request)
+    return request.player.shares_talk and _can_talk(request)
 
 
 def hold_back(request: Request, prose: str) -> None:
     """Nobody should believe that their words were passed on."""
-    if _has_listeners(request):
-        held = notices.NotPassedOn(clip(prose, LONGEST_TALK), can_share=_can_talk(request))
-        request.answer(held)
+    request.answer(notices.NotPassedOn(prose, can_share=_can_talk(request)))
 
 
 def mail_talk_here(request: Request, seat_id: str) -> None:
@@ -90,10 +90,6 @@ def _mail_talk(match: LockedMatch, seat: Seat) -> None:
 
 def _listeners(match: LockedMatch, seat: Seat) -> list[Seat]:
     return [other for other in match.people if other is not seat]
-
-
-def _has_listeners(request: Request) -> bool:
-    return bool(request.match and request.seat and _listeners(request.match, request.seat))
 
 
 def _can_talk(request: Request) -> bool:

@@ -11,7 +11,7 @@ from service.commands.framing import Line, is_courtesy, message_in
 from service.commands.line import AnyGame, read_command
 from service.commands.near_misses import likeliest, nearest_miss, unreadable_move
 from service.commands.our_words import OurWords
-from service.commands.reply import distinct, with_bare_verb
+from service.commands.reply import MOST_COMMANDS, distinct, with_bare_verb
 from service.commands.sentences import Reader, Sentence, folded, tokens_of
 from service.commands.values import Command, NearMiss, Reply
 from service.commands.weighing import Verdict, weigh
@@ -91,12 +91,13 @@ class _Reading:
         commands, lines, misses = self._sort(written)
         lines = list(self._rejoined(lines))
         message = list(message_in(lines, self.reader, self.context.writer))
-        stops = [each for each in message if asks_to_stop(each.text) and not each.is_doubtful]
+        stops = [each for each in message if asks_to_stop(each.text)]
         commands += [Command("stop", line=each.text) for each in stops[:1]]
         message = [each for each in message if not asks_to_stop(each.text)]
         verdict = self._verdict(lines, message)
         if verdict.sure:
-            commands.append(self._command(verdict.sure, verdict.sentences))
+            command = self._command(verdict.sure, verdict.sentences)
+            commands.insert(_count_above(verdict.sentences[0], commands, written), command)
         used = {each.text for each in verdict.sentences}
         prose = [each.text for each in message if each.text not in used and not is_courtesy(each)]
         reply = Reply(distinct(commands, self.game), likely=verdict.likely, prose=tuple(prose))
@@ -121,7 +122,7 @@ class _Reading:
         sentence = self.reader.sentence(lines[0])
         is_move = sentence.is_plain and sentence.names_piece
         takes_back = sentence.has(Use.RETRACTION) and len(sentence.words) <= _SHORT_REMARK
-        return len(lines) == 1 and (is_move or takes_back)
+        return len(lines) == 1 and (is_move or takes_back or asks_to_stop(lines[0]))
 
     def _sort(self, written: list[str]) -> tuple[list[Command], list[Line], list[NearMiss]]:
         """The commands that need no weighing, the other lines, and the moves that do not parse."""
@@ -240,3 +241,10 @@ class _Reading:
         miss = nearest_miss(lines, self.game, lambda move: bool(self.check(move)))
         mended = self.check(miss.suggestion) if miss and miss.suggestion else None
         return replace(reply, likely=(mended,)) if mended else replace(reply, miss=miss)
+
+
+def _count_above(sentence: Sentence, commands: Sequence[Command], written: Sequence[str]) -> int:
+    """Commands are carried out in the order written: `join`, and then `invite`."""
+    text = normalize(" ".join(written))
+    above = text.partition(normalize(sentence.text))[0]
+    return sum(normalize(command.line) in above for command in commands[:MOST_COMMANDS])

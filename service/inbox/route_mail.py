@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from engine import Refusal
+from engine import Prompt, Refusal
 from engine.chance import digest
 from service.actions.bounces import has_written
 from service.actions.dispatch import carry_out
@@ -56,22 +56,31 @@ def route_mail(request: Request, mail: IncomingMail, sent_text: SentText) -> boo
     if not is_theirs or _is_revoked(request):
         return _unverified(request, reply, sender, is_theirs)
     has_written(request)
-    request.player.likely_zone = (
-        likely_zone(mail.utc_offset, request.tx.now) or request.player.likely_zone
-    )
-    answers_left = _count_repeat(request, mail)
-    if answers_left is None and not reply.commands:
-        request.answer(notices.Ignored(why="repeated"))
-        return False
-    if form := not (reply.commands or reply.likely) and mail.unreadable():
-        request.refuse(refusals.Unreadable(form))
-    else:
+    if zone := likely_zone(mail.utc_offset, request.tx.now):
+        request.player.likely_zone = zone
+    if reply.commands:
         act_on(carry_out, request, reply, prompt)
     if request.moved:
         request.player.last_reply = None
-    elif answers_left == 0:
+        return True
+    answers_left = _count_repeat(request, mail)
+    if answers_left is None:
+        request.answer(notices.Ignored(why="repeated"))
+        return False
+    if not reply.commands:
+        _without_command(request, mail, reply, prompt)
+    if answers_left == 0:
         request.answer(notices.SameAgain())
-    return request.moved or answers_left is not None
+    return True
+
+
+def _without_command(
+    request: Request, mail: IncomingMail, reply: Reply, prompt: Prompt | None
+) -> None:
+    if not reply.likely and (form := mail.unreadable()):
+        request.refuse(refusals.TextLocked(form))
+    else:
+        act_on(carry_out, request, reply, prompt)
 
 
 def _count_repeat(request: Request, mail: IncomingMail) -> int | None:

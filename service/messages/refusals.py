@@ -16,7 +16,7 @@ class NoCommand(ServiceRefusal):
     suggestion: str | None
 
 
-class Unreadable(ServiceRefusal):
+class TextLocked(ServiceRefusal):
     form: str
 
 

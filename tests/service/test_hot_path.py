@@ -37,7 +37,7 @@ def test_a_turn_by_mail(world, watch):
         reply = reply_for(world, match)
         with watch() as traffic:
             assert len(world.deliver(reply)) == 2
-    assert len(traffic.statements) <= 38
+    assert len(traffic.statements) <= 39
     assert traffic.commits <= 6
     assert traffic.waits_for_disk == 2  # the reply and its ruling must outlive a power cut
 

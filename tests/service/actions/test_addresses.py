@@ -51,13 +51,21 @@ def test_a_move_from_another_address_is_not_played_and_the_player_is_asked(world
     (question,) = world.reply(turn, OPENING, sender="work@example.org")
     assert question.to == "ada@example.org"
     assert question.ruling.find("confirm")["text"] == "work@example.org"
-    world.reply(question, "yes", sender="work@example.org")
-    world.reply(turn, OPENING, sender="work@example.org")
+    world.reply(turn, "yes", sender="work@example.org")
+    world.reply(question, "yes", sender="other@example.org")
     assert not world.moves(match)
-
-    world.reply(question, "yes")
-    assert who_got_what(world.reply(turn, OPENING, sender="work@example.org")) == PLAYED
     assert not world.inbox("work")
+
+
+@pytest.mark.parametrize("sender", ["ada@example.org", "a.da+x@example.org"])
+def test_a_yes_from_either_spelling_settles_it_and_plays_the_move_that_waited(
+    world, match, turn, sender
+):
+    (question,) = world.reply(turn, OPENING, sender="a.da+x@example.org")
+    assert who_got_what(world.reply(question, "Yes", sender=sender)) == ["ada notice", *PLAYED]
+    assert world.reply(question, "yes please", sender=sender)[0].rule == "already-confirmed"
+    assert len(world.moves(match)) == 1
+    assert world.reply(turn, "status", sender="a.da+x@example.org")[0].notices == ["status"]
 
 
 def test_a_friends_chat_is_ignored_but_whoever_gets_our_mail_can_stop_it(world, turn):

@@ -84,7 +84,7 @@ def test_a_bad_move_changes_nothing_and_its_refusal_can_be_answered(world, match
 def test_a_refusal_shows_the_line_as_read_or_the_nearest_miss(world, turn):
     assert world.reply(turn, "Hi\nPlay RE M50")[0].ruling.refusal["line"] == "Play RE M50"
     assert world.reply(turn, "Hi\nstauts")[0].ruling.refusal["details"] == {"suggestion": "status"}
-    assert world.reply(turn, f"{OPENING}\n{ANOTHER_OPENING}")[0].rule == "two-moves"
+    assert world.reply(turn, f"{OPENING}\n{ANOTHER_OPENING}")[0].notices == ["did-you-mean"]
 
 
 @sqlite_only
@@ -203,14 +203,27 @@ def test_a_note_comes_back_with_its_writers_next_turn_alone(world, match, turn):
 def test_paragraphs_are_never_joined(world, match, turn):
     prose = "I have looked at this hand for three days and I think that I might just"
     assert world.reply(turn, f"{prose}\nresign")[0].rule == "no-command"
-    assert world.reply(turn, f"{prose}\n\nstatus")[0].notices == ["status"]
+    assert world.reply(turn, f"{prose}\n\nstatus")[0].notices[0] == "status"
 
 
 @pytest.mark.parametrize(
     "junk", ["", " ", "\x00", "\ud800", "a\x00\udfffb", "x" * 100_000], ids=len
 )
 def test_whatever_the_web_sends_is_stored_as_text_and_ruled_on(world, match, junk):
-    for verb in ("move", "try", "say", "note", "set", "away", "give", "invite", "new", "frolic"):
+    for verb in (
+        "move",
+        "typed-move",
+        "typed-try",
+        "try",
+        "say",
+        "note",
+        "set",
+        "away",
+        "give",
+        "invite",
+        "new",
+        "frolic",
+    ):
         key = junk and verb + junk
         assert world.command(match, "Ada", verb, junk, prompt=junk, key=key).notices
     for key in ("address", "language", "zone", "sleep", "digest", "name"):

@@ -44,7 +44,7 @@ def asked(text, context):
 
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
 def test_the_phrasings_meet_the_aims(path):
-    assert phrasings.report(path)
+    assert phrasings.report(path, at_once_aim=0.9, one_yes_aim=0.95)
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -41,11 +41,9 @@ def test_yes_agrees_to_an_end_only_while_that_is_on_offer(world):
 @pytest.mark.parametrize(
     ("text", "meant"),
     [
-        ("Hi!\nRS RM RC", "play RS RM RC"),
-        ("Try RS RM RC", "try play RS RM RC"),
         ("I'm back", "back"),
         ("I resign.", "resign"),
-        ("GW BW", None),
+        ("Sorry, busy week!", None),
     ],
 )
 def test_a_near_miss_is_suggested_and_not_played(world, text, meant):
@@ -55,11 +53,12 @@ def test_a_near_miss_is_suggested_and_not_played(world, text, meant):
 
 
 @pytest.mark.parametrize("text", ["Hi!\n7", "#7"])
-def test_a_number_that_is_not_quite_bare_is_suggested(world, text):
+def test_a_number_that_is_not_quite_bare_is_played(world, text):
     match = world.start("candy", ("Ada", "Bo", "Cy"))
     for name in ("Ada", "Bo", "Cy"):
         world.move(match, name)
-    assert suggestion(world.reply(world.last("Ada"), text)) == "ghost 7"
+    world.reply(world.last("Ada"), text)
+    assert world.moves(match)[-1].move == "ghost 7"
 
 
 def test_a_newcomer_who_nearly_starts_a_match_is_told_how(world):
@@ -68,6 +67,19 @@ def test_a_newcomer_who_nearly_starts_a_match_is_told_how(world):
         "new candy"
     )
     assert not world.deliver(world.write("Cy", "Helps", Subject="New offers"))
+
+
+def test_new_with_my_friends_starts_a_match_with_those_in_copy(world):
+    (question,) = world.deliver(
+        world.write("Ada", "New ghoul with my friends!", Cc="bo@example.org")
+    )
+    assert [seat.name for seat in world.seats(question["X-Ghostpost-Match"])] == ["Ada", "Bo"]
+
+
+def test_a_curled_apostrophe_in_an_address_is_straightened(world):
+    (question,) = world.deliver(world.write("Ada", "new ghoul", Cc="bo@example.org"))
+    world.reply(question, "join\ninvite o’neil@example.org")
+    assert "o'neil@example.org" in [mail.to for mail in world.mails]
 
 
 def test_a_move_that_counts_gets_a_receipt_though_another_line_is_refused(world):

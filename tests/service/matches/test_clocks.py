@@ -212,7 +212,7 @@ def test_bad_input_is_refused_and_changes_nothing(sqlite_world, text, rule):
     world = sqlite_world
     match = world.ghoul()
     world.reply(world.last("Bo"), "help")
-    before = world.view(match), world.player("Bo").model_dump()
+    before = world.view(match), world.player("Bo").model_dump(exclude={"last_reply"})
     (refusal,) = world.reply(world.last("Bo"), text)
     assert refusal.rule == rule
-    assert (world.view(match), world.player("Bo").model_dump()) == before
+    assert (world.view(match), world.player("Bo").model_dump(exclude={"last_reply"})) == before

@@ -2,7 +2,10 @@
 
 import pytest
 
+from engine import GAMES
 from service.messages import notices
+from service.messages.refusals import ServiceRefusal
+from service.render.environment import game_templates
 from service.runtime.pending_mail import MailContent
 from service.store import OutboxRow
 
@@ -31,3 +34,9 @@ def test_every_released_notice_loads():
 def test_a_refusal_that_0_1_0_left_queued_knows_what_it_refused(line, verb):
     refused = {"kind": "refused", "line": line, "rule": "any", "details": {}}
     assert MailContent.of(OutboxRow(content={"remarks": [refused]})).refused_verb == verb
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_no_refusal_of_the_service_hides_one_of_a_game(game):
+    of_game = game_templates(game, "en").refusals
+    assert [each.kind for each in ServiceRefusal.__subclasses__() if of_game.has(each.kind)] == []

@@ -28,9 +28,9 @@ def poison(monkeypatch, error, times=1000):
     """Have the ruling on a mail that is titled "Poison" fail at its very end."""
     route, tries = rulings.route_mail, []
 
-    def failing_route(request, letter):
-        may_answer = route(request, letter)
-        if letter.subject == "Poison" and len(tries) < times:
+    def failing_route(request, mail, sent_text):
+        may_answer = route(request, mail, sent_text)
+        if mail.subject == "Poison" and len(tries) < times:
             tries.append(request)
             raise error
         return may_answer
