@@ -72,8 +72,8 @@ class Candy(Game[State, Move]):
                 rounds.make_plan(table, seat, referee.plan(move.targets))
             case Haunt():
                 rounds.haunt(table, referee.haunted(move.targets))
-            case Choose() if state.question:
-                rounds.choose(table, state.question, referee.answer(move.number))
+            case Choose():
+                rounds.choose(table, referee.answer(move.number))
         return table.step()
 
     def moves(self, state: State, seat: int) -> Sequence[Choice]:

@@ -76,19 +76,37 @@ def make_plan(table: Table, seat: int, plan: Plan) -> None:
 
 
 def haunt(table: Table, index: int) -> None:
-    _haunt(table, index)
+    land(table, index)
     _go_on(table)
 
 
-def choose(table: Table, question: Question, answer: Answer) -> None:
-    table.question = None
+def choose(table: Table, answer: Answer) -> None:
+    settle(table, answer)
+    _go_on(table)
+
+
+def land(table: Table, index: int) -> None:
+    """The ghost whose turn it is haunts: all of its turn, or up to a question."""
+    turn = table.turns[table.acted] = replace(table.turns[table.acted], haunted=index)
+    table.land(index, (turn.ghost,))
+    treats = table.take_loose(index)
+    table.stash(turn.ghost.seat, treats)
+    table.tell("haunted", **turn.ghost.json(), kid=table.street.mention(index), treats=treats)
+    _use_ability(table, "blue", Question(turn.ghost.seat, index))
+    if not table.question:
+        _scare_all(table)
+
+
+def settle(table: Table, answer: Answer) -> None:
+    """The open question is answered, and the turn goes on as in `land`."""
+    question, table.question = table.question, None
+    assert question
     _carry_out(table, question, answer)
     if table.street.kid(question.index).kind == "yellow":
         _send_home(table, question)
         _scare_all(table, after=question.index)
     else:
         _scare_all(table)
-    _go_on(table)
 
 
 def end(table: Table, reason: str) -> None:
@@ -139,7 +157,7 @@ def _go_on(table: Table) -> None:
         _call(table, seat)
         if (index := _follow_plan(table, seat)) is None:
             return None
-        _haunt(table, index)
+        land(table, index)
     return None
 
 
@@ -166,17 +184,6 @@ def _follow_plan(table: Table, seat: int) -> int | None:
     elif player.plan:
         table.whisper(seat, "plan-failed", plan=list(player.plan))
     return index
-
-
-def _haunt(table: Table, index: int) -> None:
-    turn = table.turns[table.acted] = replace(table.turns[table.acted], haunted=index)
-    table.land(index, (turn.ghost,))
-    treats = table.take_loose(index)
-    table.stash(turn.ghost.seat, treats)
-    table.tell("haunted", **turn.ghost.json(), kid=table.street.mention(index), treats=treats)
-    _use_ability(table, "blue", Question(turn.ghost.seat, index))
-    if not table.question:
-        _scare_all(table)
 
 
 def _use_ability(table: Table, kind: str, question: Question) -> None:

@@ -2,6 +2,7 @@
 
 from engine.candy.actions import Answer, answers, next_seat
 from engine.candy.deck import Deck
+from engine.candy.foresight import scare
 from engine.candy.pieces import ROUNDS, Craving, treats_kept, worth
 from engine.candy.reveal import turn_json
 from engine.candy.scoring import breakdown, card
@@ -44,8 +45,7 @@ def view(deck: Deck, state: State, seat: int | None) -> Json:
         "rounds": ROUNDS,
         "phase": state.phase,
         "street": [
-            place and _place(street, state, index, craving)
-            for index, place in enumerate(state.street)
+            place and _place(street, state, index, seat) for index, place in enumerate(state.street)
         ],
         "stashes": [_stash(deck, player) for player in state.players],
         "hands": [[list(hand) for hand in player.hands] for player in state.players],
@@ -86,7 +86,7 @@ def _stash(deck: Deck, player: Player) -> Json:
     return {"treats": list(player.treats), "kids": [card(deck[kid]) for kid in player.kids]}
 
 
-def _place(street: Street, state: State, index: int, craving: Craving | None) -> Json:
+def _place(street: Street, state: State, index: int, seat: int | None) -> Json:
     """A card, whose `courage` is the printed one, and how the kid stands.
 
     place
@@ -99,10 +99,14 @@ def _place(street: Street, state: State, index: int, craving: Craving | None) ->
     fright        what the ghosts add up to, as they count here
     courage_left  the difference, but not below 0
     scared_by     the lowest ghost whose haunt would scare it, actions aside, or null
+    scare         `{value, seat}`: the lowest ghost whose haunt is sure to scare it, actions and
+                  all, and who would get it (null to a spectator); or null
     changed       whether it has changed this round, so that plans pass it by
     """
     standing = street.standing(index)
     place, loose = standing.place, standing.loose_treats
+    craving = None if seat is None else state.players[seat].craving
+    sure = scare(street.deck, state, index, standing, seat or 0)
     return card(standing.kid) | {
         "place": index + 1,
         "ghosts": [ghost.json() for ghost in place.ghosts],
@@ -115,6 +119,7 @@ def _place(street: Street, state: State, index: int, craving: Craving | None) ->
         "fright": standing.fright,
         "courage_left": max(standing.courage - standing.fright, 0),
         "scared_by": standing.scared_by,
+        "scare": sure and {"value": sure.value, "seat": None if seat is None else sure.seat},
         "changed": state.mover is not None and place != state.opening[index],
     }
 

@@ -102,7 +102,9 @@ def test_a_seal_is_shown_to_its_owner_alone():
     seven, _ = match.play(0, "ghost 7 haunt 3 best")
     two, _ = match.play(0, "ghost 2")
     for render in (text_mail, html_mail):
-        assert "Your seal is the 7, with the plan no. 3 → best." in render(scene_of(seven, 0))
+        assert "Your seal is the 7, with the plan no. 3, or else best." in render(
+            scene_of(seven, 0)
+        )
         assert "Ready: Ada. Still awaited: " in render(scene_of(seven, 2))
         assert render(scene_of(seven, 2)) == render(scene_of(two, 2))
 

@@ -14,6 +14,7 @@ from engine.errors import Refusal
 from service.render.environment import game_templates
 from service.render.languages import ROOT
 from service.text.languages import LANGUAGES
+from tests.engine.candy.positions import haunting, kid, play, sealing
 from tests.templates.games.candy.scenes import asked, history, scene_of
 
 in_each_language = pytest.mark.parametrize("language", LANGUAGES)
@@ -165,7 +166,7 @@ def test_all_that_a_deck_can_say_has_a_text_of_its_own(language):
 
 @in_each_language
 def test_every_card_of_the_standard_deck_has_text(language):
-    texts = [words(language).ability(asdict(kid.ability)) for kid in deck_of(standard_text())]
+    texts = [words(language).ability(asdict(each.ability)) for each in deck_of(standard_text())]
     assert len(list(filter(None, texts))) == 100
 
 
@@ -237,3 +238,49 @@ def test_the_japanese_catalogue_is_complete_and_keeps_every_placeholder():
             source, text = source[0], text[0]
         assert text, source
         assert set(re.findall(r"%\(\w+\)s", text)) == set(re.findall(r"%\(\w+\)s", source))
+
+
+def previewed(match, move, language="en"):
+    return words(language).preview(asdict(match.check(0, move)), scene_of(match, 0))
+
+
+def test_a_preview_tells_what_the_kids_action_does():
+    match = haunting(kid("blue: move top ghost right", courage=5), kid(courage=4, ghosts=[(2, 1)]))
+    assert previewed(match, "haunt 1") == (
+        "Your 5 would haunt Ann (no. 1) and take nothing. Then your 5 would move to Ben (no. 2). "
+        "You would scare Ben (no. 2), for 1 point."
+    )
+    assert words().courage(match.view(0)["street"][0]) == "Courage left: 5 of 5."
+
+
+def test_a_preview_and_the_card_say_when_a_rival_would_get_the_kid():
+    match = haunting(kid("blue: ghosts go underneath", courage=6, ghosts=[(2, 3)]))
+    assert "would be scared, but go to Cy" in previewed(match, "haunt 1")
+    assert "it goes to Cy" in words().notes(match.view(0)["street"][0], scene_of(match, 0))
+
+
+@in_each_language
+def test_every_action_is_previewed(language):
+    beside = kid(treats="corn junk", ghosts=[(1, 2)])
+    for ability in every_ability():
+        if ability.kind in ("blue", "yellow"):
+            match = haunting(beside, kid(str(ability), courage=5), beside, stashes=["corn"] * 3)
+            assert_distinct_sentences([previewed(match, "haunt 2", language)], language)
+
+
+def test_a_preview_that_the_first_release_stored_still_reads():
+    why = {"kind": "haunt", "value": 7, "kid": CAT, "treats": [], "worth": 0, "scares": True}
+    assert words().preview({"why": why}, scene_of(haunting(), 0)).startswith("Your 7 would haunt")
+
+
+def test_two_ghosts_are_named_in_the_order_in_which_they_use_the_plan():
+    assert previewed(sealing(players=2), "ghost 2 8 haunt 2 6") == (
+        "You would seal the 8 and the 2, with the plan no. 2, or else no. 6."
+    )
+
+
+def test_a_new_seal_says_that_it_drops_the_plan():
+    match = play(sealing(), (0, "ghost 7 haunt 3"))
+    assert previewed(match, "ghost 2").endswith("That would drop your plan (no. 3).")
+    sealed = play(match, (0, "ghost 2")).events[0]
+    assert words().event(sealed, scene_of(match, 0)) == "You sealed the 2, with no plan."
