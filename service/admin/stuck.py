@@ -9,6 +9,7 @@ from sqlmodel import Session, col, func, select, update
 
 from service.admin.errors import AdminError
 from service.outbox.queue import MAY_GO
+from service.outbox.seats import stop_clock
 from service.runtime.downtime import MAILBOX, SILENT_AFTER, SWEEP, expected_heartbeats
 from service.runtime.retries import MOST_TRIES
 from service.runtime.site import Config, Job, Site
@@ -127,6 +128,7 @@ def _revive(tx: Transaction, row: QueuedRow) -> None:
         # A worker that is woken for a row takes its first try as counted.
         row.set_aside_at, row.tries = None, 1
     elif isinstance(row, OutboxRow):
+        stop_clock(tx, row)
         row.set_aside_at, row.delivery, row.deferrals = None, Delivery.WAITING, 0
     tx.wake_for(row)
 

@@ -45,7 +45,7 @@ def _choose_move(site: Site, seat: Seat) -> BotMove | None:
         row, now = session.get_one(MatchRow, seat.match_id), site.now()
         if not seat.plays_itself:
             expiry = clock_of(row, seat, total_downtime(session), now).expiry
-            if not has_stand_in(row) or expiry > now:
+            if expiry > now or not has_stand_in(session, row, seat):
                 return None
         position = position_of(session, row)
     prompt = position.prompts.get(seat.number)

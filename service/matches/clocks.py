@@ -66,6 +66,13 @@ def start_clock(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> 
     seat.clock_from, seat.downtime_before = now, downtime
 
 
+def unstart_clock(seat: Seat, now: datetime) -> None:
+    """Undo `start_clock`. Time that the others have given is kept."""
+    given = max(seat.extra_seconds - away_left(seat, now).total_seconds(), 0)
+    clear_clock(seat)
+    seat.extra_seconds = given
+
+
 def clear_clock(seat: Seat) -> None:
     seat.clock_from = seat.due_at = None
     seat.extra_seconds = seat.reminders = seat.tries = 0

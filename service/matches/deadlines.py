@@ -1,15 +1,21 @@
 """Reminding a player, and what happens when their time is up."""
 
+from sqlmodel import Session, col, select
+
 from service.matches import life_cycle, lobby
 from service.matches.clocks import Clock
 from service.matches.locked import LockedMatch
 from service.messages import events, notices
 from service.runtime.rate_limits import INVITATION_LIMIT, take_unrequested_mail
+from service.runtime.transaction import Transaction
 from service.store import (
     MISSES_BEFORE_STAND_IN,
     AtDeadline,
+    Delivery,
+    LogEntry,
     MailKind,
     MatchRow,
+    OutboxRow,
     Seat,
     Standing,
     Status,
@@ -41,6 +47,9 @@ def time_is_up(match: LockedMatch, seat: Seat, move: str | None) -> None:
             life_cycle.cancel(match, notices.NeverBegan())
     elif match.row.turn_limit is None or match.row.at_deadline == AtDeadline.WAIT:
         life_cycle.shelve(match)
+    elif _was_never_told(match.tx.session, seat):
+        if move:
+            life_cycle.make_move(match, seat, move, "stand-in")
     elif match.row.at_deadline == AtDeadline.FORFEIT:
         match.notify(seat, MailKind.NOTICE, notices.Forfeited())
         life_cycle.resign(match, seat, events.Forfeit())
@@ -59,5 +68,32 @@ def _stand_in(match: LockedMatch, seat: Seat, move: str) -> None:
     life_cycle.make_move(match, seat, move, "stand-in")
 
 
-def has_stand_in(match: MatchRow) -> bool:
-    return match.turn_limit is not None and match.at_deadline == AtDeadline.STAND_IN
+def has_stand_in(session: Session, match: MatchRow, seat: Seat) -> bool:
+    """Whether the stand-in moves when this seat's time is up."""
+    if match.turn_limit is None or match.at_deadline == AtDeadline.WAIT:
+        return False
+    return match.at_deadline == AtDeadline.STAND_IN or _was_never_told(session, seat)
+
+
+def _was_never_told(session: Session, seat: Seat) -> bool:
+    """The mail for this turn failed, and not because the player's address is dead."""
+    failed = select(OutboxRow.id).where(
+        OutboxRow.nonce == seat.asked_in,
+        OutboxRow.prompt == seat.awaited,
+        OutboxRow.delivery == Delivery.FAILED,
+    )
+    return bool(seat.player and not seat.player.bounced and session.exec(failed).first())
+
+
+def forgive_miss(tx: Transaction, seat: Seat, turn: OutboxRow) -> None:
+    """A server may try for days before it bounces a mail, so its turn may already be over."""
+    since = select(LogEntry.made_by).where(
+        LogEntry.match_id == seat.match_id,
+        col(LogEntry.number) > turn.entry,
+        LogEntry.seat == seat.number,
+    )
+    if seat.misses and set(tx.session.exec(since)) == {"stand-in"}:
+        was_absent = seat.plays_itself
+        seat.misses -= 1
+        if was_absent and seat.awaited:
+            tx.enqueue_for(seat, "ask-again")

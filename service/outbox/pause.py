@@ -1,4 +1,4 @@
-"""Pausing the whole outbox, which also stops every clock: for an outage, or for the hourly cap."""
+"""Pausing the whole outbox, which also stops every clock."""
 
 import logging
 from datetime import timedelta
@@ -6,7 +6,6 @@ from datetime import timedelta
 from sqlalchemy import exists
 from sqlmodel import col
 
-from service.runtime.rate_limits import RateLimit
 from service.runtime.transaction import Transaction
 from service.store import OutboxPause, lock
 from service.store.columns import NOW
@@ -20,8 +19,6 @@ LONGEST_PAUSE = timedelta(minutes=10)
 _SHORTEST_PAUSE = timedelta(seconds=2)
 # A failure this soon after a pause ended belongs to the same outage.
 _SAME_OUTAGE = timedelta(seconds=90)
-_CAP_PAUSE = timedelta(minutes=1)
-_CAP_KEY = "out"
 
 
 def pause_for_outage(tx: Transaction, why: str) -> None:
@@ -31,23 +28,13 @@ def pause_for_outage(tx: Transaction, why: str) -> None:
     pause.until = tx.now + min(max((tx.now - pause.since) / 2, _SHORTEST_PAUSE), LONGEST_PAUSE)
 
 
-def take_from_cap(tx: Transaction) -> bool:
-    """Counts one mail against the hourly cap. If that is reached, pauses and returns False."""
-    cap = _hourly_cap(tx)
-    if cap is None or cap.take(tx.session, _CAP_KEY, tx.now) is not None:
-        return True
-    _pause(tx, f"The cap of {cap.most} mails an hour is reached").until = tx.now + _CAP_PAUSE
-    return False
+def pause_for(tx: Transaction, length: timedelta, why: str) -> None:
+    _pause(tx, why).until = tx.now + length
 
 
-def give_back_to_cap(tx: Transaction) -> None:
-    if cap := _hourly_cap(tx):
-        cap.give_back(tx.session, _CAP_KEY)
-
-
-def _hourly_cap(tx: Transaction) -> RateLimit | None:
-    most = tx.site.config.mails_per_hour
-    return None if most is None else RateLimit("mail", most, timedelta(hours=1))
+def is_paused(tx: Transaction) -> bool:
+    pause = tx.session.get(OutboxPause, 1)
+    return pause is not None and pause.until > tx.now
 
 
 def _pause(tx: Transaction, why: str) -> OutboxPause:

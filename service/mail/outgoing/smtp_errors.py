@@ -32,7 +32,9 @@ _NO_SUCH_MAILBOX = re.compile(
 )
 # Postfix and Exim wait until RCPT to refuse a sender, and may call that an unknown user too.
 _ABOUT_US = re.compile(
-    r"\b5\.7\.\d|\b5\.1\.[78]\b|sender|helo|client host|authenticat|your account", re.IGNORECASE
+    r"\b5\.7\.\d|\b5\.1\.[78]\b|sender|helo|client host|authenticat|your account"
+    r"|\blimit|too many|quota|probation",
+    re.IGNORECASE,
 )
 
 

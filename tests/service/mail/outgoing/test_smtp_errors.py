@@ -21,6 +21,8 @@ OTHER_REFUSALS = [
     f"550 5.1.0 <{US}>: Sender address rejected: User unknown in virtual mailbox table",
     f"550 Verification failed for <{US}> Unrouteable address",
     "553 5.1.8 Domain does not exist",
+    "550 Too many invalid recipients",
+    "550 Invalid recipient: daily limit reached",
 ]
 NO_SUCH_MAILBOX = [
     "550 5.1.1 The email account that you tried to reach does not exist.",

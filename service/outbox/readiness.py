@@ -1,0 +1,105 @@
+"""Whether a mail that is due should go now, later or not at all."""
+
+from datetime import timedelta
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from service.matches.clocks import awake
+from service.matches.lookup import AWAITS_NEW_LINK
+from service.messages import notices
+from service.outbox import caps, seats
+from service.outbox.states import drop, put_off
+from service.runtime.pending_mail import MailContent
+from service.runtime.transaction import Transaction
+from service.store import Delivery, MailKind, OutboxRow, Seat, Standing
+
+NOT_URGENT = (MailKind.REMINDER, MailKind.DIGEST)
+HELD_FOR_TURNS = "The rest of the daily cap is kept for turns"
+
+_MOMENT = timedelta(seconds=1)
+_SHOW_THE_POSITION = (MailKind.RECEIPT, MailKind.REVEAL, MailKind.TURN, MailKind.RESULT)
+
+
+def is_ready(tx: Transaction, row: OutboxRow) -> bool:
+    """If not, the row is dropped or put off, or the outbox is paused."""
+    player, session = row.player, tx.session
+    if not (player.takes_mail or MailContent.of(row).insists):
+        drop(tx, row, "Said stop" if player.stopped else "Address bounced")
+    elif row.kind == MailKind.REMINDER and _is_stale_reminder(session, row):
+        drop(tx, row, "No longer needed")
+    elif _is_stale_turn(tx, row) and not _keep_the_rest(session, row):
+        drop(tx, row, "The turn was over")
+    elif row.error == HELD_FOR_TURNS and _is_outdated_receipt(session, row):
+        drop(tx, row, "A later mail has shown the move")
+    elif row.kind in NOT_URGENT and (waking := awake(player, tx.now)) > tx.now:
+        put_off(tx, row, waking, "The player is asleep")
+    elif _awaits_new_links(session, row):
+        put_off(tx, row, tx.now + _MOMENT, "The new links are being made")
+    elif (until := caps.reserved_until(tx)) and _can_wait(session, row):
+        put_off(tx, row, until, HELD_FOR_TURNS)
+    else:
+        return caps.take(tx)
+    return False
+
+
+def _is_stale_reminder(session: Session, reminder: OutboxRow) -> bool:
+    seat = session.get_one(Seat, reminder.seat_id)
+    if reminder.prompt is None:
+        return seat.standing != Standing.INVITED or seat.clock_from is None
+    return seat.awaited != reminder.prompt
+
+
+def _is_stale_turn(tx: Transaction, row: OutboxRow) -> bool:
+    """A player's first turn mail always goes: it has their link and how to move."""
+    # A row that is still `sending` may have gone already, so it must not be logged as dropped.
+    was_held_up = tx.now - row.created_at >= _MOMENT and row.delivery != Delivery.SENDING
+    return (
+        row.kind == MailKind.TURN
+        and was_held_up
+        and not seats.asks(row, tx.session.get_one(Seat, row.seat_id))
+        and _was_sent(tx.session, row, OutboxRow.kind == MailKind.TURN)
+    )
+
+
+def _keep_the_rest(session: Session, turn: OutboxRow) -> bool:
+    """Makes a turn mail into a mail about whatever else it carries. False if there is nothing."""
+    content = MailContent.of(turn)
+    if notices.first(notices.Moved, content.notices):
+        turn.kind = MailKind.RECEIPT
+    elif notices.first(notices.Refused, content.notices):
+        turn.kind = MailKind.REFUSAL
+    elif content.notices or content.confirms or seats.carries_talk(session, turn):
+        turn.kind = MailKind.NOTICE
+    return turn.kind != MailKind.TURN
+
+
+def _can_wait(session: Session, row: OutboxRow) -> bool:
+    if row.kind != MailKind.RECEIPT:
+        return row.kind in NOT_URGENT
+    plain = notices.Moved | notices.Said | notices.Noted
+    is_plain = all(isinstance(each, plain) for each in MailContent.of(row).notices)
+    return is_plain and not seats.carries_talk(session, row)
+
+
+def _is_outdated_receipt(session: Session, row: OutboxRow) -> bool:
+    return row.kind == MailKind.RECEIPT and _was_sent(
+        session, row, col(OutboxRow.id) > row.id, col(OutboxRow.kind).in_(_SHOW_THE_POSITION)
+    )
+
+
+def _was_sent(session: Session, row: OutboxRow, *such_that: Any) -> bool:
+    """Whether such a mail has gone to the same address, for the same seat."""
+    sent = select(OutboxRow.id).where(
+        OutboxRow.address == row.address,
+        OutboxRow.seat_id == row.seat_id,
+        OutboxRow.delivery == Delivery.SENT,
+    )
+    return session.exec(sent.where(*such_that).limit(1)).first() is not None
+
+
+def _awaits_new_links(session: Session, row: OutboxRow) -> bool:
+    if not notices.first(notices.LinksRenewed, MailContent.of(row).notices):
+        return False
+    waiting = select(Seat.id).where(Seat.player_id == row.player_id, AWAITS_NEW_LINK)
+    return session.exec(waiting).first() is not None

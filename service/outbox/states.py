@@ -1,0 +1,50 @@
+"""Moving an outbox row from one state to the next."""
+
+from datetime import datetime
+
+from sqlmodel import col, select
+
+from service.outbox import seats
+from service.runtime.transaction import Transaction
+from service.store import Delivery, MailKind, OutboxRow
+from service.text.names import one_line
+
+
+def put_off(tx: Transaction, row: OutboxRow, until: datetime, why: str) -> None:
+    change(tx, row, Delivery.DEFERRED, until, why)
+    row.tries = 0
+    wake_next(tx, row)
+
+
+def drop(tx: Transaction, row: OutboxRow, why: str) -> None:
+    _close(tx, row, Delivery.DROPPED, why)
+
+
+def fail(tx: Transaction, row: OutboxRow, why: str) -> None:
+    seats.leave_talk_unread(tx, row)
+    _close(tx, row, Delivery.FAILED, why)
+
+
+def change(
+    tx: Transaction, row: OutboxRow, delivery: Delivery, due_at: datetime | None, why: str
+) -> None:
+    tx.session.add(row)  # it was claimed in another session
+    row.delivery, row.due_at, row.error = delivery, due_at, one_line(why)
+
+
+def wake_next(tx: Transaction, row: OutboxRow) -> None:
+    waiting = select(OutboxRow).where(
+        OutboxRow.player_id == row.player_id,
+        col(OutboxRow.due_at) <= tx.now,
+        OutboxRow.delivery == Delivery.WAITING,
+    )
+    if successor := tx.session.exec(waiting.order_by(col(OutboxRow.id)).limit(1)).first():
+        tx.wake_for(successor)
+
+
+def _close(tx: Transaction, row: OutboxRow, delivery: Delivery, why: str) -> None:
+    if row.kind == MailKind.TURN:
+        # Or the match would wait for ever. `deadlines` holds no failed mail against its player.
+        seats.start_clock(tx, row, seats.locked_seat(tx, row))
+    change(tx, row, delivery, None, why)
+    wake_next(tx, row)
