@@ -1,13 +1,14 @@
 """Mail shaped to make a careless reader take quadratic time. Each shape takes a size in bytes."""
 
 from service.mail.envelope import Envelope
-from service.mail.parse import parse_mail, read_bounce, read_new_text, without_attachments
+from service.mail.parse import parse_mail, read_bounce, without_attachments
 from tests.support.raw_mail import both, html, part
 
 
 def read_everything(raw):
     stored = without_attachments(raw)
-    return parse_mail(stored, Envelope()), list(read_new_text(stored)), read_bounce(stored)
+    mail = parse_mail(stored, Envelope())
+    return list(mail.parts()), mail.doubtful(), mail.unreadable(), read_bounce(stored)
 
 
 def _repeat(wrap, unit, start=""):
@@ -48,4 +49,16 @@ SHAPES = {
     "encoded words": _repeat(_header, "=?a?q?b?= =?", "Subject: "),
     "parameters": _repeat(_header, "; a", "Content-Type: text/plain"),
     "address-like notice": _repeat(_notice, "a.<a@"),
+    "notice of one word": _repeat(_notice, "a-"),
+    "notice of many lines": _repeat(_notice, "user\n"),
+    "reports": _repeat(
+        lambda text: part(text, "message/delivery-status"), "Action: failed\nStatus: 5.0.0\n\n"
+    ),
+    "one long diagnostic": _repeat(
+        lambda text: part(text, "message/delivery-status"), "a-", "Action: x\nDiagnostic-Code: "
+    ),
+    "gateway warnings": _repeat(part, "-----\nEXTERNAL\n"),
+    "gateway headings": _repeat(part, "Note: " + "* " * 250 + "a\n"),
+    "unfinished footers": _repeat(part, "This message " + "word " * 10 + "\n"),
+    "ruled-off lines": _repeat(part, "__\na\n\n"),
 }

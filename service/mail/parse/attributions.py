@@ -23,6 +23,16 @@ _WROTE = re.compile(
     r"|写道|寫道|작성|เขียนว่า",
     re.I,
 )
+# "Here is what I wrote down:" and "ボブへのメッセージ:" introduce the sender's own words.
+_OWN_WORDS = re.compile(
+    r"\b(?:i|we)(?: \w+)? wrote\b|\b(?:wrote|writes) \w|へのメッセージ|(?<![はが])書きました", re.I
+)
+_WEEKDAY_OR_MONTH = r"(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
+# A line that is only a date, a time and a name, such as "2026-11-06 20:05 GMT+09:00 Ghostpost"
+_STAMP_AND_NAME = re.compile(
+    rf"(?i:(?:on )?(?:{_WEEKDAY_OR_MONTH}[a-z]*\.?,? ){{0,2}})\d.{{5,30}}?\d:\d\d(?: ?[ap]m)?"
+    r"(?: [+-]\d{4})?[,、 ]+[^\W\da-zぁ-ん]\S*(?: \S+){0,5}(?<![.?。])"
+)
 # People put dashes around their own headings too, but fewer of them.
 _WIDE_BANNER = re.compile(r"[-_=—─]{4,}[^-_=—─]+[-_=—─]{4}")
 _BANNER = re.compile(r"[-_=—─]{2}.*[-_=—─]{2}")
@@ -81,13 +91,19 @@ def _attribution(lines: Sequence[str]) -> int:
         if plausible and _is_attribution(text):
             return count
     # Some clients end the line without a colon.
-    return bool(_BRACKETED_ADDRESS.search(first) or _WROTE.search(first))
+    return bool(
+        _BRACKETED_ADDRESS.search(first) or _says_wrote(first) or _STAMP_AND_NAME.fullmatch(first)
+    )
 
 
 def _is_attribution(text: str) -> bool:
     if not text.endswith(_COLONS):
         return False
-    return _has_date_and_time(text) or bool(_ADDRESS.search(text) or _WROTE.search(text))
+    return _has_date_and_time(text) or bool(_ADDRESS.search(text)) or _says_wrote(text)
+
+
+def _says_wrote(text: str) -> bool:
+    return bool(_WROTE.search(text)) and not _OWN_WORDS.search(text)
 
 
 def _has_date_and_time(text: str) -> bool:

@@ -1,53 +1,60 @@
-"""Reads a mail server's notice that a mail was not delivered.
-
-A hard bounce stops all mail to a player, so an unclear bounce counts as soft.
-"""
+"""Reads a mail server's notice that a mail was not delivered."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from service.inbox.incoming_mail import BounceCause
 from service.mail.parse.body import Body
+from service.mail.parse.bounce_causes import blamed, has_code
 from service.mail.parse.characters import clean_line
 from service.mail.parse.headers import header_text
 from service.mail.parse.html_text import html_lines
 from service.mail.parse.message import Part, parse_message
-from service.mail.parse.robots import is_auto_reply, is_from_mail_server, report_type
+from service.mail.parse.robots import (
+    is_auto_reply,
+    is_delivery_notice,
+    is_from_mail_server,
+    report_type,
+)
+
+MAX_REASON_LENGTH = 160
+# A server's own words come first. What follows them is advice, or a copy of our mail.
+_MAX_NOTICE_LENGTH = 8000
 
 _ADDRESS = re.compile(r"(?<![\w.+=%-])[\w.+=%-]{1,200}@[\w-][\w.-]{0,252}", re.ASCII)
+_NAMED_ADDRESS = re.compile(rf"<?{_ADDRESS.pattern}>?(?:\.\.\.|:)?", re.ASCII)
 _ID = re.compile(r"<([!-;=?A-~]{1,200}@[!-;=?A-~]{1,253})>")
+_NAMING_HEADERS = ("to", "in-reply-to", "references", "x-original-message-id")
+
 _RECIPIENT = re.compile(r"^(?:final|original)-recipient ?:(.*)", re.I | re.M)
 _ACTION = re.compile(r"^action ?: *(\w+)", re.I | re.M)
-_STATUS = re.compile(r"^status ?: *(\d\.\d+\.\d+)", re.I | re.M)
-_ENHANCED_CODE = re.compile(r"(?<![\w.])[45]\.[0-7]\.\d{1,3}(?!\.?\d)")
-_REPLY_CODE = re.compile(r"(?<![\w./-])(?:421|45[0-5]|55[0-4])(?=[ :-])")
+_STATUS = re.compile(r"^status ?: *(.*)", re.I | re.M)
+# Not every server indents the lines that continue this field.
+_DIAGNOSTIC = re.compile(
+    r"^diagnostic-code ?: *(?:[\w-]+ ?;)?(.*(?:\n(?![a-z-]+:).*)*)", re.I | re.M
+)
+_DELIVERED = ("delivered", "relayed", "expanded", "deliverable")
+
 _COPY_BEGINS = re.compile(
-    r"^[ >]{0,8}(?:received|return-path|dkim-signature|message-id|mime-version|reply-to):",
+    r"^[ >]{0,8}(?:received|return-path|dkim-signature|message-id|mime-version|reply-to):"
+    r"|^[-=* ]{0,40}(?:original|unsent|returned) (?:message|mail)(?: follows)?[-=*.: ]*$",
     re.I | re.M,
 )
-# Codes that blame a full mailbox, our server or this one mail, and so not the address.
-_NOT_THE_ADDRESS = re.compile(r"[24]\.|5\.(2\.[23]|1\.[78]|3\.[1-5]|4\.7|6\.|7\.)")
-_DEAD_ADDRESS = re.compile(r"5\.1\.([1236]|10)")
-# Under a vague code, such as 5.0.0, only the words can tell that the address is not to blame.
-_OTHER_CAUSE = re.compile(
-    r"quota|(mail|in) ?(box|folder)( is)? full|full mailbox|(insufficient|out of) (disk|storage)"
-    r"|storage allocation|mailbox size|too (large|big)|size (limit|exceeds)|delayed|greylist"
-    r"|warning (message )?only|only a warning|(will|keep|still) (be |being )?(re)?tr(y|ied)"
-    r"|temporar|not (yet been|been) delivered yet|currently unavailable|容量|いっぱい|一杯"
-    r"|\bspam|black ?list|block ?list|\b(spf|dkim|dmarc|policy|reputation|rate|frequency)\b"
-    r"|authenticat|not allowed|sender (address )?(was )?(rejected|refused|denied)",
+_OUR_SUBJECT = re.compile(r"^[ \t]*(?:subject|件名) ?:.*", re.I | re.M)
+_NOT_DELIVERED = re.compile(r"not be delivered|not (?:sent|delivered)|送信できません", re.I)
+_DELAY_SUBJECT = re.compile(r"(?:mail |message )?(?:delivery )?delay|warning|.{0,40}\(delay", re.I)
+_DELAY = re.compile(
+    r"warning (?:message )?only|only a warning|(?:has been|is) delayed|delivery incomplete"
+    r"|(?:will|keep|still) (?:be |being |keep |continue to )?(?:re)?tr(?:y|ied)"
+    r"|not (?:yet (?:been )?delivered|been delivered yet)|attempts will continue"
+    r"|再送を(?:試み|続け)ます",
     re.I,
 )
-_PERMANENT = re.compile(
-    r"permanent(ly)? (error|fail|fatal)|failed permanently|given up|no such (user|mailbox|recip)"
-    r"|(user|recipient|host|mailbox|address|domain)( name)? (is )?(unknown|not found|not listed)"
-    r"|(unknown|invalid) (user|recipient|mailbox|address)|(does not|doesn.t) exist|unrouteable"
-    r"|(could not|couldn.t) be found|not recognized|doesn.t have an? \S+ account"
-    r"|(account|mailbox) (is |has been )?disabled"
-    r"|存在しません|見つかりません",
-    re.I,
-)
+_GAVE_UP = re.compile(r"permanent (?:error|fail|fatal)|failed permanently|given up", re.I)
+# Of a mail with several recipients, the gravest outcome is the one reported.
+_GRAVEST_FIRST = (BounceCause.ADDRESS, BounceCause.LIMIT, BounceCause.OTHER, None)
 
 
 @dataclass(frozen=True)
@@ -55,9 +62,9 @@ class Bounce:
     cause: BounceCause | None
     """`None` if the mail is only delayed."""
     reason: str
-    """The server's words, as one short line."""
+    """The server's words, as one short line without addresses."""
     recipients: tuple[str, ...]
-    """In lower case. If the bounce is hard, only the addresses for which it is."""
+    """In lower case. Only the addresses that failed for this cause."""
     mentions: tuple[str, ...]
     """Every address and Message-ID in the notice and the returned headers, in lower case."""
 
@@ -66,68 +73,92 @@ class Bounce:
         return self.cause is BounceCause.ADDRESS
 
 
+class _Failure(NamedTuple):
+    cause: BounceCause | None
+    reason: str
+    recipients: list[str]
+
+
 def read_bounce(raw: bytes) -> Bounce | None:
     """`None` unless this is a notice of failed or delayed delivery."""
     message = parse_message(raw)
     body = Body(message)
-    if not (body.delivery_status or _is_prose_notice(message)):
+    if not (body.delivery_status or _is_prose_notice(message, body)):
         return None
     text = body.plain or "\n".join(line.text for line in html_lines(body.html))
-    # Our own mail, copied below the notice, must not be taken for the server's words.
-    notice = _COPY_BEGINS.split(text, maxsplit=1)[0]
-    verdicts = _report_verdicts(body.delivery_status or notice, notice)
-    if verdicts is None:
-        named = _addresses(header_text(message, "x-failed-recipients")) or _addresses(notice)
-        verdicts = [(_is_hard(message.get("subject", "") + "\n" + notice), named)]
-    if not verdicts:
+    failures = _failures(message, body.delivery_status, _servers_words(text))
+    if not failures:
         return None
-    hard = any(is_hard for is_hard, _ in verdicts)
-    recipients = (each for is_hard, named in verdicts if is_hard == hard for each in named)
-    own = [header_text(message, name) for name in ("to", "in-reply-to", "references")]
+    cause, reason, _ = min(failures, key=lambda each: _GRAVEST_FIRST.index(each.cause))
+    recipients = (name for each in failures if each.cause is cause for name in each.recipients)
+    own = [header_text(message, name) for name in _NAMING_HEADERS]
     everything = "\n".join([*own, text, body.delivery_status, body.returned_headers])
     mentions = _addresses(everything) + _ID.findall(everything.lower())
-    is_delay = {each.lower() for each in _ACTION.findall(body.delivery_status)} == {"delayed"}
-    cause = BounceCause.ADDRESS if hard else None if is_delay else BounceCause.OTHER
-    return Bounce(cause, clean_line(notice)[:200], _distinct(recipients), _distinct(mentions))
+    return Bounce(cause, _short(reason), _distinct(recipients), _distinct(mentions))
 
 
-def _is_prose_notice(message: Part) -> bool:
+def _is_prose_notice(message: Part, body: Body) -> bool:
     """Read receipts and complaints are reports too, but not about delivery."""
-    is_about_delivery = report_type(message).endswith("delivery-status")
-    return is_about_delivery and is_from_mail_server(message) and not is_auto_reply(message)
-
-
-def _report_verdicts(status: str, notice: str) -> list[tuple[bool, list[str]]] | None:
-    """For each recipient in an RFC 3464 report that was not reached: is it hard, and who is it?"""
-    blocks = [block for block in re.split(r"\n[ \t]*\n", status) if _ACTION.search(block)]
-    if not blocks:
-        return None
-    verdicts = []
-    for block in blocks:
-        action = _ACTION.findall(block)[0].lower()
-        if action in ("delivered", "relayed", "expanded", "deliverable"):
-            continue
-        code = "".join(_STATUS.findall(block)[:1])
-        # 5.0.0 says only that something failed; the cause is then in the words.
-        evidence = block + (notice if code in ("", "5.0.0") and len(blocks) == 1 else "")
-        hard = action.startswith("fail") and _is_hard(evidence)
-        verdicts.append((hard, _addresses(" ".join(_RECIPIENT.findall(block)))))
-    return verdicts
-
-
-def _is_hard(evidence: str) -> bool:
-    words = " ".join(_ADDRESS.sub("", evidence).split())
-    codes = _ENHANCED_CODE.findall(words)
-    if any(map(_NOT_THE_ADDRESS.match, codes)):
+    if is_auto_reply(message) or not report_type(message).endswith("delivery-status"):
         return False
-    if any(map(_DEAD_ADDRESS.fullmatch, codes)):
+    if is_from_mail_server(message):
         return True
-    if _OTHER_CAUSE.search(words):
-        return False
-    replies = _REPLY_CODE.findall(words)
-    if any(reply.startswith("4") or reply == "552" for reply in replies):
-        return False
-    return bool(codes or replies or _PERMANENT.search(words))
+    # Away notes have the null sender too, but do not return our mail.
+    returns_mail = is_delivery_notice(message) and body.returned_headers
+    return bool(returns_mail and _NOT_DELIVERED.search(body.plain))
+
+
+def _servers_words(text: str) -> str:
+    """Our own subject and text hold whatever players typed, and must not pass for the server's."""
+    return _OUR_SUBJECT.sub("", _COPY_BEGINS.split(text[:_MAX_NOTICE_LENGTH], maxsplit=1)[0])
+
+
+def _failures(message: Part, status: str, notice: str) -> list[_Failure]:
+    blocks = [block for block in re.split(r"\n[ \t]*\n", status or notice) if _ACTION.search(block)]
+    if not blocks:
+        return [_from_prose(message, notice)]
+    failed = [block for block in blocks if _first(_ACTION, block).lower() not in _DELIVERED]
+    return [_from_report(block, notice if len(blocks) == 1 else "") for block in failed]
+
+
+def _from_report(block: str, notice: str) -> _Failure:
+    """One recipient's fields in an RFC 3464 report. The prose counts if they name no cause."""
+    status, diagnostic = _first(_STATUS, block), _first(_DIAGNOSTIC, block)
+    recipients = _addresses(" ".join(_RECIPIENT.findall(block)))
+    reason = diagnostic or _telling_line(notice) or status
+    if _first(_ACTION, block).lower().startswith("delay"):
+        return _Failure(None, reason, recipients)
+    fields = f"{status}\n{diagnostic}"
+    cause, with_prose = blamed(fields), blamed(f"{fields}\n{notice}")
+    if cause is None or (cause is BounceCause.OTHER and with_prose is BounceCause.LIMIT):
+        cause = with_prose
+    return _Failure(cause or BounceCause.OTHER, reason, recipients)
+
+
+def _from_prose(message: Part, notice: str) -> _Failure:
+    subject = header_text(message, "subject")
+    recipients = _addresses(header_text(message, "x-failed-recipients")) or _addresses(notice)
+    reason, words = _telling_line(notice), " ".join(notice.split())
+    if _DELAY_SUBJECT.match(subject) or (_DELAY.search(words) and not _GAVE_UP.search(words)):
+        return _Failure(None, reason, recipients)
+    return _Failure(blamed(notice) or BounceCause.OTHER, reason, recipients)
+
+
+def _telling_line(notice: str) -> str:
+    """The line with the server's reply, or with the cause in words; or else all of them."""
+    lines = [line for line in notice.split("\n") if line.strip()]
+    return next(filter(has_code, lines), "") or next(filter(blamed, lines), notice.strip())
+
+
+def _short(reason: str) -> str:
+    """An address may hold a reply token, and the delivery log names the recipient anyway."""
+    line = clean_line(_NAMED_ADDRESS.sub(" ", reason))
+    return line if len(line) <= MAX_REASON_LENGTH else line[: MAX_REASON_LENGTH - 1] + "…"
+
+
+def _first(field: re.Pattern[str], block: str) -> str:
+    found = field.search(block)
+    return found[1].strip() if found else ""
 
 
 def _addresses(text: str) -> list[str]:

@@ -40,8 +40,8 @@ _BY_STYLE = {
     _Effect.STRUCK: re.compile(r"line-through"),
     _Effect.PREFORMATTED: re.compile(r"white-space\s*:\s*pre"),
 }
-# A left border marks a quote, or a box inside unmarked history. Both count as history.
-_BAR = re.compile(r"border-left\s*:[^;]{0,40}solid")
+# A left border marks a quote, and Word draws a top border where the earlier mail begins.
+_BORDER = re.compile(r"border-(?:left|top)\s*:[^;]{0,40}solid")
 # Gmail's and Thunderbird's outer wrappers are not here, because people type inside them.
 _BY_NAME = {
     Role.INTRODUCTION: re.compile(r"gmail_attr"),
@@ -52,9 +52,10 @@ _BY_NAME = {
     Role.HISTORY: re.compile(
         r"yahoo_quoted|divrplyfwdmsg|olk_src_body_section|stopspelling|#zwchr|moz-forward-container"
         r"|mail-editor-reference-message-container|#originalmessage|zmail_extra_hr"
+        r"|messagereplysection|ms-outlook-mobile-reference-message"
     ),
 }
-_ROLES = (Role.QUOTE, Role.INTRODUCTION, Role.SIGNATURE)
+_ROLES = (Role.QUOTE, Role.INTRODUCTION, Role.SIGNATURE, Role.BOXED)
 
 
 def html_lines(html: str) -> list[Line]:
@@ -118,9 +119,10 @@ class _Writer:
         for region in self.regions.values():
             region.depth += region.name == tag.name
         effects = set(self.effects(tag))
-        if Role.HISTORY in effects and Role.QUOTE not in self.regions:
-            self.end_line()
-            self.lines.append(Line("", Role.HISTORY))
+        for role in (Role.HISTORY, Role.BOXED):
+            if role in effects and Role.QUOTE not in self.regions:
+                self.end_line()
+                self.lines.append(Line("", role))
         if _Effect.HIDDEN not in effects:
             self.separate(tag.name)
             self.write(_STANDS_FOR.get(tag.name, ""))
@@ -157,8 +159,9 @@ class _Writer:
         names.append(f"#{attributes.get('id', '')}")
         if "hidden" in attributes or not self.hidden_selectors.isdisjoint(names):
             yield _Effect.HIDDEN
-        style, all_names = attributes.get("style", ""), " ".join(names)
-        if tag.name == "div" and _BAR.search(style):
-            yield Role.HISTORY
+        style = attributes.get("style", "")
+        all_names = " ".join([*names, attributes.get("name", "")])
+        if tag.name == "div" and _BORDER.search(style):
+            yield Role.BOXED
         yield from (effect for effect, pattern in _BY_STYLE.items() if pattern.search(style))
         yield from (role for role, pattern in _BY_NAME.items() if pattern.search(all_names))

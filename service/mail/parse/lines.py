@@ -1,6 +1,7 @@
 """A line of a mail, and whether it is new, quoted or part of a signature."""
 
 import re
+import unicodedata
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -15,7 +16,13 @@ class Role(Enum):
     """An attribution, a banner or a header block."""
     HISTORY = auto()
     """Earlier mail without quote marks. Its end cannot be found, so it runs to the mail's end."""
+    BOXED = auto()
+    """In HTML, below a rule or beside a bar. That is history, unless it is a gateway's warning."""
     SIGNATURE = auto()
+    BOILERPLATE = auto()
+    """Added by a program: a gateway's warning or footer, a signature mark, an advertisement."""
+    DOUBTFUL = auto()
+    """Perhaps typed, and perhaps a signature or the overflow of the line above."""
 
 
 class Line(NamedTuple):
@@ -37,6 +44,17 @@ def read_line(text: str, role: Role = Role.NEW) -> Line:
 def plain_lines(text: str) -> list[Line]:
     # Not `splitlines`: a form feed or U+2028 in a quote would start a line without a mark.
     return [read_line(each) for each in text.split("\n")]
+
+
+def columns(text: str) -> int:
+    """The width on a screen, where a Japanese character takes two columns."""
+    if text.isascii():
+        return len(text)
+    return len(text) + sum(unicodedata.east_asian_width(each) in "WF" for each in text)
+
+
+def ends_sentence(text: str) -> bool:
+    return text.endswith(tuple(".!?:)。！？"))
 
 
 def words(text: str) -> str:

@@ -7,6 +7,7 @@ from functools import partial
 
 from service.inbox.incoming_mail import IncomingMail, Unreadable
 from service.mail.envelope import Envelope
+from service.mail.parse.body import Body
 from service.mail.parse.characters import clean_line, fold_full_width
 from service.mail.parse.headers import header_addresses, header_text
 from service.mail.parse.message import Part, parse_message
@@ -23,13 +24,14 @@ _DELIVERED_TO = (
     "x-forwarded-to",
     "x-rcpt-to",
 )
+_INLINE_PGP = re.compile(r"^-----BEGIN PGP MESSAGE-----", re.M)
 _LANGUAGE_HEADERS = ("content-language", "accept-language", "x-accept-language")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,3}\b", re.I | re.ASCII)
 
 
 def parse_mail(raw: bytes, envelope: Envelope) -> IncomingMail:
-    """Parses the headers now, and the body only when its text is asked for."""
-    message = parse_message(raw, headers_only=True)
+    """The new text is cut from the earlier mail only when it is asked for."""
+    message = parse_message(raw)
     senders = header_addresses(message, "from")
     sender_name, sender = senders[0] if len(senders) == 1 else ("", None)
     copied = header_addresses(message, "to") + header_addresses(message, "cc")
@@ -56,9 +58,12 @@ def parse_mail(raw: bytes, envelope: Envelope) -> IncomingMail:
 
 
 def _unreadable(raw: bytes) -> Unreadable | None:
-    """Outlook mostly sends the text beside `winmail.dat` too, and then nothing is locked away."""
-    kind = unreadable_part(parse_message(raw))
-    return None if kind == "winmail" and any(read_new_text(raw)) else kind
+    message = parse_message(raw)
+    kind = unreadable_part(message)
+    if kind == "encrypted" or _INLINE_PGP.search(Body(message).plain):
+        return "encrypted"
+    # Outlook mostly sends the text beside `winmail.dat` too, and then nothing is locked away.
+    return None if kind is None or any(read_new_text(raw)) else kind
 
 
 def _ids(text: str) -> tuple[str, ...]:

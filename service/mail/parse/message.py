@@ -116,7 +116,7 @@ class Part(Message):
         super().attach(payload)
 
 
-def parse_message(raw: bytes, *, headers_only: bool = False) -> Part:
+def parse_message(raw: bytes) -> Part:
     """Raises `Rejected` for a message past a limit."""
     if len(raw) > MAX_MESSAGE_BYTES:
         raise Rejected(f"{TOO_LARGE}.")
@@ -125,7 +125,7 @@ def parse_message(raw: bytes, *, headers_only: bool = False) -> Part:
     body_start = next(_BLANK_LINE.finditer(raw, 0, MAX_HEADER_BYTES)).end()
     parser = BytesFeedParser(Part, policy=_POLICY.clone(totals=_Totals()))  # type: ignore[call-arg]
     parser.feed(_HEADER_FAULT.sub(rb"\1", raw[:body_start]))
-    for start in () if headers_only else range(body_start, len(raw), _CHUNK_BYTES):
+    for start in range(body_start, len(raw), _CHUNK_BYTES):
         parser.feed(raw[start : start + _CHUNK_BYTES])
     root = cast(Part, parser.close())
     if not raw.endswith(b"\n"):

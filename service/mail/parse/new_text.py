@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
 
 from service.mail.parse.body import Body
+from service.mail.parse.doubtful import doubtful_paragraphs
 from service.mail.parse.html_text import html_lines
 from service.mail.parse.lines import Line, Role, plain_lines, words
 from service.mail.parse.message import parse_message
@@ -14,6 +15,7 @@ from service.mail.parse.unwrap import unwrap
 _EARLIER_MAIL = (Role.QUOTE, Role.INTRODUCTION, Role.HISTORY)
 # Each of these lines is searched for in the whole of the other part.
 _MAX_CHECKED_LINES = 200
+_MAX_DOUBTFUL_PARAGRAPHS = 10
 # A line of this many words that is also in the history was copied from there.
 _COPIED_LINE_WORDS = 5
 
@@ -33,10 +35,9 @@ def read_new_text(raw: bytes) -> Iterator[list[str]]:
 
 
 def read_doubtful_text(raw: bytes) -> list[str]:
-    """The lines below an attribution that have no quote marks."""
+    """The lines that were left out, though the sender may have typed them."""
     reply = _Reply(Body(parse_message(raw)))
-    lines = reply.plain if reply.body.plain else reply.html
-    return _paragraphs(text if role is Role.HISTORY else "" for text, role in lines)
+    return _doubtful(reply.plain, reply.html) or _doubtful(reply.html, reply.plain)
 
 
 class _Reply:
@@ -84,6 +85,18 @@ def _cross_checked(lines: list[Line], other: list[Line]) -> list[str]:
         else:
             kept.append(text if trusted else "")
     return _paragraphs(kept)
+
+
+def _doubtful(lines: list[Line], other: list[Line]) -> list[str]:
+    """The doubtful lines of one part, without those that the other part has only in its quotes."""
+    quoted = " ".join(words(text) for text, role in other if role is Role.QUOTE)
+    unquoted = {words(text) for text, role in other if role is not Role.QUOTE}
+    paragraphs = islice(doubtful_paragraphs(lines), _MAX_DOUBTFUL_PARAGRAPHS)
+    texts = (text for paragraph in paragraphs for text in (*paragraph, ""))
+    return _paragraphs(
+        text if words(text) in unquoted or f" {words(text)} " not in f" {quoted} " else ""
+        for text in texts
+    )
 
 
 def _new_lines(lines: list[Line]) -> list[str]:

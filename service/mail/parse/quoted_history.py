@@ -4,9 +4,12 @@ import re
 from itertools import takewhile
 
 from service.mail.parse.attributions import LOOKAHEAD, announces_forward, introduction_length
+from service.mail.parse.gateways import mark_gateway_text
 from service.mail.parse.lines import Line, Role
 
-_SIGNATURE_MARK = re.compile(r"--|- --|__|—|_{20,}")
+_SIGNATURE_MARK = re.compile(r"--|- --")
+# Some signatures begin with one of these, but people also rule off their own text.
+_RULE = re.compile(r"__|—|_{20,}")
 _ADVERTISEMENT = re.compile(
     r"(?:sent (?:from|with|via|using)|get outlook for|envoyé de|enviado d\w+|inviato da) .{1,60}"
     r"|von meinem .{1,40} gesendet\.?|[\w ]{1,20}から送信",
@@ -15,29 +18,34 @@ _ADVERTISEMENT = re.compile(
 
 
 def mark_history(lines: list[Line]) -> list[Line]:
-    """The same lines, with introductions, history and signatures marked as such."""
+    """The same lines, with introductions, history, signatures and boilerplate marked as such."""
+    lines = mark_gateway_text(lines)
     done: list[Line] = []
-    introduced = in_signature = False
+    introduced, unmarked = False, Role.NEW
     while (index := len(done)) < len(lines):
         text, role = line = lines[index]
-        if role is Role.HISTORY or (role is Role.NEW and announces_forward(text)):
+        if role in (Role.HISTORY, Role.BOXED) or (role is Role.NEW and announces_forward(text)):
             break
         if role is Role.QUOTE:
             quote = _run(lines, index)
             done += quote
-            introduced, in_signature = _only_introduces(quote), False
-        elif not text or role is Role.SIGNATURE:
+            introduced, unmarked = _only_introduces(quote), Role.NEW
+        elif _ADVERTISEMENT.fullmatch(text):
+            done.append(Line(text, Role.BOILERPLATE))
+        elif not text or role in (Role.SIGNATURE, Role.BOILERPLATE, Role.DOUBTFUL):
             done.append(line)
         elif length := (role is Role.INTRODUCTION) or _introduction(lines, index):
-            done += _as(Role.INTRODUCTION, lines[index : index + length])
+            done += [Line(each.text, Role.INTRODUCTION) for each in lines[index : index + length]]
             introduced = True
         elif introduced:
             break
+        elif _SIGNATURE_MARK.fullmatch(text) or _RULE.fullmatch(text):
+            is_signature = unmarked is Role.SIGNATURE or _SIGNATURE_MARK.fullmatch(text)
+            unmarked = Role.SIGNATURE if is_signature else Role.DOUBTFUL
+            done.append(Line(text, Role.BOILERPLATE))
         else:
-            in_signature = in_signature or bool(_SIGNATURE_MARK.fullmatch(text))
-            is_signature = in_signature or _ADVERTISEMENT.fullmatch(text)
-            done.append(Line(text, Role.SIGNATURE) if is_signature else line)
-    return done + _as(Role.HISTORY, lines[len(done) :])
+            done.append(Line(text, unmarked))
+    return done + [_in_history(line) for line in lines[len(done) :]]
 
 
 def _introduction(lines: list[Line], index: int) -> int:
@@ -60,5 +68,5 @@ def _only_introduces(quote: list[Line]) -> bool:
     return announces_forward(texts[0]) or introduction_length(texts) == len(texts)
 
 
-def _as(role: Role, lines: list[Line]) -> list[Line]:
-    return [Line(line.text, role) for line in lines]
+def _in_history(line: Line) -> Line:
+    return line if line.role in (Role.QUOTE, Role.BOILERPLATE) else Line(line.text, Role.HISTORY)

@@ -74,7 +74,7 @@ def test_a_hard_bounce_names_only_the_addresses_that_are_dead():
     [
         ("This is qmail. I have given up.\n\n<mina@example.net>:\nNo mailbox here. (#5.1.1)", True),
         ("This is a permanent error. These failed:\n\n  mina@example.net\n    Unrouteable", True),
-        ("mina@example.net\n  The host said: 550 go away", True),
+        ("mina@example.net\n  The host said: 550 go away", False),
         ("次のあて先は見つかりません。\nmina@example.net", True),
         ("This is a permanent error.\n\n  mina@example.net\n    mailbox is full", False),
         ("Not yet delivered to mina@example.net. We will retry for two days.", False),

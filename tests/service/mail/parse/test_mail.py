@@ -173,3 +173,12 @@ def test_stripping_attachments_keeps_the_headers():
     raw = b"Auto-Submitted: auto-replied\r\n" + HEADING + multipart("mixed", part("", "image/png"))
     assert without_attachments(raw) != raw
     assert parse_mail(without_attachments(raw), Envelope()) == parse_mail(raw, Envelope())
+
+
+@pytest.mark.parametrize(
+    ("zone", "hours"),
+    [("+0530", 5.5), ("-0800 (PST)", -8), ("+0000", 0), ("-0000", None), ("", None)],
+)
+def test_the_offset_of_the_date_is_kept_as_written(zone, hours):
+    offset = parsed(f"Date: 6 Nov 2026 20:05:00 {zone}").utc_offset
+    assert offset == (None if hours is None else timedelta(hours=hours))
