@@ -87,11 +87,14 @@ class _Reading:
 
     def of(self, part: Sequence[str]) -> Reply:
         written = [line.strip() if normalize(line) else "" for line in part]
+        first_line = normalize(next(filter(None, written), ""))
         written = self.ours.removed_from(written, self._may_be_typed)
         commands, lines, misses = self._sort(written)
         lines = list(self._rejoined(lines))
         message = list(message_in(lines, self.reader, self.context.writer))
-        stops = [each for each in message if asks_to_stop(each.text)]
+        # "Unsubscribe" is a line of our mails too, but never their first.
+        spoken = (each for each in message if not each.is_doubtful or each.text == first_line)
+        stops = [each for each in spoken if asks_to_stop(each.text)]
         commands += [Command("stop", line=each.text) for each in stops[:1]]
         message = [each for each in message if not asks_to_stop(each.text)]
         verdict = self._verdict(lines, message)
