@@ -20,7 +20,7 @@ def at_rest(quick: bool) -> Iterator[Figure]:
 
     Growth is measured from a fifth of the way, when caches and threads are full.
     """
-    wanted, turns, seconds = (160, 2, 1) if quick else (10_000, TURNS, 8)
+    wanted, turns, seconds = (160, 2, 1) if quick else (1600, TURNS, 4)
     batch = AT_ONCE * turns
     with embedded() as site:
         yield from _resting(site, "when new", seconds)
