@@ -47,6 +47,7 @@ def test_there_is_a_release_to_open():
     assert RELEASES
 
 
+@pytest.mark.slow
 def test_its_links_open_and_its_matches_finish_from_its_mails(
     release, old_store, tmp_path, no_errors_logged
 ):
