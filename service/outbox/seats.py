@@ -39,15 +39,21 @@ def stop_clock(tx: Transaction, row: OutboxRow) -> bool:
 
 
 def extend_clock(tx: Transaction, row: OutboxRow, wait: timedelta) -> None:
-    """The player is not charged for the time that this mail waits. One mail a seat counts."""
+    """The player is not charged for the time that this mail waits. One mail a seat counts.
+
+    A reminder never does, or one that is refused for good would stop the clock for good.
+    """
+    if row.seat_id is None or row.kind == MailKind.REMINDER:
+        return
     earlier = select(OutboxRow.id).where(
         OutboxRow.player_id == row.player_id,
         OutboxRow.seat_id == row.seat_id,
         col(OutboxRow.id) < row.id,
         col(OutboxRow.due_at).is_not(None),
         OutboxRow.deferrals > 0,
+        OutboxRow.kind != MailKind.REMINDER,
     )
-    if row.seat_id and not tx.session.exec(earlier).first():
+    if not tx.session.exec(earlier).first():
         seat = locked_seat(tx, row)
         if seat.clock_from:
             seat.extra_seconds += wait.total_seconds()

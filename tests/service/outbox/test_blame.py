@@ -17,18 +17,6 @@ QUOTA = "550 Pumpkins all used up"
 at_either_step = pytest.mark.parametrize("step", ["RCPT", "DATA"])
 
 
-@pytest.fixture
-def sink(world):
-    with SmtpSink() as sink, closing(Relay(sink.url, helo="games.localhost")) as relay:
-
-        def send(*mail):
-            relay.send(*mail)
-            World.send(world, *mail)
-
-        world.send = send
-        yield sink
-
-
 def refuse(sink, *names, at="RCPT"):
     for name in names:
         sink.refuse(DENIED, recipient=address_of(name), at=at)
