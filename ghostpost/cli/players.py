@@ -1,4 +1,4 @@
-"""`mail`, `player export` and `player erase`."""
+"""`mail`, `player move`, `player export` and `player erase`."""
 
 import json
 from functools import partial
@@ -6,11 +6,12 @@ from functools import partial
 import click
 
 from ghostpost.cli.common import counted, opened_site, print_table, when
+from service.admin.change_address import change_address, player_to_move
 from service.admin.delivery_log import delivery_log
 from service.admin.erase_player import erase_player
 from service.admin.errors import AdminError
 from service.admin.export_player import export_player
-from service.admin.personal_data import personal_data, plain_address, requests_of
+from service.admin.personal_data import has_left, personal_data, plain_address, requests_of
 from service.mail.incoming.intake import read_mail
 from service.runtime.site import Site
 from service.store import Player
@@ -23,7 +24,9 @@ def mail(address: str, last: int) -> None:
     """Show what became of the mail to and from ADDRESS."""
     with opened_site() as site:
         player, items = delivery_log(site, plain_address(address), partial(read_mail, site))
-    click.echo(_standing(player))
+        with site.store.read() as session:
+            has_moved = bool(player and has_left(session, player))
+    click.echo(_standing(player, has_moved))
     if len(items) > last:
         click.echo(f"These are the last {last} of {len(items)}. For more, use --last.")
     if items:
@@ -33,13 +36,18 @@ def mail(address: str, last: int) -> None:
         )
 
 
-def _standing(player: Player | None) -> str:
+def _standing(player: Player | None, has_moved: bool) -> str:
     if player is None:
         return "No player has this address. Was it mistyped in the invitation?"
+    if has_moved:
+        return f"{player.name} has moved to another address."
     if player.stopped:
         return f"{player.name} said stop, and gets no mail until they write `back`."
     if player.bounced:
-        return f"Mail to {player.name} bounced. They get none until they answer an earlier one."
+        return (
+            f"Mail to {player.name} bounced. They get none until they answer an earlier one.\n"
+            f"If they have another address: ghostpost player move {player.address} NEW"
+        )
     if not player.has_answered:
         return f"{player.name} has never answered, and so gets only a few invitations a month."
     return f"{player.name} takes mail." + ("" if player.receipts else " Receipts are off.")
@@ -47,7 +55,29 @@ def _standing(player: Player | None) -> str:
 
 @click.group()
 def player() -> None:
-    """Export or erase all that is held about a player."""
+    """Change a player's address, or export or erase their data."""
+
+
+@player.command()
+@click.argument("old")
+@click.argument("new")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def move(old: str, new: str, yes: bool) -> None:
+    """Move the player at address OLD to address NEW.
+
+    This is for a mailbox that is dead. Neither address is asked, so be sure who is asking you.
+    """
+    with opened_site() as site:
+        old, new = plain_address(old), plain_address(new)
+        with site.store.read() as session:
+            name = player_to_move(session, old, new).name
+        if not yes:
+            click.confirm(f"Give the seats of {name} ({old}) to whoever reads {new}?", abort=True)
+        moved = change_address(site, old, new)
+    click.echo(
+        f"{counted(moved, 'match', 'matches')} moved to {new}. The old links and reply addresses "
+        f"have ended.\nOpen turns and invitations are in the outbox. See: ghostpost mail {new}"
+    )
 
 
 @player.command()

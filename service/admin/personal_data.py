@@ -14,6 +14,9 @@ from service.runtime.pending_mail import MailContent
 from service.store import Alias, InboxRow, OutboxRow, Player, Seat
 from service.text.addresses import checked_address
 
+MOVED_BY_HOST = "moved-by-host"
+"""The verb of an inbox row that only records a change of address. Its text is the old player."""
+
 
 @dataclass(frozen=True)
 class PersonalData:
@@ -62,6 +65,13 @@ def personal_data(session: Session, address: str) -> PersonalData:
     aliases = session.exec(select(Alias.address).where(own).distinct()).all()
     seats = sorted(seats_of(session, player), key=lambda seat: seat.id)
     return PersonalData(address, player, former, unconfirmed, aliases, seats)
+
+
+def has_left(session: Session, player: Player) -> bool:
+    """Whether all their seats have passed to another address."""
+    moves = _changes_of_address(session)
+    has_moved = any(old == player.id and is_confirmed for old, _, is_confirmed in moves)
+    return has_moved and not seats_of(session, player)
 
 
 def mails_to(session: Session, person: PersonalData) -> Sequence[OutboxRow]:
@@ -120,6 +130,10 @@ def _linked_players(session: Session, player: Player) -> tuple[list[Player], lis
 
 def _changes_of_address(session: Session) -> Iterator[tuple[int, int, bool]]:
     """The old player, the new one, and whether the new mailbox said yes. Confirmed ones first."""
+    by_host = select(InboxRow).where(InboxRow.verb == MOVED_BY_HOST, InboxRow.text != "")
+    for row in session.exec(by_host).all():
+        assert row.player_id
+        yield int(row.text), row.player_id, True
     asks = select(OutboxRow).where(cast(OutboxRow.content, String).contains('"adopt"'))
     for mail in session.exec(asks.order_by(col(OutboxRow.confirmed_at).is_(None))).all():
         for verb, text in MailContent.of(mail).confirms:

@@ -18,6 +18,8 @@ from service.store import Delivery, InboxRow, OutboxPause, OutboxRow, Player, Se
 
 OVERDUE_AFTER = timedelta(minutes=2)
 
+_RECENT, _RECENT_MAILS = timedelta(days=7), 1000
+
 _WAS_REFUSED = (
     col(OutboxRow.due_at).is_not(None),
     col(OutboxRow.deferrals) > 0,
@@ -72,6 +74,23 @@ def find_stuck(site: Site) -> Stuck:
             pause=pause if pause and now - pause.until < SILENT_AFTER else None,
             silent=_silent(session, site.config, now),
         )
+
+
+def recently_failed(site: Site) -> Sequence[OutboxRow]:
+    """Mail that failed though its address may be sound, the latest first."""
+    latest = select(OutboxRow.id).order_by(col(OutboxRow.id).desc()).limit(_RECENT_MAILS)
+    failed = (
+        select(OutboxRow)
+        .join(Player)
+        .where(
+            col(OutboxRow.id).in_(latest),
+            OutboxRow.delivery == Delivery.FAILED,
+            col(OutboxRow.tried_at) > site.now() - _RECENT,
+            ~col(Player.bounced),
+        )
+    )
+    with site.store.read() as session:
+        return session.exec(failed.order_by(col(OutboxRow.id).desc())).all()
 
 
 def retry_one(site: Site, item: str) -> None:
