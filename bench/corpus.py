@@ -8,11 +8,10 @@ body in a `.txt` or `.html` file.
 
 import argparse
 import json
-from collections import Counter
 from pathlib import Path
 
 from service.mail.envelope import Envelope
-from service.mail.parse import parse_mail, read_bounce, read_new_text, without_attachments
+from service.mail.parse import parse_mail, read_new_text, without_attachments
 
 BARE_BODIES = {".txt": b"text/plain", ".html": b"text/html"}
 
@@ -49,8 +48,6 @@ def score_robots(folder: Path) -> None:
     people = {path.name: load(path) for path in sorted(folder.glob("not-robots/*.eml"))}
     report("Robots recognised", {name: is_robot(raw) for name, raw in robots.items()})
     report("Ordinary mails let in", {name: not is_robot(raw) for name, raw in people.items()})
-    bounces = Counter(bounce and bounce.hard for bounce in map(read_bounce, robots.values()))
-    print(f"Robots read as a hard bounce: {bounces[True]}, a soft one: {bounces[False]}")
 
 
 def is_robot(raw: bytes) -> bool:

@@ -59,7 +59,7 @@ def main() -> None:
         "without_attachments": without_attachments,
         "parse_mail": lambda raw: parse_mail(raw, Envelope()),
         "read_new_text, plain part": lambda raw: next(read_new_text(raw)),
-        "read_new_text, both parts": lambda raw: list(read_new_text(raw)),
+        "everything": read_everything,
     }
     for name, step in steps.items():
         print(f"{len(reply) // 1024} KB reply, {name}: {milliseconds(step, reply, 50):.2f} ms")

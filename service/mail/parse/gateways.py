@@ -4,7 +4,8 @@ A player may use any of these words, so a line counts only if it also begins as 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from service.mail.parse.lines import Line, Role, columns, ends_sentence
 
@@ -94,23 +95,32 @@ def _length(lines: Sequence[Line], start: int) -> int:
     is_tag, opens = _TAG.fullmatch(first), _OPENING.match(first)
     if not (is_tag or opens or _LABELLED.match(first)):
         return 0
-    texts = [first]
-    for text, role in lines[start + 1 : start + _MOST_LINES]:
-        if role is not lines[start].role or not _wraps(texts[-1], text[:_LONGEST_LINE]):
-            break
-        texts.append(text[:_LONGEST_LINE])
-    phrases = len(_STOCK_PHRASE.findall(" ".join(texts[:3])))
+    texts = _with_wrapping(lines, start)
+    beginning = list(islice(texts, 3))
+    phrases = len(_STOCK_PHRASE.findall(" ".join(beginning)))
     # A player's private note begins "Note:" too, so a label alone needs more proof.
-    return len(texts) if is_tag or phrases >= (1 if opens else 2) else 0
+    is_gateways = is_tag or phrases >= (1 if opens else 2)
+    return len([*beginning, *texts]) if is_gateways else 0
+
+
+def _with_wrapping(lines: Sequence[Line], start: int) -> Iterator[str]:
+    above = ""
+    for line in lines[start : start + _MOST_LINES]:
+        text = line.text[:_LONGEST_LINE]
+        if above and (line.role is not lines[start].role or not _wraps(above, text)):
+            return
+        yield text
+        above = text
 
 
 def _wraps(above: str, text: str) -> bool:
     if not text or columns(above) < _WRAPPED_COLUMNS or _LABELLED.match(text):
         return False
-    is_long, has_phrase = columns(text) >= _WRAPPED_COLUMNS, bool(_STOCK_PHRASE.search(text))
+    is_long = columns(text) >= _WRAPPED_COLUMNS
     if ends_sentence(above):
-        return is_long and has_phrase
-    return is_long or has_phrase or (ends_sentence(text) and not any(map(str.isdigit, text)))
+        return is_long and bool(_STOCK_PHRASE.search(text))
+    is_last_words = ends_sentence(text) and not any(map(str.isdigit, text))
+    return is_long or is_last_words or bool(_STOCK_PHRASE.search(text))
 
 
 def _mark(lines: list[Line], start: int, end: int, at_top: bool) -> int:

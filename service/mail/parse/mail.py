@@ -11,7 +11,7 @@ from service.mail.parse.body import Body
 from service.mail.parse.characters import clean_line, fold_full_width
 from service.mail.parse.headers import header_addresses, header_text
 from service.mail.parse.message import Part, parse_message
-from service.mail.parse.new_text import read_doubtful_text, read_new_text
+from service.mail.parse.new_text import NewText
 from service.mail.parse.removed_parts import unreadable_part
 from service.mail.parse.robots import is_robot
 
@@ -32,6 +32,7 @@ _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,3}\b", re.I | re.ASCII)
 def parse_mail(raw: bytes, envelope: Envelope) -> IncomingMail:
     """The new text is cut from the earlier mail only when it is asked for."""
     message = parse_message(raw)
+    text = NewText(Body(message))
     senders = header_addresses(message, "from")
     sender_name, sender = senders[0] if len(senders) == 1 else ("", None)
     copied = header_addresses(message, "to") + header_addresses(message, "cc")
@@ -49,21 +50,20 @@ def parse_mail(raw: bytes, envelope: Envelope) -> IncomingMail:
         in_reply_to=_ids(header_text(message, "in-reply-to")),
         date=date,
         language=_language(message),
-        robot=is_robot(message, envelope.sender),
-        parts=partial(read_new_text, raw),
-        doubtful=partial(read_doubtful_text, raw),
-        unreadable=partial(_unreadable, raw),
+        robot=is_robot(text.body, envelope.sender),
+        parts=text.parts,
+        doubtful=text.doubtful,
+        unreadable=partial(_unreadable, text),
         utc_offset=utc_offset,
     )
 
 
-def _unreadable(raw: bytes) -> Unreadable | None:
-    message = parse_message(raw)
-    kind = unreadable_part(message)
-    if kind == "encrypted" or _INLINE_PGP.search(Body(message).plain):
+def _unreadable(text: NewText) -> Unreadable | None:
+    kind = unreadable_part(text.body.root)
+    if kind == "encrypted" or _INLINE_PGP.search(text.body.plain):
         return "encrypted"
     # Outlook mostly sends the text beside `winmail.dat` too, and then nothing is locked away.
-    return None if kind is None or any(read_new_text(raw)) else kind
+    return None if kind is None or any(text.parts()) else kind
 
 
 def _ids(text: str) -> tuple[str, ...]:

@@ -21,28 +21,30 @@ _COPIED_LINE_WORDS = 5
 
 
 def read_new_text(raw: bytes) -> Iterator[list[str]]:
-    """The newly written lines of the plain part, then those of the HTML part.
-
-    Lines that were not adjacent have one empty line between them, so that they are not joined.
-    """
-    reply = _Reply(Body(parse_message(raw)))
-    if reply.body.plain:
-        # Where the plain part shows no history, the HTML part may still mark some.
-        is_unmarked = not _has_history(reply.plain) and reply.body.html
-        yield _cross_checked(reply.plain, reply.html) if is_unmarked else _new_lines(reply.plain)
-    if reply.body.html:
-        yield _cross_checked(reply.html, reply.plain)
+    return NewText(Body(parse_message(raw))).parts()
 
 
-def read_doubtful_text(raw: bytes) -> list[str]:
-    """The lines that were left out, though the sender may have typed them."""
-    reply = _Reply(Body(parse_message(raw)))
-    return _doubtful(reply.plain, reply.html) or _doubtful(reply.html, reply.plain)
+class NewText:
+    """Each part is cut once, when it is first needed."""
 
-
-class _Reply:
     def __init__(self, body: Body) -> None:
         self.body = body
+
+    def parts(self) -> Iterator[list[str]]:
+        """The newly written lines of the plain part, then those of the HTML part.
+
+        Lines that were not adjacent have one empty line between them, so that they are not joined.
+        """
+        if self.body.plain:
+            # Where the plain part shows no history, the HTML part may still mark some.
+            is_unmarked = not _has_history(self.plain) and self.body.html
+            yield _cross_checked(self.plain, self.html) if is_unmarked else _new_lines(self.plain)
+        if self.body.html:
+            yield _cross_checked(self.html, self.plain)
+
+    def doubtful(self) -> list[str]:
+        """The lines that were left out, though the sender may have typed them."""
+        return _doubtful(self.plain, self.html) or _doubtful(self.html, self.plain)
 
     @cached_property
     def plain(self) -> list[Line]:
@@ -89,9 +91,11 @@ def _cross_checked(lines: list[Line], other: list[Line]) -> list[str]:
 
 def _doubtful(lines: list[Line], other: list[Line]) -> list[str]:
     """The doubtful lines of one part, without those that the other part has only in its quotes."""
+    paragraphs = list(islice(doubtful_paragraphs(lines), _MAX_DOUBTFUL_PARAGRAPHS))
+    if not paragraphs:
+        return []
     quoted = " ".join(words(text) for text, role in other if role is Role.QUOTE)
     unquoted = {words(text) for text, role in other if role is not Role.QUOTE}
-    paragraphs = islice(doubtful_paragraphs(lines), _MAX_DOUBTFUL_PARAGRAPHS)
     texts = (text for paragraph in paragraphs for text in (*paragraph, ""))
     return _paragraphs(
         text if words(text) in unquoted or f" {words(text)} " not in f" {quoted} " else ""

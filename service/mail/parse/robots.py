@@ -42,7 +42,8 @@ _FAILURE_SUBJECT = re.compile(
 _OUTLOOK_REACTION = re.compile(r"\s*.{0,200}(?:reacted to your message:|/assets/reaction/)")
 
 
-def is_robot(message: Part, envelope_sender: str | None) -> bool:
+def is_robot(body: Body, envelope_sender: str | None) -> bool:
+    message = body.root
     return (
         _is_null(envelope_sender)
         or is_delivery_notice(message)
@@ -53,7 +54,7 @@ def is_robot(message: Part, envelope_sender: str | None) -> bool:
         or any(map(_UNATTENDED.fullmatch, _sender_local_parts(message)))
         or is_list_traffic(message)
         or is_reaction(message)
-        or bool(_OUTLOOK_REACTION.match(Body(message).plain, 0, 300))
+        or bool(_OUTLOOK_REACTION.match(body.plain, 0, 300))
     )
 
 
