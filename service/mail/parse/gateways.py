@@ -16,17 +16,21 @@ _WRAPPED_COLUMNS = 45
 _RULE = re.compile(r"[-_=*#~+!—─━■□◆◇＊ ]{3,}")
 _LABEL = (
     r"(?:caution|warning|attention|alert|important|security|legal|please|note|notice|disclaimer"
-    r"|confidential(?:ity)?|privileged|statement|e-?mail|ご?注意(?:事項|喚起)?|警告|重要|免責事項)"
+    r"|confidential(?:ity)?|privileged|statement|cyber|e-?mail"
+    r"|ご?注意(?:事項|喚起)?|警告|重要|免責事項|メモ|注)"
 )
 _LABELS = rf"[\W_]*+(?:{_LABEL}[\W_]++){{0,4}}"
 _HEADING = re.compile(rf"{_LABELS}{_LABEL}[\W_]*", re.I)
 _EXTERNAL = (
-    r"(?:(?:external|outside|unverified|untrusted)(?: (?:e-?mail|mail|sender|message|source))?"
+    r"(?:(?:external|outside|unverified|untrusted|unusual|non-\w+(?= e))"
+    r"(?: (?:e-?mail|mail|sender|message|source))?"
     r"|ext|externe?(?: e-?mail)?|(?:外部|社外|学外|組織外)(?:からの)?(?:メール|送信者)?)"
 )
 _TAG = re.compile(
-    rf"{_LABELS}(?:{_EXTERNAL}(?:[\W_]+(?:{_LABEL}|use caution))?"
-    r"|report (?:suspicious|phish(?:ing)?)(?: ?<\S+>)?)[\W_]*",
+    rf"{_LABELS}(?:{_EXTERNAL}"
+    rf"(?:[\W_]+(?:{_LABEL}|(?:please )?(?:use caution|be careful)))?"
+    r"|report (?:suspicious|phish(?:ing)?))(?: ?<\S+>)?[\W_]*"
+    rf"|[-=_*#]{{3}}{_HEADING.pattern}",
     re.I,
 )
 _TAG_IN_FRONT = re.compile(rf"[\[【]{_EXTERNAL}[\]】]:? ?(?=.)", re.I)
@@ -36,9 +40,12 @@ _OPENING = re.compile(
     rf"(?:(?:this|the) (?:electronic )?{_MAIL}|the (?:information|contents?|sender)"
     rf"|this is an? (?:external|confidential)|(?:{_MAIL} )?(?:sent |received )?from (?:an ext|outs)"
     r"|(?:do not|don.t|never) (?:click|open|reply|follow)|(?:use|exercise) caution|be (?:ca|aw)"
-    r"|you (?:don.t often|have not previously)|some people who|if you (?:are not|(?:have )?receiv)"
+    r"|you (?:don.t (?:often|usually)|have not previously)|some people who"
+    r"|if you (?:are not|(?:have )?receiv)"
     r"|think before|consider the environment|any (?:views|unauthori)|(?:この|本)(?:電子|E)?メール"
-    r"|(?:外部|社外|学外|組織外)(?:から|の)|\S+@\S+ から|リンクや|添付ファイル|誤って受信|万が?一)",
+    r"|.{1,60} (?:is (?:a company )?)?registered in (?:england|scotland|ireland)"
+    r"|(?:外部|社外|学外|組織外).{0,12}(?:メール|送信)|\S+@\S+ から"
+    r"|リンクや|添付ファイル|誤って受信|万が?一)",
     re.I,
 )
 _LABELLED = re.compile(
@@ -52,11 +59,15 @@ _STOCK_PHRASE = re.compile(
     r"|content is safe|report suspicious|often get e-?mail|why this is important"
     r"|(?:is|are|be|contains?|strictly) (?:private and )?confidential|privileged|addressee"
     r"|intended (?:only |solely |exclusively )?(?:for|recipient)|received? (?:this|it) .{0,20}error"
+    r"|could not be (?:validated|verified)|the property of|must not be|do not (?:forward|copy)"
+    r"|subject to monitoring|be (?:disclosed|monitored)|public records|liability|those of the"
+    r"|registered (?:in|office)|proprietary|: confidential"
     r"|prohibited|unauthori[sz]ed|(?:for|of) viruses|before printing|views (?:or|and|expressed)"
     r"|(?:外部|社外|学外|組織外)(?:から|の)|添付ファイル|フィッシング|不審な|機密|秘密情報|誤って(?:受信|届)"
     r"|(?:リンク|URL)[をのや]|送信者[にへを]|(?:削除|破棄)(?:して|を|くだ|いただ)|受け取る(?:こと|頻度)",
     re.I,
 )
+_ABOUT_ITSELF = re.compile(rf"this (?:{_MAIL}|address)|^disclaimer", re.I)
 _PROOFPOINT = "ZjQcmQRYFpfptBanner"
 
 
@@ -66,7 +77,7 @@ def mark_gateway_text(lines: list[Line]) -> list[Line]:
     index, at_top = 0, True
     while index < len(marked):
         text, role = marked[index]
-        if not text or role is Role.BOILERPLATE or _is_trim(text):
+        if not text or role is Role.BOILERPLATE or (_is_trim(text) and not _TAG.fullmatch(text)):
             index += 1
             continue
         # Further down, a box or a bar at the side is earlier mail.
@@ -97,9 +108,10 @@ def _length(lines: Sequence[Line], start: int) -> int:
         return 0
     texts = _with_wrapping(lines, start)
     beginning = list(islice(texts, 3))
-    phrases = len(_STOCK_PHRASE.findall(" ".join(beginning)))
+    text = " ".join(beginning)
+    phrases = len(_STOCK_PHRASE.findall(text))
     # A player's private note begins "Note:" too, so a label alone needs more proof.
-    is_gateways = is_tag or phrases >= (1 if opens else 2)
+    is_gateways = is_tag or phrases >= (1 if opens or _ABOUT_ITSELF.search(text) else 2)
     return len([*beginning, *texts]) if is_gateways else 0
 
 
