@@ -1,7 +1,7 @@
-"""The host's settings, from `GHOSTPOST_` variables or a `.env` file."""
+"""The host's settings, from `GHOSTPOST_` variables, a `.env` file, or the file of `setup`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
@@ -9,15 +9,22 @@ from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, ValidationInfo
+from pydantic_settings import (
+    BaseSettings,
+    DotEnvSettingsSource,
+    EnvSettingsSource,
+    NoDecode,
+    SettingsConfigDict,
+)
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from engine import Refusal
 from engine.decoding import detect_encoding
-from service.mail.incoming.imap_mailbox import parse_mailbox_url
+from service.mail.incoming.imap_login import parse_mailbox_url
 from service.mail.outgoing.relay import parse_relay_url
+from service.mail.server_url import ServerUrl
 from service.runtime.site import Config
 from service.text.addresses import checked_address
 from service.text.durations import read_duration
@@ -25,9 +32,11 @@ from service.web.loopback import is_loopback
 
 _PREFIX = "GHOSTPOST_"
 _ENV_FILE = Path(".env")
+_SETTINGS_FILE = "settings.env"
 _NONE = "none"
 # Of the 64 characters before the @, a plus sign and a token take 33.
 _LONGEST_LOCAL_PART = 31
+_LONGEST_FOLDER = 100
 _REDIS_URL = re.compile(r"rediss?://([^/?#]*@)?([\w.-]+|\[[\w:]+\])(:\d{1,5})?(/\d*)?(\?.*)?")
 
 
@@ -105,6 +114,31 @@ def _passing(check: Callable[[str], object]) -> AfterValidator:
     return AfterValidator(validate)
 
 
+def _server_url(parse: Callable[[str, str | None], object]) -> AfterValidator:
+    def validate(url: str, earlier: ValidationInfo) -> str:
+        if url:
+            parse(url, earlier.data.get("oauth_command"))
+        return url
+
+    return AfterValidator(validate)
+
+
+def _done_folder(name: str, earlier: ValidationInfo) -> str:
+    url, command = earlier.data.get("imap_url"), earlier.data.get("oauth_command")
+    watched = (url and parse_mailbox_url(url, command).path) or "INBOX"
+    if name.lower() == watched.lower():
+        raise ValueError("Name a folder other than the one that mail is collected from.")
+    if not name.isprintable() or len(name) > _LONGEST_FOLDER or {"*", "%"} & {*name}:
+        raise ValueError(
+            f"Write a folder's name of up to {_LONGEST_FOLDER} characters, with no * or %."
+        )
+    return name
+
+
+def _usual_data_folder() -> Path:
+    return platformdirs.user_data_path("ghostpost", appauthor=False)
+
+
 OptionalEndpoint = Annotated[Endpoint | None, NoDecode, BeforeValidator(_endpoint_or_none)]
 
 
@@ -117,15 +151,18 @@ class Settings(BaseSettings):
         str_strip_whitespace=True,
     )
 
-    data: Path = platformdirs.user_data_path("ghostpost", appauthor=False)
+    data: Path = Field(default_factory=_usual_data_folder)
     http: Annotated[Endpoint, NoDecode, BeforeValidator(_endpoint)] = Endpoint("127.0.0.1", 8000)
     smtp_in: OptionalEndpoint = Endpoint("127.0.0.1", 8025)
     lmtp_in: OptionalEndpoint = None
     base_url: Annotated[str, AfterValidator(_base_url)] | None = None
     address: Annotated[str, AfterValidator(_address)] = Config.address
     plus_addressing: bool = Config.plus_addressing
-    relay_url: Annotated[str, _passing(parse_relay_url)] | None = None
-    imap_url: Annotated[str, _passing(parse_mailbox_url)] | None = None
+    relay_keeps_message_id: bool = Config.relay_keeps_message_id
+    oauth_command: str | None = None
+    relay_url: Annotated[str, _server_url(parse_relay_url)] | None = None
+    imap_url: Annotated[str, _server_url(parse_mailbox_url)] | None = None
+    imap_done_folder: Annotated[str, AfterValidator(_done_folder)] | None = None
     mails_per_hour: int | None = Field(default=None, gt=0)
     mails_per_day: int | None = Field(default=None, gt=0)
     starters: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
@@ -149,6 +186,14 @@ class Settings(BaseSettings):
         return URL.create("sqlite", database=str(self.data.expanduser() / "ghostpost.sqlite3"))
 
     @property
+    def relay(self) -> ServerUrl | None:
+        return parse_relay_url(self.relay_url, self.oauth_command) if self.relay_url else None
+
+    @property
+    def mailbox(self) -> ServerUrl | None:
+        return parse_mailbox_url(self.imap_url, self.oauth_command) if self.imap_url else None
+
+    @property
     def has_mailroom(self) -> bool:
         """It shows everyone's mail, so it exists only where nobody else can reach it."""
         public_host = urlsplit(self.public_url or "").hostname or ""
@@ -160,6 +205,7 @@ class Settings(BaseSettings):
             address=self.address,
             base_url=self.public_url,
             plus_addressing=self.plus_addressing,
+            relay_keeps_message_id=self.relay_keeps_message_id,
             starters=self.starters,
             mails_per_hour=self.mails_per_hour,
             mails_per_day=self.mails_per_day,
@@ -169,12 +215,39 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    return checked(values_in(settings_file()) | local_values())
+
+
+def checked(values: Mapping[str, str]) -> Settings:
+    """The values are keyed by the fields' names."""
     try:
-        encoding = detect_encoding(_ENV_FILE.read_bytes()) if _ENV_FILE.is_file() else None
-        return Settings(_env_file=_ENV_FILE, _env_file_encoding=encoding)  # type: ignore[call-arg]
+        return Settings.model_validate(values)
     except ValidationError as invalid:
         first = invalid.errors()[0]
         why = first["msg"].removeprefix("Value error, ")
-        raise BadSetting(f"{_PREFIX}{str(first['loc'][0]).upper()} is wrong. {why}") from None
+        raise BadSetting(f"{variable(str(first['loc'][0]))} is wrong. {why}") from None
+
+
+def settings_file() -> Path:
+    """It lies beside the store, so a site with another data folder never takes this one's mail."""
+    folder = Path(local_values().get("data") or _usual_data_folder())
+    return folder.expanduser().absolute() / _SETTINGS_FILE
+
+
+def local_values() -> dict[str, str]:
+    """Those of this shell and this folder, which count for more than the settings file."""
+    return values_in(_ENV_FILE) | EnvSettingsSource(Settings)()
+
+
+def values_in(file: Path) -> dict[str, str]:
+    try:
+        if not file.is_file():
+            return {}
+        values = DotEnvSettingsSource(Settings, file, detect_encoding(file.read_bytes()))()
     except (OSError, UnicodeError) as error:
-        raise BadSetting(f"The .env file cannot be read as UTF-8 text: {error}") from None
+        raise BadSetting(f"{file} cannot be read as text: {error}") from None
+    return {name: value for name, value in values.items() if name in Settings.model_fields}
+
+
+def variable(name: str) -> str:
+    return _PREFIX + name.upper()

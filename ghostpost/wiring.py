@@ -95,8 +95,14 @@ def web_config(settings: Settings) -> "WebConfig":
 
 def transport_for(settings: Settings, site: Site) -> Transport:
     if settings.relay_url:
-        return Relay(settings.relay_url, helo=site.config.domain)
+        return relay_for(settings)
     return Mailroom(site)
+
+
+def relay_for(settings: Settings, timeout: float = 30) -> Relay:
+    assert settings.relay_url
+    helo, command = settings.config.domain, settings.oauth_command
+    return Relay(settings.relay_url, helo=helo, oauth_command=command, timeout=timeout)
 
 
 @contextmanager
@@ -112,8 +118,8 @@ def taking_mail(settings: Settings, site: Site) -> Iterator[None]:
                 with binding(f"{protocol.upper()}_IN", endpoint):
                     listener.start()
                 started.callback(listener.stop)
-        if settings.imap_url:
-            mailbox = mailbox_for(site, settings.imap_url)
+        if server := settings.mailbox:
+            mailbox = mailbox_for(site, server, settings.imap_done_folder)
             mailbox.start()
             started.callback(mailbox.stop)
         yield
@@ -136,6 +142,12 @@ def stop_signal() -> threading.Event:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     return stopping
+
+
+def wait_for(stopping: threading.Event) -> None:
+    # On Windows, Ctrl-C does not interrupt a wait. Its handler runs once the wait has timed out.
+    while not stopping.wait(0.5):
+        pass
 
 
 def start_logging() -> None:

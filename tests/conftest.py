@@ -23,6 +23,14 @@ def pytest_collection_finish():
     settle_in()  # or the collector spends its time walking thousands of collected tests
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_site(tmp_path_factory):
+    """Whoever runs the tests may also have run `ghostpost setup`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def postgres():
     with Postgres() as server:

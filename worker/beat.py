@@ -10,10 +10,13 @@ from worker.app import Scheduler, SignOfLife
 
 log = logging.getLogger(__name__)
 
+# On Windows, Ctrl-C is noticed only once a wait has timed out.
+_LONGEST_WAIT = 1.0
+
 
 def run_beat(app: Celery, alive: SignOfLife, stopping: threading.Event) -> None:
     scheduler = _PatientScheduler(app, alive)
-    while not stopping.wait(scheduler.tick()):
+    while not stopping.wait(min(scheduler.tick(), _LONGEST_WAIT)):
         pass
 
 

@@ -7,6 +7,7 @@ import click
 # Each command's module, and its line in `--help`. A module is imported only when its command is
 # run, since importing them all takes over a second.
 _COMMANDS = {
+    "setup": ("setup", "Turn an ordinary mailbox into a running site."),
     "serve": ("serve", "Run the whole service in one process."),
     "web": ("processes", "Serve the pages, the API and the inbound hooks."),
     "worker": ("processes", "Rule on moves, send mail and play the bots."),

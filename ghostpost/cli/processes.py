@@ -1,6 +1,7 @@
 """`web`, `worker`, `beat` and `listen`: one part each, for a site on PostgreSQL and Redis."""
 
 import logging
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -33,6 +34,7 @@ _alive_file = click.option(
 @click.option("--processes", type=click.IntRange(1), default=2, show_default=True)
 def web(processes: int) -> None:
     """Serve the pages, the API and the inbound hooks."""
+    _refuse_windows()
     from ghostpost.gunicorn import Gunicorn
     from service.web.app import create_app
 
@@ -68,6 +70,7 @@ def web(processes: int) -> None:
 @_alive_file
 def worker(queues: tuple[str, ...], processes: int | None, alive_file: Path | None) -> None:
     """Rule on moves, send mail and play the bots. Run as many as you like."""
+    _refuse_windows()
     settings = _settings()
     alive, stopping = _sign_of_life(alive_file), wiring.stop_signal()
     site = wiring.open_site(settings)
@@ -114,6 +117,13 @@ def _settings() -> Settings:
         )
     wiring.start_logging()
     return settings
+
+
+def _refuse_windows() -> None:
+    if sys.platform == "win32":
+        raise click.ClickException(
+            "Windows cannot fork, as this command must. Run: ghostpost serve"
+        )
 
 
 def _sign_of_life(file: Path | None) -> SignOfLife:

@@ -38,7 +38,7 @@ def serve() -> None:
             tuning.settle_in()
             open_doors.start()
             _say_where_to_go(settings)
-            stopping.wait()
+            wiring.wait_for(stopping)
     store.close()
 
 

@@ -17,7 +17,7 @@ def examine(round_trip_seconds: float | None = None) -> Iterator[Finding]:
     try:
         settings = load_settings()
     except BadSetting as bad:
-        yield fail("settings", str(bad), "Mend it in the environment or in .env.")
+        yield fail("settings", str(bad), "Mend it in the environment, .env or settings.env.")
         return
     yield from combinations.check_settings(settings)
     try:

@@ -6,8 +6,6 @@ from urllib.parse import urlsplit
 from ghostpost.doctor.domain import is_local
 from ghostpost.doctor.finding import Finding, fail, ok, warn
 from ghostpost.settings import Settings
-from service.mail.incoming.imap_mailbox import parse_mailbox_url
-from service.mail.outgoing.relay import parse_relay_url
 from service.web.loopback import is_loopback
 
 _TOPIC = "settings"
@@ -27,7 +25,7 @@ def _reach(settings: Settings) -> Iterator[Finding]:
             "Links are not HTTPS, so a seat's link can be read on its way.",
             "Put a proxy with TLS in front, and begin GHOSTPOST_BASE_URL with https://.",
         )
-    if not settings.relay_url:
+    if not (relay := settings.relay):
         if not settings.has_mailroom:
             yield fail(
                 _TOPIC,
@@ -36,7 +34,7 @@ def _reach(settings: Settings) -> Iterator[Finding]:
             )
         return
     # A relay on this machine may be a mail catcher for trying things out.
-    flag = warn if is_loopback(parse_relay_url(settings.relay_url).host) else fail
+    flag = warn if is_loopback(relay.host) else fail
     if is_local(settings.config.domain):
         yield flag(
             _TOPIC,
@@ -60,10 +58,7 @@ def _secrets(settings: Settings) -> Iterator[Finding]:
                 f"GHOSTPOST_{name} is short enough to guess.",
                 f"Use {_SHORTEST_SECRET} random characters or more, as from: openssl rand -hex 24",
             )
-    servers = {
-        "RELAY_URL": settings.relay_url and parse_relay_url(settings.relay_url),
-        "IMAP_URL": settings.imap_url and parse_mailbox_url(settings.imap_url),
-    }
+    servers = {"RELAY_URL": settings.relay, "IMAP_URL": settings.mailbox}
     for name, server in servers.items():
         if server and server.user and server.security == "plain" and not is_loopback(server.host):
             yield warn(

@@ -7,16 +7,17 @@ from contextlib import closing
 
 from sqlmodel import col, func, select
 
+from ghostpost import wiring
 from ghostpost.doctor.finding import Finding, fail, ok, skip
 from ghostpost.settings import Endpoint, Settings
 from service.mail.addressing import reply_address
-from service.mail.incoming.imap_folder import MailboxDown
-from service.mail.incoming.imap_mailbox import check_login, parse_mailbox_url
-from service.mail.outgoing.relay import Relay, parse_relay_url
+from service.mail.incoming.imap_folder import Folder
+from service.mail.incoming.imap_login import MailboxDown
 from service.mail.outgoing.smtp_errors import RelayDown, TryLater, Undeliverable
-from service.mail.probe import new_probe
+from service.mail.probe import Kept, is_probe_mail, kept_in, new_probe
+from service.mail.server_url import ServerUrl
 from service.runtime.downtime import LISTEN, SILENT_AFTER
-from service.runtime.site import Site
+from service.runtime.site import Config, Site
 from service.store import Heartbeat, InboxRow
 
 _SECONDS = 10
@@ -65,29 +66,33 @@ def _listens_elsewhere(site: Site) -> bool:
 
 
 def check_relay(settings: Settings) -> Finding:
-    if not settings.relay_url:
+    if not (server := settings.relay):
         return skip("relay", "No relay is set.")
     try:
-        Relay(settings.relay_url, helo=settings.config.domain, timeout=_SECONDS).check()
+        wiring.relay_for(settings, _SECONDS).check()
     except RelayDown as down:
-        return fail("relay", str(down), _mend("RELAY_URL"))
-    server = parse_relay_url(settings.relay_url)
+        return fail("relay", str(down), _mend(server, "RELAY_URL"))
     return ok("relay", f"{'Logged in' if server.user else 'Connected'} to {server}.")
 
 
 def check_mailbox(settings: Settings) -> Finding:
-    if not settings.imap_url:
+    if not (server := settings.mailbox):
         return skip("mailbox", "No mailbox is set.")
-    server = parse_mailbox_url(settings.imap_url)
     try:
-        check_login(settings.imap_url)
+        with closing(Folder(server)) as inbox:
+            watched = ", ".join([inbox.name, *inbox.junk_folders()])
     except MailboxDown as down:
-        return fail("mailbox", str(down), _mend("IMAP_URL"))
-    return ok("mailbox", f"Logged in to {server}.")
+        return fail("mailbox", str(down), _mend(server, "IMAP_URL"))
+    return ok("mailbox", f"Logged in to {server}. Replies are looked for in {watched}.")
 
 
-def _mend(setting: str) -> str:
-    return f"Check GHOSTPOST_{setting}. Many providers want an app password, not your own."
+def _mend(server: ServerUrl, setting: str) -> str:
+    hint = (
+        "Microsoft refuses even a good token while IMAP or SMTP is switched off."
+        if server.oauth_command
+        else "Many providers want an app password, not your own."
+    )
+    return f"Check GHOSTPOST_{setting}, or run: ghostpost setup. {hint}"
 
 
 def check_round_trip(settings: Settings, site: Site, seconds: float) -> Finding:
@@ -99,13 +104,15 @@ def check_round_trip(settings: Settings, site: Site, seconds: float) -> Finding:
         before = session.exec(select(func.max(InboxRow.id))).one() or 0
     start = time.monotonic()
     try:
-        with closing(Relay(settings.relay_url, helo=site.config.domain)) as relay:
+        with closing(wiring.relay_for(settings)) as relay:
             relay.send(settings.address, reply_address(site.config, token), mail)
     except (RelayDown, TryLater, Undeliverable) as refusal:
         return fail(topic, str(refusal), f"Let the relay send from and to {settings.address}.")
     while True:
         row, took = _arrival(site, before, token), time.monotonic() - start
         if row and row.notices is not None:
+            if fault := _loses_replies(site.config, kept_in(row.raw or b"", token)):
+                return fail(topic, *fault)
             return ok(topic, f"A mail went out, came back and was ruled on in {took:.1f} s.")
         if took >= seconds:
             break
@@ -116,11 +123,24 @@ def check_round_trip(settings: Settings, site: Site, seconds: float) -> Finding:
         topic,
         f"The relay took the mail, but it did not come back within {seconds:g} s.",
         "Look in the spam folder or your mail server's log. If the address takes no plus part,"
-        " set GHOSTPOST_PLUS_ADDRESSING=false.",
+        " set GHOSTPOST_PLUS_ADDRESSING=off.",
     )
+
+
+def _loses_replies(config: Config, kept: Kept) -> tuple[str, str] | None:
+    """What is wrong and what to do, if a reply to such a mail would carry no token."""
+    if kept.reply_to or kept.message_id or kept.subject:
+        return None
+    if config.plus_addressing:
+        changed, advice = "Reply-To and Message-ID", "Set GHOSTPOST_PLUS_ADDRESSING=off."
+    elif config.relay_keeps_message_id:
+        changed, advice = "Message-ID", "Set GHOSTPOST_RELAY_KEEPS_MESSAGE_ID=no."
+    else:
+        changed, advice = "Message-ID and Subject", "Use another relay, or plus addresses."
+    return f"The relay rewrites {changed}, so no reply can be matched to its turn.", advice
 
 
 def _arrival(site: Site, after: int, token: str) -> InboxRow | None:
     with site.store.read() as session:
         new = session.exec(select(InboxRow).where(col(InboxRow.id) > after)).all()
-    return next((row for row in new if token.encode() in (row.raw or b"")), None)
+    return next((row for row in new if row.raw and is_probe_mail(row.raw, token)), None)

@@ -1,6 +1,7 @@
 """Storing a mail or a command before it is acknowledged, and waiting for the ruling on it."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -55,14 +56,27 @@ def submit(
     return twin.id
 
 
-def receive(site: Site, raw: bytes, fingerprint: str, nonce: str | None, null_sender: bool) -> None:
-    """Store a mail. `nonce` names the mail of ours that it answers."""
+def receive(
+    site: Site, raw: bytes, fingerprints: Sequence[str], nonce: str | None, null_sender: bool
+) -> int:
+    """Store a mail once, and return its row's id. `nonce` names the mail of ours that it answers.
+
+    It is stored under the first fingerprint. An earlier release may have used one of the others.
+    """
     row: dict[str, Any] = {"way": Way.MAIL, "raw": raw, "null_sender": null_sender}
+    twin = select(InboxRow.id).where(col(InboxRow.fingerprint).in_(fingerprints))
+    # One query is enough for the usual case: the first delivery of a reply.
+    answered = select(OutboxRow).where(OutboxRow.nonce == nonce, ~twin.exists())
     with site.store.read() as session:
-        if nonce and (mail := find_mail(session, nonce)):
+        if nonce and (mail := session.exec(answered).first()):
             origin = Origin(Way.MAIL, mail.match_id, mail.seat_id, mail.player_id, mail.id)
             row |= vars(origin) | {"prompt": mail.prompt}
-    _store_once(site, fingerprint, row)
+        elif twin_id := session.exec(twin).first():
+            return twin_id
+    if row_id := _store_once(site, fingerprints[0], row):
+        return row_id
+    with site.store.read() as session:
+        return session.exec(twin).all()[0]
 
 
 def submitted(session: Session, origin: Origin, key: str) -> InboxRow | None:

@@ -25,6 +25,13 @@ def message_id(config: Config, token: str) -> str:
     return f"<{token}@{config.domain}>"
 
 
+def subject_line(config: Config, token: str, subject: str) -> str:
+    """A reply repeats the subject, which holds the token if nothing else is sure to."""
+    if config.plus_addressing or config.relay_keeps_message_id:
+        return subject
+    return f"{subject.rstrip()} [{token}]"
+
+
 def mailto(config: Config, token: str, subject: str, command: str) -> str:
     """A link's mail has no In-Reply-To, so without plus addressing the subject holds the token."""
     subject = subject if config.plus_addressing else f"{subject} [{token}]"

@@ -6,15 +6,17 @@ so giving time back costs one write however many clocks are running.
 
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
 from service.runtime.site import Config, Site
-from service.store import Heartbeat, OutboxPause, lock
+from service.store import Heartbeat, OutboxPause, Seat, SiteValue, lock
 
 SWEEP = "sweep"
 MAILBOX = "mailbox"
 WEB = "web"
 LISTEN = "listen"
+
+_MAILBOX_READ_AT = "mailbox read at"
 
 HEARTBEAT_EVERY = timedelta(seconds=4)
 SILENT_AFTER = timedelta(seconds=15)
@@ -30,15 +32,39 @@ def total_downtime(session: Session) -> float:
 
 def up_until(session: Session, config: Config, now: datetime) -> datetime:
     """The moment up to which all downtime is counted and all mail is taken in."""
-    heartbeats = expected_heartbeats(session, config, now)
-    return min((heartbeat.at for heartbeat in heartbeats.values()), default=now)
+    moments = [heartbeat.at for heartbeat in expected_heartbeats(session, config, now).values()]
+    if config.has_mailbox and (read_at := session.get(SiteValue, _MAILBOX_READ_AT)):
+        moments.append(datetime.fromisoformat(read_at.value))
+    return min(moments, default=now)
+
+
+def is_deadline_near(site: Site) -> bool:
+    """A deadline that waits for `up_until` is looked at again every second. Reminders count too."""
+    is_due = col(Seat.due_at) <= site.now() + timedelta(seconds=1)
+    due = select(Seat.id).where(is_due, col(Seat.clock_from).is_not(None))
+    with site.store.read() as session:
+        return session.exec(due.order_by(col(Seat.due_at)).limit(1)).first() is not None
 
 
 def send_heartbeat(site: Site, part: str) -> None:
     """A way in says that it is working."""
     with site.store.write() as session:
-        lock(session, f"pulse:{part}")
-        session.merge(Heartbeat(part=part, at=site.now()))
+        _beat(session, part, site.now())
+
+
+def mailbox_is_read(site: Site) -> None:
+    """More than a heartbeat, which says only that the connection has not been seen to break."""
+    with site.store.write() as session:
+        _beat(session, MAILBOX, now := site.now())
+        session.merge(SiteValue(name=_MAILBOX_READ_AT, value=now.isoformat()))
+
+
+def give_back(site: Site, time: timedelta) -> None:
+    """For an outage that came to light only afterwards."""
+    with site.store.write() as session:
+        lock(session, f"pulse:{SWEEP}")
+        if sweep := session.get(Heartbeat, SWEEP):
+            sweep.downtime += time.total_seconds()
 
 
 def count_downtime(site: Site, *, restarted: bool = False) -> None:
@@ -77,3 +103,8 @@ def expected_heartbeats(session: Session, config: Config, now: datetime) -> dict
         for heartbeat in session.exec(select(Heartbeat))
         if counts(heartbeat)
     }
+
+
+def _beat(session: Session, part: str, now: datetime) -> None:
+    lock(session, f"pulse:{part}")
+    session.merge(Heartbeat(part=part, at=now))

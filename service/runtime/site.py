@@ -43,6 +43,8 @@ class Config:
     address: str = "play@ghostpost.localhost"
     base_url: str | None = "http://127.0.0.1:8000"
     plus_addressing: bool = True
+    # Without plus addressing, a reply is known by the id that it answers, or else by its subject.
+    relay_keeps_message_id: bool = False
     # Addresses and domains that may start matches. Empty means anyone.
     starters: tuple[str, ...] = ()
     mails_per_hour: int | None = None

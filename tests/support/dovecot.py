@@ -29,11 +29,21 @@ auth_username_chars =
 auth_failure_delay = 0
 mail_location = maildir:~/Maildir
 mail_fsync = never
+mailbox_list_index = no
 mail_max_userip_connections = 100
 imap_capability = {capabilities}
+auth_mechanisms = {mechanisms}
+namespace inbox {{
+  inbox = yes
+  prefix = {prefix}
+  separator = .
+  mailbox Rubbish {{
+    special_use = \\Junk
+  }}
+}}
 passdb {{
-  driver = static
-  args = password={password}
+  driver = {passdb}
+  args = {passdb_arguments}
 }}
 userdb {{
   driver = static
@@ -55,6 +65,13 @@ service imap-login {{
   }}
 }}
 """
+_OAUTH = """
+introspection_mode = post
+introspection_url = {url}
+username_attribute = username
+active_attribute = active
+active_value = true
+"""
 
 
 @dataclass(frozen=True)
@@ -66,12 +83,15 @@ class KeptMail:
 class Dovecot(Daemon):
     """A client trusts it through `tls`, or through `SSL_CERT_FILE` set to `authority_file`.
 
-    `deliver` and `mails` go straight to the Maildir, so they also work while it is stopped.
+    With `tokens`, an `OAuthServer`, it takes only XOAUTH2. A user's folder "Rubbish" is marked as
+    junk, once it exists. `deliver` and `mails` go straight to the Maildir, so they also work
+    while it is stopped.
     """
 
-    def __init__(self, *, idle=True):
+    def __init__(self, *, password=PASSWORD, capabilities="", prefix="", tokens=None):
         self._program = program("dovecot")
         super().__init__()
+        self.password = password
         self.tls_port = next(port for port in iter(free_port, None) if port != self.port)
         certificates = Certificates()
         certificates.server.private_key_and_cert_chain_pem.write_to_path(self.folder / "server.pem")
@@ -83,19 +103,24 @@ class Dovecot(Daemon):
             folder=self.folder,
             port=self.port,
             tls_port=self.tls_port,
-            password=PASSWORD,
-            capabilities="" if idle else "IMAP4rev1",
+            capabilities=capabilities,
+            prefix=prefix,
+            mechanisms="xoauth2" if tokens else "plain",
+            passdb="oauth2" if tokens else "static",
+            passdb_arguments=self.folder / "oauth2.conf" if tokens else f"password={password}",
             owner=self._owner,
             login=account("dovenull"),
             internal=internal,
             internal_group=grp.getgrgid(internal.pw_gid).gr_name,
         )
         (self.folder / "dovecot.conf").write_text(config, encoding="utf-8")
+        if tokens:
+            (self.folder / "oauth2.conf").write_text(_OAUTH.format(url=tokens.url))
         self._make_folder(self.folder / "mail")
 
     def url(self, user, scheme="imaps"):
         port = self.tls_port if scheme == "imaps" else self.port
-        return f"{scheme}://{quote(user, safe='')}:{quote(PASSWORD, safe='')}@127.0.0.1:{port}"
+        return f"{scheme}://{quote(user, safe='')}:{quote(self.password, safe='')}@127.0.0.1:{port}"
 
     def deliver(self, user, raw, *, seen=False, arrived=None, folder=None):
         """`arrived` back-dates the mail, in seconds since 1970."""

@@ -1,6 +1,7 @@
-"""How far a mailbox has been read. The store keeps it as a string."""
+"""How far a folder has been read. The store keeps it as a string."""
 
 import json
+from collections.abc import Container
 from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
@@ -21,6 +22,8 @@ class Bookmark:
     renumbered_below: int = 0
     # The UID of each mail to retry, once for each failed try. Field names are stored as JSON keys.
     doubts: list[int] = field(default_factory=list)
+    # The UID and the inbox row of each mail that is stored, and is filed once it is ruled on.
+    unfiled: list[list[int]] = field(default_factory=list)
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -53,3 +56,9 @@ class Bookmark:
 
     def without_retries(self, uids: set[int]) -> Self:
         return replace(self, doubts=[uid for uid in self.doubts if uid not in uids])
+
+    def with_unfiled(self, uid: int, inbox_id: int) -> Self:
+        return replace(self, unfiled=[*self.unfiled, [uid, inbox_id]])
+
+    def without_unfiled(self, uids: Container[int]) -> Self:
+        return replace(self, unfiled=[each for each in self.unfiled if each[0] not in uids])

@@ -1,29 +1,39 @@
 """One logged-in connection to one IMAP folder, and the few things we ask of it."""
 
-import logging
-import selectors
 import socket
 import ssl
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from imapclient import SEEN, IMAPClient
+from imapclient import DELETED, SEEN
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 
 from service.mail.envelope import MAX_MESSAGE_BYTES
+from service.mail.incoming.imap_idle import Idle
+from service.mail.incoming.imap_login import MailboxDown, connect, hang_up
 from service.mail.server_url import ServerUrl
 
-# At debug level IMAPClient logs the whole conversation, mail and login included.
-logging.getLogger("imapclient.imaplib").addFilter(lambda record: False)
-
-TIMEOUT = 30
 _BATCH = 200
+# For servers that mark no folder as junk. WEB.DE files unknown senders under "Unbekannt".
+_JUNK_NAMES = {
+    "junk",
+    "junk email",
+    "junk e-mail",
+    "spam",
+    "bulk",
+    "bulk mail",
+    "spamverdacht",
+    "unbekannt",
+    "迷惑メール",
+}
+# Each costs a connection, and providers allow only a few.
+_MOST_JUNK_FOLDERS = 2
 
 
-class MailboxDown(Exception):
-    """The mailbox cannot be opened. The message says why, in one line without the password."""
+class Declined(Exception):
+    """The server has said no to one command. The connection is still good."""
 
 
 @dataclass(frozen=True)
@@ -34,38 +44,34 @@ class MailInfo:
 
 
 class Folder:
-    def __init__(self, server: ServerUrl, tls: ssl.SSLContext | None) -> None:
-        name = server.path or "INBOX"
+    def __init__(
+        self, server: ServerUrl, tls: ssl.SSLContext | None = None, name: str = ""
+    ) -> None:
+        """With no name, the folder that the URL names, or else the inbox."""
+        self.name = name = name or server.path or "INBOX"
         self.identity = f"{server.user}@{server.host}/{name}"
-        tls = tls or ssl.create_default_context()
-        client, doing = None, "connect to"
+        self._server = server
+        self._client = connect(server, tls)
         try:
-            self._client = client = IMAPClient(
-                server.host,
-                server.port,
-                ssl=server.security == "tls",
-                ssl_context=tls,
-                timeout=TIMEOUT,
-            )
-            client.normalise_times = False
-            client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            if server.security == "starttls":
-                doing = "start TLS with"
-                client.starttls(tls)
-            doing = "log in to"
-            # LOGIN carries only ASCII.
-            log_in = client.plain_login if client.has_capability("AUTH=PLAIN") else client.login
-            log_in(server.user, server.password)
-            doing = f'open the folder "{name}" of'
-            status = client.select_folder(name)
+            status = self._client.select_folder(name)
             self.validity: int = status[b"UIDVALIDITY"]
             self.next_uid: int = status.get(b"UIDNEXT") or max(self._search("ALL"), default=0) + 1
-            self.can_idle: bool = client.has_capability("IDLE")
+            self.can_idle: bool = self._client.has_capability("IDLE")
         except (OSError, IMAPClientError, UnicodeError) as error:
-            if client:
-                self.close()
-            cause = server.quotable(error)
-            raise MailboxDown(f"Cannot {doing} the mailbox at {server}: {cause}") from None
+            self.close()
+            where = f'the folder "{name}" of the mailbox at {server}'
+            raise MailboxDown(f"Cannot open {where}: {server.quotable(error)}") from None
+
+    def junk_folders(self) -> list[str]:
+        """The names of the other folders in which the provider may have put a reply."""
+        marked, named = [], []
+        with suppress(Declined), self._asking():
+            for flags, separator, name in self._client.list_folders():
+                if rb"\Junk" in flags:
+                    marked.append(name)
+                elif _without_inbox(name, separator).lower() in _JUNK_NAMES:
+                    named.append(name)
+        return [name for name in marked + named if name != self.name][:_MOST_JUNK_FOLDERS]
 
     def uids_after(self, uid: int) -> list[int]:
         # imaplib keeps the server's unsolicited responses for ever. IMAPClient has no public way
@@ -73,9 +79,8 @@ class Folder:
         unsolicited = self._client._imap.untagged_responses
         unsolicited.clear()
         found = self._search("UID", f"{uid + 1}:*")
-        if (
-            "EXISTS" in unsolicited
-        ):  # A mail came too late for this search, and IDLE will not repeat it.
+        # A mail came too late for this search, and IDLE will not repeat the news.
+        if "EXISTS" in unsolicited:
             found = self._search("UID", f"{uid + 1}:*")
         # "n:*" always includes the last mail, even one below n.
         return sorted(each for each in found if each > uid)
@@ -104,24 +109,43 @@ class Folder:
             raise LookupError("The server listed a mail, and then withheld it")
         return raw
 
-    def mark_seen(self, uid: int) -> None:
-        try:
-            self._client.add_flags([uid], [SEEN], silent=True)
-        except IMAPClientAbortError:
-            raise
-        except IMAPClientError:
-            pass  # The flag is only for the mailbox's owner. The bookmark says what has been read.
+    def mark_seen(self, uids: list[int]) -> None:
+        # The flag is only for the mailbox's owner. The bookmark says what has been read.
+        with suppress(Declined), self._asking():
+            self._client.add_flags(uids, [SEEN], silent=True)
 
-    def idle(self, seconds: float) -> None:
-        """Waits for news or the timeout. Ending IDLE then shows that the connection is alive."""
-        self._client.idle()
-        # `idle_check` reads without blocking, and so loses a line that arrives in two pieces.
-        with selectors.DefaultSelector() as selector:
-            selector.register(self._client.socket(), selectors.EVENT_READ)
-            selector.select(seconds)
-        self._client.idle_done()
+    def make_folder(self, name: str) -> str:
+        """Makes it if it is missing. Returns its full name, which may begin with `INBOX.`."""
+        client = self._client
+        with self._asking():
+            if client.has_capability("NAMESPACE") and (own := client.namespace().personal):
+                name = own[0][0] + name.removeprefix(own[0][0])
+            if not client.folder_exists(name):
+                client.create_folder(name)
+                client.subscribe_folder(name)
+        return name
+
+    def next_uid_of(self, name: str) -> int:
+        with self._asking():
+            return int(self._client.folder_status(name, ["UIDNEXT"])[b"UIDNEXT"])
+
+    def move(self, uids: list[int], to: str) -> None:
+        client = self._client
+        with self._asking():
+            if client.has_capability("MOVE"):
+                client.move(uids, to)
+                return
+            client.copy(uids, to)
+            client.add_flags(uids, [DELETED], silent=True)
+            # A plain EXPUNGE would also take what the owner has marked as deleted.
+            if client.has_capability("UIDPLUS"):
+                client.uid_expunge(uids)
+
+    def idle(self) -> Idle:
+        return Idle(self._client.socket())
 
     def poll(self) -> None:
+        """Some servers show new mail to a search only after this."""
         self._client.noop()
 
     def interrupt(self) -> None:
@@ -131,9 +155,20 @@ class Folder:
             socket.socket.shutdown(self._client.socket(), socket.SHUT_RDWR)
 
     def close(self) -> None:
-        """Never sends CLOSE, which would expunge mail that the owner has marked as deleted."""
-        with suppress(OSError):
-            self._client.shutdown()
+        hang_up(self._client)
+
+    @contextmanager
+    def _asking(self) -> Iterator[None]:
+        try:
+            yield
+        except IMAPClientAbortError:
+            raise
+        except IMAPClientError as error:
+            raise Declined(self._server.quotable(error)) from None
 
     def _search(self, *criteria: object) -> list[int]:
         return list(self._client.search(list(criteria)))
+
+
+def _without_inbox(name: str, separator: bytes | None) -> str:
+    return name.removeprefix(f"INBOX{(separator or b'').decode()}")

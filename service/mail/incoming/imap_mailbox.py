@@ -1,78 +1,72 @@
-"""Collects replies from an IMAP mailbox, which may be somebody's personal one."""
+"""Keeps watch on an IMAP mailbox, which may be somebody's personal one.
+
+Only an answer shows that a quiet connection is alive, and providers throttle a client that keeps
+asking. So the mailbox is asked once a minute, and whenever a deadline waits for the answer. If it
+then turns out to be gone, the time since its last answer is given back.
+"""
 
 import logging
 import ssl
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
+from typing import Protocol
 
-from imapclient.exceptions import IMAPClientAbortError
-
-from service.mail.envelope import (
-    MAX_MESSAGE_BYTES,
-    TOO_LARGE,
-    Envelope,
-    Receive,
-    Rejected,
-    error_name,
-)
-from service.mail.incoming.imap_bookmark import Bookmark
-from service.mail.incoming.imap_folder import Folder, MailboxDown, MailInfo
-from service.mail.server_url import ServerUrl, parse_server_url
-
-__all__ = ["Mailbox", "MailboxDown", "check_login", "parse_mailbox_url"]
+from service.mail.envelope import error_name
+from service.mail.incoming.imap_folders import Folders, IntakeFor
+from service.mail.incoming.imap_idle import Idle, speaking
+from service.mail.incoming.imap_login import MailboxDown
+from service.mail.server_url import LoginRefused, ServerUrl
 
 log = logging.getLogger(__name__)
 
-# IDLE is renewed this often, because only an answer shows that a quiet connection is alive.
-IDLE_SECONDS = 3.0
+IDLE_SECONDS = 60.0
+POLL_SECONDS = 15.0  # for a server without IDLE
+HEARTBEAT_SECONDS = 3.0
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 30.0
-RETRY_SECONDS, MAX_TRIES = 30.0, 10
+# Providers lock an account, or ban a machine, that keeps trying a wrong password.
+REFUSED_PAUSES = (5.0, 30.0, 180.0, 900.0, 3600.0)
 START_SECONDS = 5
+_LOOK_FOR_RULINGS_SECONDS = 0.1
 
 
-def parse_mailbox_url(url: str) -> ServerUrl:
-    server = parse_server_url(
-        url, {"imaps": ("tls", 993), "imap+starttls": ("starttls", 143), "imap": ("plain", 143)}
-    )
-    if not server.user:
-        raise ValueError("A mailbox's URL needs a login, as in imaps://user:password@host.")
-    return server
+class Clocks(Protocol):
+    """The players' clocks, which run only while a reply could reach us."""
 
+    def caught_up(self) -> None:
+        """All mail up to now is stored."""
 
-def check_login(url: str, tls: ssl.SSLContext | None = None) -> None:
-    """Logs in and opens the folder, or raises MailboxDown."""
-    Folder(parse_mailbox_url(url), tls).close()
+    def still_connected(self) -> None: ...
+
+    def awaits_mailbox(self) -> bool:
+        """Whether a deadline is about to fall, which it does only after `caught_up`."""
+
+    def was_cut_off(self, seconds: float) -> None:
+        """`still_connected` may have been wrong for this long."""
 
 
 class Mailbox:
-    """The callbacks run on its own thread. A mail may be received twice, but is never missed."""
+    """It calls the site on a thread of its own."""
 
     def __init__(
         self,
-        url: str,
+        server: ServerUrl,
+        intake_for: IntakeFor,
+        clocks: Clocks,
         *,
-        receive: Receive,
-        wanted: Callable[[bytes], bool],
-        load: Callable[[], str | None],
-        save: Callable[[str], None],
-        caught_up: Callable[[], None],
+        done_folder: str | None = None,
         tls: ssl.SSLContext | None = None,
     ) -> None:
-        self._server = parse_mailbox_url(url)
-        self._tls = tls
-        self._receive = receive
-        self._wanted = wanted
-        self._load = load
-        self._save = save
-        self._caught_up = caught_up
+        self._new_folders = partial(Folders, server, tls, intake_for, done_folder)
+        self._clocks = clocks
         self._thread = threading.Thread(target=self._run, name="mailbox", daemon=True)
         self._has_bookmark = threading.Event()
         self._stopping = threading.Event()
-        self._store_lock = threading.Lock()
-        self._folder: Folder | None = None
-        self._pause = FIRST_PAUSE
+        self._folders: Folders | None = None
+        self._pause, self._refusals = FIRST_PAUSE, 0
+        self._unproven_seconds = 0.0
 
     def start(self) -> None:
         """On the very first start, waits a little for the bookmark that skips existing mail."""
@@ -80,11 +74,10 @@ class Mailbox:
         self._has_bookmark.wait(START_SECONDS)
 
     def stop(self) -> None:
-        """Lets a mail being stored finish. A stopped Mailbox cannot be started again."""
+        """A stopped Mailbox cannot be started again."""
         self._stopping.set()
-        with self._store_lock:
-            if folder := self._folder:
-                folder.interrupt()
+        if folders := self._folders:
+            folders.interrupt()
         if self._thread.is_alive():
             self._thread.join(1)  # If it takes longer it is connecting, and will end by itself.
 
@@ -93,101 +86,67 @@ class Mailbox:
             try:
                 self._connect_and_watch()
             except Exception as error:
+                self._has_bookmark.set()
                 if not self._stopping.is_set():
-                    cause = error if isinstance(error, MailboxDown) else error_name(error)
-                    log.warning("Collecting mail failed; next try in %g s: %s", self._pause, cause)
-            self._has_bookmark.set()
-            self._stopping.wait(self._pause)
-            self._pause = min(self._pause * 2, LONGEST_PAUSE)
+                    self._stopping.wait(self._pause_after(error))
+
+    def _pause_after(self, error: Exception) -> float:
+        if isinstance(error, LoginRefused):
+            pause = REFUSED_PAUSES[min(self._refusals, len(REFUSED_PAUSES) - 1)]
+            self._refusals += 1
+            advice = "All clocks stand still. To log in anew, run: ghostpost setup"
+            log.warning("The login was refused; next try in %g s: %s %s", pause, error, advice)
+            return pause
+        pause, self._pause = self._pause, min(self._pause * 2, LONGEST_PAUSE)
+        cause = error if isinstance(error, MailboxDown) else error_name(error)
+        log.warning("Collecting mail failed; next try in %g s: %s", pause, cause)
+        return pause
 
     def _connect_and_watch(self) -> None:
-        if saved := self._load():
-            self._bookmark = Bookmark.parse(saved)
+        if self._unproven_seconds:
+            self._clocks.was_cut_off(self._unproven_seconds)
+            self._unproven_seconds = 0
+        with closing(self._new_folders()) as folders:
+            self._folders = folders
+            folders.open_inbox()
             self._has_bookmark.set()
+            folders.reread_done_folder()
+            while not self._stopping.is_set():
+                folders.catch_up()
+                self._clocks.caught_up()
+                self._pause, self._refusals = FIRST_PAUSE, 0
+                self._wait(folders)
+
+    def _wait(self, folders: Folders) -> None:
+        """Until there is something to do, and the server has answered."""
+        watched = [collector.folder for collector in folders.collectors]
+        if watched[0].can_idle:
+            idles = [folder.idle() for folder in watched]
+            self._pass_time(folders, IDLE_SECONDS, partial(self._hears_news, idles))
+            for idle in idles:
+                idle.end()
         else:
-            # Saved first, so that mail which comes while we cannot connect is not taken for old.
-            self._set_bookmark(Bookmark(not_before=int(time.time())))
-        with closing(Folder(self._server, self._tls)) as folder:
-            self._folder = folder
-            if self._stopping.is_set():
-                return
-            if not saved:
-                self._set_bookmark(self._bookmark.at_end_of(folder))
-            elif not self._bookmark.matches(folder):
-                self._set_bookmark(self._bookmark.after_renumbering(folder))
-            self._has_bookmark.set()
-            self._watch(folder)
-
-    def _watch(self, folder: Folder) -> None:
-        retry_due = time.monotonic()
-        while not self._stopping.is_set():
-            if time.monotonic() >= retry_due:
-                self._retry_failed(folder)
-                retry_due = time.monotonic() + RETRY_SECONDS
-            last_uid = self._bookmark.last_uid
-            new = folder.uids_after(last_uid)
-            self._collect(folder, folder.mail_infos(new))
-            if self._bookmark.last_uid > last_uid or self._stopping.is_set():
-                continue
-            if not new:
-                self._caught_up()
-                self._pause = FIRST_PAUSE
-            if folder.can_idle:
-                folder.idle(IDLE_SECONDS)
-            else:
-                self._stopping.wait(IDLE_SECONDS)
+            self._pass_time(folders, POLL_SECONDS, self._stopping.wait)
+            for folder in watched:
                 folder.poll()
+        self._unproven_seconds = 0
 
-    def _retry_failed(self, folder: Folder) -> None:
-        failed = self._bookmark.doubts
-        mails = list(folder.mail_infos(sorted(set(failed))))
-        if deleted := set(failed) - {mail.uid for mail in mails}:
-            self._set_bookmark(self._bookmark.without_retries(deleted))
-        self._collect(folder, mails)
+    def _pass_time(self, folders: Folders, seconds: float, wakes: Callable[[float], bool]) -> None:
+        beaten_at = time.monotonic()
+        until = beaten_at + seconds
+        step = _LOOK_FOR_RULINGS_SECONDS if folders.awaits_rulings else HEARTBEAT_SECONDS
+        while not (wakes(step) or folders.has_work()) and (now := time.monotonic()) < until:
+            if now - beaten_at >= HEARTBEAT_SECONDS:
+                if self._clocks.awaits_mailbox():
+                    return
+                self._clocks.still_connected()
+                self._unproven_seconds += now - beaten_at
+                beaten_at = now
 
-    def _collect(self, folder: Folder, mails: Iterable[MailInfo]) -> None:
-        for mail in mails:
-            try:
-                raw, retry = self._fetch_if_wanted(folder, mail), False
-            except _CheckFailed as cause:
-                raw, retry = None, self._bookmark.doubts.count(mail.uid) + 1 < MAX_TRIES
-                fate = "will be tried again" if retry else "is left unread for good"
-                log.error("Mail %d could not be judged (%s) and %s", mail.uid, cause, fate)
-            with self._store_lock:
-                if self._stopping.is_set():
-                    break
-                if raw is not None:
-                    self._store(mail, raw)
-                    folder.mark_seen(mail.uid)
-                self._set_bookmark(self._bookmark.advanced_past(mail, time.time(), retry=retry))
-
-    def _fetch_if_wanted(self, folder: Folder, mail: MailInfo) -> bytes | None:
-        if self._bookmark.is_old(mail):
-            return None
-        try:
-            raw = folder.peek(mail.uid) if mail.size <= MAX_MESSAGE_BYTES else None
-        except (OSError, IMAPClientAbortError):
-            raise  # The connection failed, so this is no fault of the mail.
-        except Exception as error:
-            raise _CheckFailed(error_name(error)) from None
-        if raw is None or len(raw) > MAX_MESSAGE_BYTES:
-            log.warning("Mail %d is left unread. %s", mail.uid, TOO_LARGE)
-            return None
-        try:
-            return raw if self._wanted(raw) else None
-        except Exception as error:
-            raise _CheckFailed(error_name(error)) from None
-
-    def _store(self, mail: MailInfo, raw: bytes) -> None:
-        try:
-            self._receive(raw, Envelope())
-        except Rejected as rejection:
-            log.info("Mail %d was rejected: %s", mail.uid, rejection)
-
-    def _set_bookmark(self, bookmark: Bookmark) -> None:
-        self._save(str(bookmark))
-        self._bookmark = bookmark
-
-
-class _CheckFailed(Exception):
-    """This one mail could not be fetched or checked. The cause may be temporary, or the mail."""
+    def _hears_news(self, idles: list[Idle], seconds: float) -> bool:
+        if not any(idle.has_news for idle in idles):
+            for idle in speaking(idles, seconds):
+                if idle is idles[0]:  # Even a goodbye shows that the inbox was there until now.
+                    self._unproven_seconds = 0
+                idle.read_line()
+        return any(idle.has_news for idle in idles)

@@ -1,45 +1,31 @@
 """Stores a mail that has arrived, and reads a stored mail when its turn comes."""
 
+import re
 from dataclasses import replace
 from hashlib import sha256
 
-from service.commands import read_command
 from service.inbox import queue as inbox
-from service.inbox.incoming_mail import BounceCause, IncomingMail
+from service.inbox.incoming_mail import IncomingMail
 from service.mail.addressing import answered_nonce, is_ours, nonces_in
 from service.mail.envelope import Envelope
 from service.mail.parse import parse_mail, read_bounce, without_attachments
-from service.mail.probe import is_probe
 from service.runtime.site import Site
 
 _MAX_BOUNCED = 20
+_GATEWAY_TAG = re.compile(r"\[[^][]*\]:? ?")
 
 
 def receive(site: Site, raw: bytes, envelope: Envelope) -> None:
-    """Returns once the mail is on disk. Attachments are not kept."""
+    """Returns once the mail is on disk."""
+    store(site, raw, envelope)
+
+
+def store(site: Site, raw: bytes, envelope: Envelope) -> int:
+    """The mail's inbox row, which a repeat shares with the first. Attachments are not kept."""
     raw = without_attachments(raw)
     mail = parse_mail(raw, envelope)
     nonce = answered_nonce(site, mail)
-    inbox.receive(site, raw, fingerprint(raw, mail, nonce), nonce, envelope.sender == "")
-
-
-def is_for_us(site: Site, raw: bytes) -> bool:
-    """Whether a mail in somebody's personal mailbox is meant for this service."""
-    mail = read_mail(site, without_attachments(raw), null_sender=False)
-    is_reply = answered_nonce(site, mail) is not None
-    if mail.robot:
-        # Our own mail to the mailbox's owner has a token too, and must stay unread for them.
-        return (
-            is_probe(site, mail)
-            or bool(mail.bounced_nonces)
-            or mail.bounce_cause is BounceCause.LIMIT
-            or (is_reply and mail.unsubscribes)
-        )
-    if is_reply:
-        return True
-    lines = [mail.subject, *(line for part in mail.parts() for line in part)]
-    commands = (read_command(line, None) for line in lines)
-    return any(command and command.verb == "new" for command in commands)
+    return inbox.receive(site, raw, fingerprints(raw, mail, nonce), nonce, envelope.sender == "")
 
 
 def read_mail(site: Site, raw: bytes, null_sender: bool) -> IncomingMail:
@@ -57,11 +43,21 @@ def read_mail(site: Site, raw: bytes, null_sender: bool) -> IncomingMail:
     return replace(mail, copied=others)
 
 
-def fingerprint(raw: bytes, mail: IncomingMail, nonce: str | None) -> str:
-    """The same for two deliveries of a mail, whose trace headers and line ends may differ.
+def fingerprints(raw: bytes, mail: IncomingMail, nonce: str | None) -> list[str]:
+    """Two deliveries of a mail share the first. The rest are how release 0.1.0 may have stored it.
 
-    Fingerprints are stored, so the hashed text must stay exactly as release 0.1.0 wrote it.
+    On the way, a gateway may tag the subject and the sender's name, and put a banner in the text.
     """
+    if not mail.message_id:
+        return [_full_fingerprint(raw, mail, nonce)]
+    date = mail.date and mail.date.isoformat()
+    brief = sha256(ascii((nonce, mail.sender, mail.message_id, date)).encode()).hexdigest()
+    untagged = replace(mail, subject=_GATEWAY_TAG.sub("", mail.subject, count=1))
+    return [brief, *(_full_fingerprint(raw, each, nonce) for each in (mail, untagged))]
+
+
+def _full_fingerprint(raw: bytes, mail: IncomingMail, nonce: str | None) -> str:
+    """Fingerprints are stored, so the hashed text must stay exactly as release 0.1.0 wrote it."""
     sender = mail.sender and f"Person(name={mail.sender_name!a}, address={mail.sender!a})"
     headers = f"({nonce!a}, {sender}, {mail.message_id!a}, {mail.date!a}, {mail.subject!a})"
     # Some programs send no Message-ID, and then only the text tells two mails apart.

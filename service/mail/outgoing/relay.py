@@ -12,6 +12,7 @@ from email.utils import parseaddr
 
 import idna
 
+from service.mail.oauth import access_token
 from service.mail.outgoing.smtp_errors import (
     RelayDown,
     Step,
@@ -20,21 +21,30 @@ from service.mail.outgoing.smtp_errors import (
     error_for_reply,
     without_addresses,
 )
-from service.mail.server_url import ServerUrl, parse_server_url
+from service.mail.server_url import LoginRefused, Schemes, ServerUrl, parse_server_url
 
+RELAY_SCHEMES: Schemes = {
+    "smtp": ("plain", 25),
+    "smtp+starttls": ("starttls", 587),
+    "smtps": ("tls", 465),
+}
 MAX_KEPT = 8
 # Routers silently drop idle connections, and using a dropped one costs a whole timeout.
 KEEP_SECONDS = 60
 _CLOSING = 421
+_GO_ON = 334
+_BAD_LOGIN = (534, 535)
 
 
-def parse_relay_url(url: str) -> ServerUrl:
-    server = parse_server_url(
-        url, {"smtp": ("plain", 25), "smtp+starttls": ("starttls", 587), "smtps": ("tls", 465)}
-    )
+def parse_relay_url(url: str, oauth_command: str | None = None) -> ServerUrl:
+    server = parse_server_url(url, RELAY_SCHEMES, oauth_command)
     if server.path:
         raise ValueError("A relay's URL ends with its host or port.")
     return server
+
+
+class _RelayRefusesLogin(RelayDown, LoginRefused):
+    pass
 
 
 class _StaleConnection(Exception):
@@ -45,9 +55,15 @@ class Relay:
     """Each sending thread has a connection to itself, so none waits for another."""
 
     def __init__(
-        self, url: str, *, helo: str, tls: ssl.SSLContext | None = None, timeout: float = 30
+        self,
+        url: str,
+        *,
+        helo: str,
+        oauth_command: str | None = None,
+        tls: ssl.SSLContext | None = None,
+        timeout: float = 30,
     ) -> None:
-        self._server = parse_relay_url(url)
+        self._server = parse_relay_url(url, oauth_command)
         self._helo = helo if helo.isascii() else idna.encode(helo, uts46=True).decode()
         self._tls = tls
         self._timeout = timeout
@@ -136,12 +152,14 @@ class Relay:
                 smtp.ehlo_or_helo_if_needed()
             if self._server.user:
                 doing = "log in to"
-                _log_in(smtp, self._server.user, self._server.password)
+                _log_in(smtp, self._server)
         except OSError as error:
             if smtp:
                 smtp.close()
             cause = self._cause(error)
-            raise RelayDown(f"Cannot {doing} the relay {self._server}: {cause}") from None
+            is_refusal = getattr(error, "smtp_code", None) in _BAD_LOGIN
+            failure = _RelayRefusesLogin if is_refusal else RelayDown
+            raise failure(f"Cannot {doing} the relay {self._server}: {cause}") from None
         return smtp
 
     def _dial(self) -> smtplib.SMTP:
@@ -187,14 +205,32 @@ def _mail_options(smtp: smtplib.SMTP, sender: str, recipient: str, message: byte
     return options
 
 
-def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:
+def _log_in(smtp: smtplib.SMTP, server: ServerUrl) -> None:
+    user, password = server.user, server.password
+    mechanisms = smtp.esmtp_features.get("auth", "").upper().split()
+    if command := server.token_command(offers_xoauth2="XOAUTH2" in mechanisms):
+        _log_in_with_token(smtp, user, access_token(command))
     # smtplib's own login takes only ASCII, and tries a wrong password once for each mechanism.
-    if "PLAIN" in smtp.esmtp_features.get("auth", "").upper().split():
-        _expect_ok(smtp.docmd("AUTH PLAIN", b64encode(f"\0{user}\0{password}".encode()).decode()))
+    elif "PLAIN" in mechanisms:
+        _expect_ok(smtp.docmd("AUTH PLAIN", _base64(f"\0{user}\0{password}")))
     elif (user + password).isascii():
         smtp.login(user, password)
     else:
         raise smtplib.SMTPNotSupportedError("it takes only ASCII logins and passwords")
+
+
+def _log_in_with_token(smtp: smtplib.SMTP, user: str, token: str) -> None:
+    # A token can be longer than a command may be, so it waits to be asked for (RFC 4954).
+    reply = smtp.docmd("AUTH XOAUTH2")
+    if reply[0] == _GO_ON:
+        reply = smtp.docmd(_base64(f"user={user}\1auth=Bearer {token}\1\1"))
+    if reply[0] == _GO_ON:  # Gmail describes a failure, and waits for an empty line to refuse.
+        reply = smtp.docmd("")
+    _expect_ok(reply)
+
+
+def _base64(text: str) -> str:
+    return b64encode(text.encode()).decode()
 
 
 def _expect_ok(reply: tuple[int, bytes]) -> None:

@@ -6,14 +6,18 @@ from contextlib import contextmanager
 
 import pytest
 
+from ghostpost import wiring
+from ghostpost.settings import Settings
 from service.mail.incoming.connect import listener_for
 from service.runtime import downtime
 from tests.support.dovecot import Dovecot
 from tests.support.host import contents, ghostpost
 from tests.support.needs import free_port
+from tests.support.provider import rewritten
 from tests.support.redis_server import RedisServer
 from tests.support.served import Served
 from tests.support.smtp_sink import SmtpSink
+from tests.support.world import World
 
 
 def verdicts(output):
@@ -120,3 +124,28 @@ def test_a_round_trip_through_a_mailbox_gets_no_answer(tmp_path):
         settings = {"imap_url": box.url("play", "imap"), "plus_addressing": "false"}
         with Served(tmp_path, relay_url=relay.url, **settings) as site:
             assert verdicts(round_trip(site, relay))["mailbox"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("changes", "settings", "advice"),
+    [
+        (["Message-ID"], {"plus_addressing": "off"}, None),
+        (["Reply-To"], {}, None),
+        (["Message-ID", "Reply-To"], {}, "GHOSTPOST_PLUS_ADDRESSING=off"),
+        (
+            ["Message-ID"],
+            {"plus_addressing": "off", "relay_keeps_message_id": "yes"},
+            "GHOSTPOST_RELAY_KEEPS_MESSAGE_ID=no",
+        ),
+    ],
+)
+def test_a_round_trip_notices_a_relay_that_would_lose_every_reply(
+    sqlite_store, monkeypatch, changes, settings, advice
+):
+    world = World(sqlite_store, **vars(Settings(**settings).config))
+    monkeypatch.setattr(wiring, "open_site", lambda _: world.site)
+    with SmtpSink(on_mail=lambda mail: world.deliver(rewritten(mail.raw, changes))) as relay:
+        code = 1 if advice else 0
+        said = ghostpost("doctor", "--round-trip", code=code, relay_url=relay.url, **settings)
+    assert verdicts(said)["round trip"] == ("FAIL" if advice else "ok")
+    assert (advice or "came back") in said

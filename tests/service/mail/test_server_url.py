@@ -2,7 +2,7 @@ import traceback
 
 import pytest
 
-from service.mail.incoming.imap_mailbox import parse_mailbox_url
+from service.mail.incoming.imap_login import parse_mailbox_url
 from service.mail.outgoing.relay import parse_relay_url
 from service.mail.server_url import ServerUrl
 

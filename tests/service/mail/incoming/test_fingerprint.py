@@ -3,8 +3,9 @@
 import pytest
 
 from service.mail.envelope import Envelope
-from service.mail.incoming.intake import fingerprint
+from service.mail.incoming.intake import fingerprints, store
 from service.mail.parse import parse_mail, read_new_text, without_attachments
+from service.store import InboxRow
 from tests.support.raw_mail import HEADING, both, multipart, part
 
 ID_AND_DATE = b"Message-ID: <One@example.net>\r\nDate: Sat, 7 Nov 2026 05:05:00 +0900\r\n"
@@ -37,9 +38,33 @@ WITH_PHOTO = HEADING + multipart("mixed", both("é", "<p>é"), part(b"QUJD", "im
     ],
     ids=["reply", "encoded words", "no sender or id", "photo and no id"],
 )
-def test_a_fingerprint_is_the_same_as_in_the_first_release(raw, nonce, expected):
+def test_a_fingerprint_of_the_first_release_is_still_known(raw, nonce, expected):
     stored = without_attachments(raw)
-    assert fingerprint(stored, parse_mail(stored, Envelope()), nonce) == expected
+    assert expected in fingerprints(stored, parse_mail(stored, Envelope()), nonce)
+
+
+def tagged(raw):
+    raw = raw.replace(b"Subject: ", b"Subject: [EXTERNAL] ")
+    return raw + b"CAUTION: This mail came from outside.\r\n"
+
+
+def test_a_copy_that_a_gateway_has_tagged_counts_once(world):
+    world.ghoul()
+    raw = world.draft(world.last("Ada"), "help")
+    assert world.deliver(raw)
+    assert not world.deliver(
+        tagged(raw).replace(b"From: ada@example.org", b"From: X <ada@example.org>")
+    )
+    assert world.reply(world.last("Ada", "turn"), "help")
+
+
+def test_a_mail_that_the_first_release_stored_is_not_stored_again(world):
+    raw = ID_AND_DATE + ENCODED + part("")
+    row = store(world.site, raw, Envelope())
+    with world.site.store.write() as session:
+        old = "72650c9c4f5ce5af45cfef27ee3d0607d2535d75d7965ab9a5dced601e15b4be"
+        session.get_one(InboxRow, row).fingerprint = old
+    assert [store(world.site, each, Envelope()) for each in (raw, tagged(raw))] == [row, row]
 
 
 def test_a_mail_as_the_first_release_stored_it_is_read():

@@ -2,74 +2,21 @@ import logging
 import socket
 import threading
 import time
-import uuid
-from contextlib import ExitStack
 
 import pytest
 
 from service.mail.envelope import MAX_MESSAGE_BYTES, Rejected
-from service.mail.incoming import imap_mailbox
+from service.mail.incoming import imap_collector, imap_folders, imap_login, imap_mailbox
 from service.mail.incoming.imap_bookmark import Bookmark
 from service.mail.incoming.imap_folder import Folder
-from service.mail.incoming.imap_mailbox import Mailbox, MailboxDown, check_login, parse_mailbox_url
+from service.mail.incoming.imap_login import MailboxDown, parse_mailbox_url
+from tests.support.collecting import Site, mail
 from tests.support.dovecot import PASSWORD, Dovecot
 from tests.support.needs import eventually
 
 
-def mail(text):
-    return f"Subject: {text}\r\n\r\ncaf".encode() + b"\xe9\r\n"
-
-
-class Site:
-    """Stands where the store does, and wants any mail that says "move"."""
-
-    def __init__(self, server):
-        self.server = server
-        self.user = f"{uuid.uuid4().hex}@example.org"
-        self.url = server.url(self.user)
-        self.got, self.bookmark, self.beats = [], None, 0
-        self.running = ExitStack()
-
-    def wanted(self, raw):
-        return b"move" in raw
-
-    def receive(self, raw, envelope):
-        self.got.append(raw)
-
-    def save(self, bookmark):
-        self.bookmark = bookmark
-
-    def caught_up(self):
-        self.beats += 1
-
-    def mailbox(self):
-        return Mailbox(
-            self.url,
-            receive=lambda *given: self.receive(*given),
-            wanted=lambda raw: self.wanted(raw),
-            load=lambda: self.bookmark,
-            save=self.save,
-            caught_up=self.caught_up,
-            tls=self.server.tls,
-        )
-
-    def start(self):
-        box = self.mailbox()
-        self.running.callback(box.stop)
-        box.start()
-
-    def stop(self):
-        self.running.close()
-
-    def deliver(self, text, **how):
-        self.server.deliver(self.user, mail(text), **how)
-
-    def settle(self):
-        beats = self.beats
-        eventually(lambda: self.beats >= beats + 3, "the mailbox to catch up")
-
-    def seen(self):
-        return [kept.seen for kept in self.server.mails(self.user)]
+def check_login(url, tls=None):
+    Folder(parse_mailbox_url(url), tls).close()
 
 
 @pytest.fixture(scope="module")
@@ -80,9 +27,16 @@ def dovecot():
 
 @pytest.fixture(autouse=True)
 def hurry(monkeypatch):
-    monkeypatch.setattr(imap_mailbox, "IDLE_SECONDS", 0.03)
-    monkeypatch.setattr(imap_mailbox, "RETRY_SECONDS", 0.03)
+    for name in ("IDLE_SECONDS", "POLL_SECONDS", "HEARTBEAT_SECONDS"):
+        monkeypatch.setattr(imap_mailbox, name, 0.02)
     monkeypatch.setattr(imap_mailbox, "LONGEST_PAUSE", 0.25)
+    monkeypatch.setattr(imap_collector, "RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(imap_folders, "LOOK_FOR_JUNK_SECONDS", 0)
+
+
+@pytest.fixture
+def long_idle(monkeypatch):
+    monkeypatch.setattr(imap_mailbox, "IDLE_SECONDS", 3600)
 
 
 @pytest.fixture
@@ -125,20 +79,19 @@ def test_it_reads_the_folder_that_the_url_names(site):
     assert site.got == [mail("a move")]
 
 
-def test_idle_brings_mail_and_stop_ends_it_without_waiting_for_the_beat(site, monkeypatch):
-    monkeypatch.setattr(imap_mailbox, "IDLE_SECONDS", 3600)
+def test_idle_brings_mail_and_stop_ends_it_without_waiting_for_the_beat(site, long_idle):
     site.deliver("an old letter")
     site.start()
-    eventually(lambda: site.beats)
+    eventually(lambda: site.reads)
     site.deliver("a move")
-    eventually(lambda: site.beats > 1 and site.got)
+    eventually(lambda: site.reads > 1 and site.got)
     site.stop()
     eventually(lambda: "mailbox" not in [thread.name for thread in threading.enumerate()])
     assert site.got == [mail("a move")]
 
 
 def test_it_polls_a_server_without_idle():
-    with Dovecot(idle=False) as server, (site := Site(server)).running:
+    with Dovecot(capabilities="IMAP4rev1") as server, (site := Site(server)).running:
         folder = Folder(parse_mailbox_url(site.url), server.tls)
         folder.close()
         assert not folder.can_idle
@@ -155,10 +108,10 @@ def test_a_restart_of_the_server_stops_the_beat_and_loses_nothing(site, caplog):
     site.settle()
     site.server.stop()
     eventually(lambda: "Cannot connect" in caplog.text)
-    beats = site.beats
+    reads = site.reads
     site.deliver("move 2")
     eventually(lambda: caplog.text.count("Cannot connect") >= 2)
-    assert site.beats == beats
+    assert site.reads == reads
     site.server.start()
     site.settle()
     assert site.got == [mail("move 1"), mail("move 2")]
@@ -181,18 +134,18 @@ def test_a_renumbered_folder_gives_up_its_new_mail_and_none_of_the_old(site):
     site.start()
     site.settle()
     site.stop()
-    before = site.bookmark
+    before = site.bookmarks[None]
     site.deliver("a move", seen=True)
     site.deliver("an old move, copied late", arrived=time.time() - 60)
     site.server.renumber(site.user)
     site.start()
     site.settle()
-    assert Bookmark.parse(site.bookmark).validity != Bookmark.parse(before).validity
+    assert Bookmark.parse(site.bookmarks[None]).validity != Bookmark.parse(before).validity
     assert site.got == [mail("a move")]
 
 
 def test_a_failing_store_is_an_outage_that_keeps_the_order_and_the_flags(site, caplog):
-    def fail(raw, envelope):
+    def fail(raw):
         raise RuntimeError(raw)
 
     caplog.set_level(logging.DEBUG)
@@ -201,9 +154,9 @@ def test_a_failing_store_is_an_outage_that_keeps_the_order_and_the_flags(site, c
     site.deliver("move 1")
     site.deliver("move 2")
     eventually(lambda: "RuntimeError" in caplog.text)
-    beats = site.beats
+    reads = site.reads
     eventually(lambda: caplog.text.count("RuntimeError") >= 2)
-    assert (site.seen(), site.beats) == ([False, False], beats)
+    assert (site.seen(), site.reads) == ([False, False], reads)
     del site.receive
     site.settle()
     assert site.got == [mail("move 1"), mail("move 2")]
@@ -211,8 +164,8 @@ def test_a_failing_store_is_an_outage_that_keeps_the_order_and_the_flags(site, c
     assert PASSWORD not in caplog.text
 
 
-def test_rejected_mail_is_flagged_and_not_offered_again(site):
-    def reject(raw, envelope):
+def test_rejected_mail_is_left_unread_and_not_offered_again(site):
+    def reject(raw):
         site.got.append(raw)
         raise Rejected("Nested too deeply")
 
@@ -220,7 +173,7 @@ def test_rejected_mail_is_flagged_and_not_offered_again(site):
     site.start()
     site.deliver("a move")
     site.settle()
-    assert (site.got, site.seen()) == ([mail("a move")], [True])
+    assert (site.got, site.seen()) == ([mail("a move")], [False])
 
 
 def test_mail_that_cannot_be_judged_holds_up_no_other_and_is_tried_again(site, caplog):
@@ -240,7 +193,7 @@ def test_mail_that_cannot_be_judged_holds_up_no_other_and_is_tried_again(site, c
     site.settle()
     assert sorted(site.got) == [mail("a move"), mail("an unlucky move")]
     assert site.seen() == [False, True, True]
-    assert failures[mail("poison")] == 1000 - imap_mailbox.MAX_TRIES
+    assert failures[mail("poison")] == 1000 - imap_collector.MAX_TRIES
 
 
 def test_an_oversized_mail_is_never_fetched(site, monkeypatch):
@@ -253,15 +206,170 @@ def test_an_oversized_mail_is_never_fetched(site, monkeypatch):
     assert (fetched, site.got, site.seen()) == ([2], [mail("a move")], [False, True])
 
 
-def test_stop_lets_a_mail_being_stored_finish(site):
-    begun, release = threading.Event(), threading.Event()
-    site.receive = lambda *_: (begun.set(), release.wait())
+@pytest.mark.parametrize("junk", ["Rubbish", "Spam", "Unbekannt"])
+def test_a_reply_filed_as_junk_is_taken_as_it_comes(site, long_idle, junk):
+    site.deliver("an old move", folder=junk, arrived=time.time() - 60)
+    site.start()
+    eventually(lambda: site.reads)
+    site.deliver("cheap pumpkins", folder=junk)
+    site.deliver("a move", folder=junk)
+    eventually(lambda: site.seen(junk) == [False, False, True])
+    assert site.got == [mail("a move")]
+
+
+def test_a_junk_folder_that_is_made_later_is_found(site):
+    site.start()
+    site.settle()
+    site.deliver("a move in another folder", folder="Work")
+    site.deliver("a move", folder="Junk")
+    site.settle()
+    assert site.got == [mail("a move")]
+
+
+def test_the_inbox_is_read_though_the_server_allows_no_second_connection(site, caplog):
+    with site.behind_proxy() as proxy:
+        site.start()
+        site.settle()
+        proxy.refusals["AUTHENTICATE"] = "NO [LIMIT] Too many connections"
+        site.deliver("cheap pumpkins", folder="Junk")
+        site.deliver("a move")
+        site.settle()
+    assert site.got == [mail("a move")]
+    assert 'Replies in "Junk" are not seen' in caplog.text
+
+
+@pytest.mark.parametrize(
+    "server",
+    [{"prefix": "INBOX."}, {"capabilities": "IMAP4rev1 IDLE UIDPLUS"}],
+    ids=["folders under INBOX", "no MOVE"],
+)
+def test_replies_are_moved_to_the_done_folder_and_chat_stays_unread(server):
+    with Dovecot(**server) as dovecot, (site := Site(dovecot)).running:
+        site.done_folder = "Board games"
+        site.start()
+        for text in ("a letter", "move 1", "chat about a move"):
+            site.deliver(text)
+        site.settle()
+        site.deliver("move 2", folder="Junk")
+        eventually(lambda: not site.held("Junk"))
+        assert site.got == [mail("move 1"), mail("chat about a move"), mail("move 2")]
+        assert (site.held(), site.seen()) == ([mail("a letter"), site.got[1]], [False, False])
+        assert sorted(site.held("Board games")) == [mail("move 1"), mail("move 2")]
+        assert site.seen("Board games") == [True, True]
+
+
+def test_a_reply_is_filed_only_after_its_ruling_even_across_a_restart(site, long_idle):
+    site.done_folder, site.is_ruling = "Done", False
     site.start()
     site.deliver("a move")
-    eventually(begun.is_set)
-    threading.Timer(0.1, release.set).start()
+    eventually(lambda: site.got and Bookmark.parse(site.bookmarks[None]).unfiled)
     site.stop()
-    assert site.seen() == [True]
+    reads = site.reads
+    site.start()
+    eventually(lambda: site.reads > reads)
+    assert site.seen() == [False]
+    site.is_ruling = True
+    eventually(lambda: not site.held())
+    assert site.held("Done") == site.got == [mail("a move")]
+
+
+def test_a_reply_that_cannot_be_moved_is_marked_as_read_and_holds_up_no_other(site, caplog):
+    with site.behind_proxy() as proxy:
+        proxy.refusals["MOVE"], site.done_folder = "NO [OVERQUOTA] No room", "Done"
+        site.start()
+        for text in ("move 1", "move 2"):
+            site.deliver(text)
+            site.settle()
+    assert (len(site.got), site.seen()) == (2, [True, True])
+    assert "No room" in caplog.text
+
+
+def test_after_a_restore_the_replies_since_the_backup_are_taken_from_the_done_folder(site):
+    site.done_folder = "Done"
+    site.start()
+    site.deliver("move 1")
+    site.settle()
+    backup = dict(site.bookmarks)
+    site.deliver("move 2")
+    site.settle()
+    for bookmarks, taken in ((site.bookmarks, []), (backup, [mail("move 2")])):
+        site.stop()
+        site.bookmarks, site.got = bookmarks, []
+        site.start()
+        site.settle()
+        assert site.got == taken
+
+
+def test_an_idle_mailbox_is_asked_nothing_until_a_deadline_needs_the_answer(site, long_idle):
+    with site.behind_proxy() as proxy:
+        site.start()
+        eventually(lambda: site.beats)
+        asked, reads, beats = len(proxy.commands), site.reads, site.beats
+        eventually(lambda: site.beats > beats + 10)
+        assert (len(proxy.commands), site.reads) == (asked, reads)
+        site.has_deadline = True
+        eventually(lambda: site.reads > reads)
+        assert "SEARCH" in proxy.commands[asked:]
+
+
+def test_the_time_on_a_connection_that_died_unseen_is_given_back(site, long_idle, monkeypatch):
+    monkeypatch.setattr(imap_login, "TIMEOUT", 1)
+    with site.behind_proxy() as proxy:
+        site.start()
+        eventually(lambda: site.beats)
+        proxy.go_silent()
+        site.deliver("a move")
+        reads, beats = site.reads, site.beats
+        eventually(lambda: site.beats > beats + 10)
+        site.has_deadline = True
+        eventually(lambda: site.reads > reads)
+    assert site.got == [mail("a move")]
+    assert site.given_back >= 10 * imap_mailbox.HEARTBEAT_SECONDS
+
+
+@pytest.mark.parametrize("news", [b"* 1 EXISTS\r\n+ ok\r\n", b"+ ok\r\n* 1 EXISTS\r\n"])
+def test_news_is_heard_on_either_side_of_the_plus_that_begins_idle(site, long_idle, news):
+    def rewrite(line):
+        if line.startswith(b"+ idling") and not site.got:
+            site.deliver("a move")
+            return news
+        return b"" if line.endswith(b"EXISTS\r\n") and "IDLE" in proxy.commands else line
+
+    with site.behind_proxy() as proxy:
+        proxy.rewrite = rewrite
+        site.start()
+        eventually(lambda: site.got)
+    assert proxy.commands.count("AUTHENTICATE") == 1
+
+
+def test_a_revoked_password_is_tried_ever_more_rarely(site, caplog, monkeypatch):
+    monkeypatch.setattr(imap_mailbox, "REFUSED_PAUSES", (0.01, 0.02, 3600))
+    with site.behind_proxy() as proxy:
+        proxy.refusals["AUTHENTICATE"] = "NO [AUTHENTICATIONFAILED] Invalid credentials"
+        site.start()
+        eventually(lambda: "next try in 3600 s" in caplog.text)
+    assert proxy.commands.count("AUTHENTICATE") == 3
+    assert "ghostpost setup" in caplog.text
+    assert not site.beats + site.reads
+
+
+def test_a_server_that_is_too_busy_for_a_login_is_tried_again_soon(site, caplog, monkeypatch):
+    monkeypatch.setattr(imap_mailbox, "REFUSED_PAUSES", (3600,))
+    with site.behind_proxy() as proxy:
+        proxy.refusals["AUTHENTICATE"] = "NO [UNAVAILABLE] Temporary failure"
+        site.start()
+        eventually(lambda: "Temporary failure" in caplog.text)
+        proxy.refusals.clear()
+        site.settle()
+
+
+def test_icloud_offers_plain_and_takes_only_login():
+    with (
+        Dovecot(password="abcd-efgh-ijkl-mnop") as icloud,
+        (site := Site(icloud)).behind_proxy() as proxy,
+    ):
+        proxy.refusals["AUTHENTICATE"] = "BAD Parse Error"
+        check_login(site.url)
 
 
 @pytest.mark.parametrize("scheme", ["imaps", "imap+starttls"])

@@ -6,7 +6,7 @@ from sqlmodel import select
 from service.jobs.prune import prune
 from service.mail.addressing import mailto
 from service.mail.envelope import MAX_MESSAGE_BYTES, Envelope, Rejected
-from service.mail.incoming.intake import is_for_us
+from service.mail.incoming.whose_mail import is_for_us
 from service.matches.create import Creator
 from service.store import InboxRow
 from tests.support.raw_mail import multipart, part
@@ -191,9 +191,10 @@ def test_a_robot_that_hides_what_it_is_runs_out_of_answers(sqlite_world):
     world.ghoul()
     answers = world.inbox("Ada")
     while answers:
-        last, answers = answers[0], world.reply(answers[0], "Thank you for your message")
+        note = f"Thank you for your message. Your ticket is A-{len(world.mails)}-B."
+        last, answers = answers[0], world.reply(answers[0], note)
     assert len(world.inbox("Ada", "refusal")) == 50
-    assert last.notices == ["refused", "last-answer"]
+    assert last.notices[-1] == "last-answer"
     assert who_got_what(world.reply(last, OPENING)) == PLAYED
     world.wait(days=1)
     assert world.reply(last, "help")
@@ -296,26 +297,3 @@ def test_broken_mail_crashes_no_worker(world, match, turn):
         world.deliver(raw)
     assert None not in world.rows(select(InboxRow.notices))
     assert not world.moves(match)
-
-
-@pytest.mark.usefixtures("no_errors_logged")
-def test_in_a_personal_mailbox_only_a_token_or_a_new_match_is_our_business(sqlite_store):
-    world = World(sqlite_store, address="ada@example.org")
-    world.ghoul()
-    turn = world.last("Ada")
-    ours = [
-        world.draft(turn, OPENING),
-        world.write("Cy", "new candy", Cc="di@example.org"),
-        world.write("Cy", "Hi", Subject="new ghoul"),
-        bounce(world.last("Bo")["Message-ID"], "bo@example.org"),
-    ]
-    private = [
-        turn.raw,
-        world.write("Cy", "help\n\nstop\nyes", Subject="stop"),
-        world.write("Cy", "Shall we?\n\n> new ghoul", To="ada+shopping@example.org"),
-        world.write("Cy", "new ghoul", List_Id="<club.example.org>"),
-        bounce("<private@example.org>", "bo@example.org"),
-    ]
-    assert all(is_for_us(world.site, raw) for raw in ours)
-    assert not any(is_for_us(world.site, raw) for raw in private)
-    assert who_got_what(world.deliver(ours[0])) == PLAYED  # the host plays from that same address

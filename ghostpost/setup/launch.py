@@ -1,0 +1,93 @@
+"""The last step of `ghostpost setup`: starting the site, and seeing that it runs."""
+
+import time
+from contextlib import closing, suppress
+from datetime import datetime
+
+import click
+
+from engine import GAMES
+from ghostpost import wiring
+from ghostpost.cli.common import counted
+from ghostpost.settings import Settings
+from ghostpost.setup.dialogue import Dialogue, heading, say
+from ghostpost.setup.files import write_privately
+from ghostpost.setup.user_service import ServiceFailed, UserService, user_service
+from service.admin.matches import list_matches
+from service.players.lookup import UNDER_WAY
+from service.runtime.downtime import MAILBOX
+from service.runtime.site import real_time
+from service.store import Heartbeat
+
+START_SECONDS = 30.0
+_BY_HAND = "Start the site with: ghostpost serve"
+
+
+def launch(talk: Dialogue, settings: Settings) -> None:
+    heading("Running the site")
+    _mention_matches(settings)
+    service = user_service(settings.data)
+    if service is None:
+        say("There is no systemd or launchd here to keep it running after a reboot.")
+        if talk.flags.service:
+            raise click.ClickException(f"No service can be installed. {_BY_HAND}")
+    question = (
+        f"Run it as a {service and service.name} service of your own, now and after a reboot?"
+    )
+    if service and talk.confirm(question, talk.flags.service, default=not talk.flags.yes):
+        _start(talk, service, settings)
+    else:
+        say(_BY_HAND)
+        say("If it is running already, restart it. It reads only mail from after its first start.")
+    click.echo()
+    say(
+        f"To start a match, write to {settings.address} with your friends in Cc, and a subject "
+        f"such as: new {next(iter(GAMES))}"
+    )
+
+
+def _mention_matches(settings: Settings) -> None:
+    """Matches from trying it out would now write to real people."""
+    with suppress(click.ClickException):  # There may be no store yet.
+        site = wiring.open_site(settings)
+        with closing(site.store):
+            if under_way := len(list_matches(site, UNDER_WAY)):
+                say(
+                    f"The store has {counted(under_way, 'match', 'matches')} under way, whose mail "
+                    "will go out through this mailbox. To end a demo, see `ghostpost matches` and "
+                    "`ghostpost cancel`."
+                )
+
+
+def _start(talk: Dialogue, service: UserService, settings: Settings) -> None:
+    file = service.file
+    is_other = file.exists() and file.read_text(encoding="utf-8", errors="replace") != service.text
+    if is_other and not talk.may_overwrite(f"{file} is there, and differs. Replace it?"):
+        raise click.ClickException(f"{file} is as it was. To replace it, give --overwrite.")
+    write_privately(file, service.text)
+    try:
+        after_reboot = service.start()
+    except ServiceFailed as failure:
+        raise click.ClickException(f"{failure}\nThe settings are saved. {_BY_HAND}") from None
+    since, give_up = real_time(), time.monotonic() + START_SECONDS
+    while not _has_read_mailbox(settings, since):
+        if time.monotonic() > give_up:
+            raise click.ClickException(
+                f"The service is installed, but has not read the mailbox. If `make run` or another "
+                f"program has {settings.http}, stop it, and the service starts by itself.\n"
+                f"Its log: {service.how_to_read_log}"
+            )
+        time.sleep(0.25)
+    say(f"The site is running, and reads the mailbox. {after_reboot}")
+    click.echo(f"  Its log     {service.how_to_read_log}")
+    click.echo("  Check it    ghostpost doctor")
+    click.echo(f"  Remove it   {service.how_to_remove}")
+
+
+def _has_read_mailbox(settings: Settings, since: datetime) -> bool:
+    # The store is not there, or is of an older release, until the service has started.
+    with suppress(click.ClickException), closing(wiring.open_store(settings)) as store:
+        with store.read() as session:
+            heartbeat = session.get(Heartbeat, MAILBOX)
+        return heartbeat is not None and heartbeat.at > since
+    return False
