@@ -13,6 +13,7 @@ from service.commands.near_misses import likeliest, nearest_miss, unreadable_mov
 from service.commands.our_words import OurWords
 from service.commands.reply import MOST_COMMANDS, distinct, with_bare_verb
 from service.commands.sentences import Reader, Sentence, folded, tokens_of
+from service.commands.talk import read_talk
 from service.commands.values import Command, NearMiss, Reply
 from service.commands.weighing import Verdict, weigh
 from service.commands.word_lists import OPEN_ENDINGS, Use
@@ -89,7 +90,7 @@ class _Reading:
         written = [line.strip() if normalize(line) else "" for line in part]
         first_line = normalize(next(filter(None, written), ""))
         written = self.ours.removed_from(written, self._may_be_typed)
-        commands, lines, misses = self._sort(written)
+        commands, lines, misses = self._sort(self._with_talk_unwrapped(written))
         lines = list(self._rejoined(lines))
         message = list(message_in(lines, self.reader, self.context.writer))
         # "Unsubscribe" is a line of our mails too, but never their first.
@@ -126,6 +127,24 @@ class _Reading:
         is_move = sentence.is_plain and sentence.names_piece
         takes_back = sentence.has(Use.RETRACTION) and len(sentence.words) <= _SHORT_REMARK
         return len(lines) == 1 and (is_move or takes_back or asks_to_stop(lines[0]))
+
+    def _with_talk_unwrapped(self, written: Sequence[str]) -> list[str]:
+        """Talk that a mail program wrapped goes on, until a line that could be meant for us."""
+        lines: list[str] = []
+        is_talk, previous = False, ""
+        for line in written:
+            if is_talk and line and was_full(previous, line) and not self._is_for_us(line):
+                lines[-1] += f" {line}"
+            else:
+                lines.append(line)
+                is_talk = read_talk(line) is not None
+            previous = line
+        return lines
+
+    def _is_for_us(self, line: str) -> bool:
+        sentence = self.reader.sentence(line)
+        is_move = sentence.names_piece and sentence.is_plain
+        return is_move or bool(read_command(line, self.game)) or not line[0].islower()
 
     def _sort(self, written: list[str]) -> tuple[list[Command], list[Line], list[NearMiss]]:
         """The commands that need no weighing, the other lines, and the moves that do not parse."""

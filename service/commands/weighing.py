@@ -80,9 +80,7 @@ def _makes_hypothetical(sentence: Sentence) -> bool:
     if sentence.has(Use.WARNING):
         return True
     is_apology = bool(sentence.words) and sentence.words[0].use in (Use.COURTESY, Use.CHEER)
-    if sentence.text.endswith(":") and not sentence.is_plain:
-        return True  # it introduces the move, so its words are on that point
-    points_ahead = sentence.has(Use.POINTER) and not is_apology
+    points_ahead = sentence.text.endswith(":") or (sentence.has(Use.POINTER) and not is_apology)
     return points_ahead and sentence.has(*_HEDGES, Use.PAST, Use.RETRACTION)
 
 

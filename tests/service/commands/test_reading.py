@@ -173,6 +173,20 @@ def test_prose_is_what_is_no_move_command_or_frame(text, prose):
     assert "note" not in [command.verb for command in reply.commands]
 
 
+def test_talk_that_a_mail_program_wrapped_is_whole_and_hides_no_move():
+    long = "Thank you all for waiting so patiently while I was away with the"
+    assert done(f"say: {long}\nfamily at the coast.\n7", SEALING) == [
+        f"say {long} family at the coast.",
+        "move ghost 7",
+    ]
+    assert done(f"say: {long}\nghost 7", SEALING) == [f"say {long}", "move ghost 7"]
+
+
+def test_a_line_that_introduces_a_move_casts_doubt_only_if_it_hedges():
+    assert done("Here is what I wrote on the bus:\n\n7", SEALING) == ["move ghost 7"]
+    assert asked("Last week's move:\n7", SEALING) == ["ghost 7"]
+
+
 def test_a_game_with_no_phrasebook_is_read_by_its_notation():
     context = candy(type("Plain", (GAMES["candy"],), {"phrasebook": Game.phrasebook}))
     assert done("ghost 7", context) == done("7", context) == ["move ghost 7"]
