@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from engine import Json, Prompt
 from service.matches.positions import record
-from service.messages import events, notices
+from service.messages import events, notices, refusals
 from service.messages.notices import AnyNotice, Notice
 from service.runtime.pending_mail import MailContent
 from service.runtime.site import Site
@@ -48,6 +48,7 @@ class MailView:
     seat_token: str | None = None
     open_seat_token: str | None = None
     record: Json | None = None
+    knows_game: bool = False
 
     @property
     def scene(self) -> Scene | None:
@@ -60,6 +61,11 @@ class MailView:
     @property
     def deadline(self) -> datetime | None:
         return self.view.me.deadline if self.view and self.view.me else None
+
+    @property
+    def found_no_move(self) -> bool:
+        refused = self.first(notices.Refused)
+        return bool(refused and refused.rule == refusals.NoCommand.kind)
 
     def first(self, kind: type[AnyNotice]) -> AnyNotice | None:
         return notices.first(kind, self.notices)
@@ -114,6 +120,7 @@ def _with_match(
         seat_token=site.tokens.issue(Purpose.SEAT, seat.nonce),
         open_seat_token=open_seat_token(site, match, view),
         record=record(session, match) if attaches_record else None,
+        knows_game=row.player.knows(match.game),
     )
 
 

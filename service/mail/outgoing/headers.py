@@ -28,6 +28,7 @@ def headers(mail: MailView, config: Config, subject: str) -> Iterator[Field]:
     yield from _thread(mail, config)
     yield "Auto-Submitted", "auto-replied" if mail.in_reply_to else "auto-generated"
     yield "X-Auto-Response-Suppress", "All"
+    yield "x-ms-reactions", "disallow"
     yield from _unsubscribe(mail, config)
     yield "Content-Language", mail.language
     yield "X-Ghostpost-Kind", mail.kind

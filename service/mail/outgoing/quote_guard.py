@@ -14,7 +14,7 @@ from functools import lru_cache
 from html import unescape
 
 from engine import GAMES
-from service.commands import SPELLINGS
+from service.commands import SPELLINGS, read_command
 from service.commands.line import strip_courtesies
 from service.mail.outgoing.word_wrap import wrap
 from service.mail.parse import characters
@@ -65,8 +65,8 @@ def guard_html(html: str) -> str:
 
 
 def guard_subject(subject: str) -> str:
-    """A subject is only ever read whole, and plain spaces keep it easy to search for."""
-    return _text_line(subject).replace(_NO_BREAK_SPACE, " ")
+    """A subject is only ever read whole, and never as a move. So it seldom needs a guard."""
+    return f"👻 {subject}" if read_command(subject, None) else subject
 
 
 def _text_line(line: str) -> str:

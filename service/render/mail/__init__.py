@@ -8,11 +8,14 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from service.render.environment import macros
-from service.render.mail.blocks import Block, Links
+from service.render.mail.blocks import Block, Links, Veil
 from service.render.mail.body import body, foot
 from service.render.mail.subject import headline, subject
 from service.render.wording import Wording
 from service.views.mail import MailView
+
+# Lock screens and lists of mail show about 150 characters.
+_PREVIEW = 160
 
 
 class Rendered(NamedTuple):
@@ -29,15 +32,24 @@ def render_mail(mail: MailView, links: Links) -> Rendered:
 
     def in_frame(name: str) -> str:
         frame = macros(f"mail/{name}", mail.language)
-        return str(frame.frame(masthead, news, _laid_out(top, frame), _laid_out(bottom, frame)))
+        parts = _laid_out([*top, *bottom], frame, f"{news} {masthead}")
+        return str(frame.frame(masthead, news, parts[: len(top)], parts[len(top) :]))
 
     title = _one_line(subject(news, mail, say))
     return Rendered(title, in_frame("frame.txt"), in_frame("frame.html"))
 
 
-def _laid_out(blocks: Iterable[Block], frame: Any) -> list[str]:
-    fields = ((block.kind.replace("-", "_"), list(block.values().values())) for block in blocks)
-    return [getattr(frame, macro)(*values) for macro, values in fields if values[0]]
+def _laid_out(blocks: Iterable[Block], frame: Any, title: str) -> list[str]:
+    parts: list[str] = []
+    is_veiled = False
+    for block in blocks:
+        values = list(block.values().values())
+        if isinstance(block, Veil):
+            parts.append("" if is_veiled else frame.veil(_PREVIEW, " ".join([title, *parts])))
+            is_veiled = True
+        else:
+            parts.append(getattr(frame, block.kind.replace("-", "_"))(*values) if values[0] else "")
+    return parts
 
 
 def _one_line(text: str) -> str:

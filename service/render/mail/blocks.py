@@ -26,12 +26,25 @@ class Block(Tagged):
 Blocks = Iterator[Block]
 
 
+class Veil(Block):
+    """What follows may be secret, so it must lie beyond what a lock screen shows of the mail."""
+
+
 class Heading(Block):
     text: str
 
 
 class Paragraph(Block):
     text: str
+
+
+class Lead(Block):
+    text: str
+
+
+class BesideButton(Block):
+    text: str
+    choice: Choice
 
 
 class Aside(Block):
@@ -58,6 +71,12 @@ class Bullets(Block):
 
 class Players(Block):
     """Each row is a name, a few words beside it, any points, and whether it is the reader's."""
+
+    rows: Sequence[tuple[str, str, int | None, bool]]
+
+
+class Scoreline(Block):
+    """The same rows as `Players`, in less room."""
 
     rows: Sequence[tuple[str, str, int | None, bool]]
 
@@ -93,7 +112,7 @@ class ListedMatch(Block):
 
 
 class GamePart(Block):
-    """What the game's own templates have laid out."""
+    """What the game's own templates have laid out. It is left out if it has no text."""
 
     text: str
     html: str

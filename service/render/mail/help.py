@@ -4,7 +4,7 @@ Each example is translated whole, into a command that works.
 """
 
 from engine import GAMES
-from service.render.mail import position
+from service.render.mail import position, teaching
 from service.render.mail.blocks import Blocks, Commands, Heading, Links, Paragraph
 from service.render.wording import Wording
 from service.store import Standing, Status
@@ -15,7 +15,8 @@ from service.views.match import MatchView, SeatView
 def commands(mail: MailView, say: Wording, links: Links) -> Blocks:
     _, view = say.gettext, mail.view
     if mail.scene and mail.prompt and not position.is_shown(mail):
-        yield from position.how_to_move(mail.scene, say, links)
+        yield from teaching.how_to_move(mail.scene, say, links)
+        yield teaching.key(mail.scene, say)
     if view is None or view.status in (Status.FINISHED, Status.CANCELLED):
         yield from _starting(say, links)
     yield Heading(_("Commands"))
@@ -110,6 +111,9 @@ def _anywhere(say: Wording, links: Links) -> Blocks:
         ),
         pgettext("command", "set language ja"): _("Switches to Japanese."),
         pgettext("command", "set receipts off"): _("Spares you the receipt for each move."),
+        pgettext("command", "set talk on"): _(
+            "Passes on to the table what you write beside a move, without asking."
+        ),
         pgettext("command", "set digest on"): _(
             "Sends one mail each morning in place of reminders."
         ),

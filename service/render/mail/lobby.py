@@ -12,6 +12,7 @@ from service.render.mail.blocks import (
     Links,
     Paragraph,
     Players,
+    Veil,
 )
 from service.render.wording import Wording
 from service.store import MailKind, Standing, Status
@@ -44,6 +45,7 @@ def lobby(mail: MailView, view: MatchView, say: Wording, links: Links) -> Blocks
     yield Heading(_("At the table"))
     yield Players([_row(seat, seat.number == me.number, say) for seat in view.seats])
     shared = links.web("/j/{}", mail.open_seat_token)
+    yield Veil()
     yield Figure(shared, _("Whoever you give this link to can take an open seat."))
     yield from terms(view, say)
 
@@ -74,6 +76,7 @@ def _invitation(
         if me.deadline
         else "",
     )
+    yield Veil()
     yield Buttons(
         [
             (_("Count me in"), links.reply("join")),

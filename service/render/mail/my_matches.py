@@ -8,6 +8,7 @@ from service.render.mail.blocks import (
     Links,
     ListedMatch,
     Paragraph,
+    Veil,
     with_links,
 )
 from service.render.wording import Wording
@@ -27,6 +28,8 @@ def listing(mail: MailView, say: Wording, links: Links) -> Blocks:
     elif matches := [each for each in mail.matches if not (view and each.id == view.id)]:
         yield Heading(_("Your other matches") if view else _("Your matches"))
     most = _MOST_BESIDE_A_POSITION if position.is_shown(mail) else _MOST
+    if matches:
+        yield Veil()
     yield from (_listed(match, say, links) for match in matches[:most])
     if more := len(matches[most:]):
         yield Aside(say.ngettext("There is %(num)d more.", "There are %(num)d more.", more))

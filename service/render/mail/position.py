@@ -4,19 +4,24 @@ from collections.abc import Sequence
 
 from service.messages import events, notices, refusals
 from service.render.environment import game_templates
+from service.render.mail import teaching
 from service.render.mail.blocks import (
     Aside,
+    BesideButton,
+    Block,
     Blocks,
     Bullets,
     Buttons,
-    Callout,
     Figure,
     GamePart,
     Heading,
+    Lead,
     Link,
     Links,
     Paragraph,
     Players,
+    Scoreline,
+    Veil,
 )
 from service.render.wording import Wording
 from service.store import MailKind, Status
@@ -29,32 +34,56 @@ _MOST_NEWS = 50
 _MOST_TALK = 20
 _MOST_TALK_CHARACTERS = 3000
 
-_KINDS = (MailKind.TURN, MailKind.REVEAL, MailKind.REMINDER, MailKind.RECEIPT, MailKind.RESULT)
+_KINDS = (MailKind.TURN, MailKind.REVEAL, MailKind.REMINDER, MailKind.RESULT)
 
 
 def is_shown(mail: MailView) -> bool:
-    wants_another_go = mail.refuses_move or mail.has(notices.Tried, notices.TriedInVain)
+    was_refused = mail.refuses_move and not mail.found_no_move
+    wants_another_go = was_refused or mail.has(notices.Tried, notices.TriedInVain)
     return bool(mail.scene and (_is_about_it(mail) or (wants_another_go and mail.prompt)))
 
 
+def has_secrets(view: MatchView, say: Wording) -> bool:
+    return bool(game_templates(view.game, say.language).mail_text.KEEPS_SECRETS)
+
+
 def position(mail: MailView, view: MatchView, say: Wording, links: Links) -> Blocks:
+    """The position and the means to move come first, since a phone shows little else."""
     assert view.scene
     scene, game = view.scene, game_templates(view.game, say.language)
     yield Paragraph(say.ending(view) if mail.kind == MailKind.RESULT else say.outcome(view))
-    yield from _who_moves(mail, view, scene, say, links)
-    # Another go at the same turn needs the position again, but not how it came about.
-    refused = mail.first(notices.Refused)
-    if _is_about_it(mail) or (refused and refused.rule == refusals.Stale.kind):
-        news = [line for line in view.log if not line.is_a(events.Say, events.Note)]
-        yield from _excerpt(say.gettext("What happened"), news, _MOST_NEWS, view, say)
-    yield from talk(view, say)
-    yield from _scores(view, scene, say)
+    yield who_moves(mail, view, say, links)
+    if scene.prompt:
+        yield Lead(teaching.ask(mail, scene, say))
+    if scene.over:
+        yield Players(sorted(_seats(view, scene, say), key=lambda row: -(row[2] or 0)))
+    if has_secrets(view, say):
+        yield Veil()
     mailto = links.reply if scene.prompt else None
     yield GamePart(game.mail_text.position(scene), game.mail_html.position(scene, mailto))
-    if scene.prompt:
-        yield from how_to_move(scene, say, links)
+    # Another go at the same turn needs the position again, but not all that surrounds it.
+    refused = mail.first(notices.Refused)
+    is_whole = _is_about_it(mail) or (refused and refused.rule == refusals.Stale.kind)
+    if is_whole and not scene.over:
+        yield Scoreline([row for row in _seats(view, scene, say) if scene.scores or row[1]])
+    yield from teaching.lessons(mail, view, say, links)
+    yield from talk(view, say)
     if view.seed:
-        yield from _afterwards(mail, view, say, links)
+        yield from _rematch(view, say, links)
+    if is_whole:
+        yield from _news_and_details(mail, view, scene, say)
+    if view.seed:
+        yield from _fair_deal(mail, view, say, links)
+
+
+def who_moves(mail: MailView, view: MatchView, say: Wording, links: Links) -> Block:
+    _, scene = say.gettext, view.scene
+    if mail.prompt and mail.prompt.required:
+        on_the_web = _("Move on the web"), links.web("/s/{}", mail.seat_token)
+        return BesideButton(_deadline(mail, say), on_the_web)
+    names = view.names_of(scene.waiting) if scene and view.status == Status.PLAYING else []
+    waiting = _("The match is waiting for %(names)s.", names=say.listed(names))
+    return Paragraph(waiting if names else "")
 
 
 def talk(view: MatchView, say: Wording) -> Blocks:
@@ -62,47 +91,40 @@ def talk(view: MatchView, say: Wording) -> Blocks:
     _ = say.gettext
     for title, kind in ((_("Table talk"), events.Say), (_("Your notes"), events.Note)):
         lines = [line for line in view.log if line.is_a(kind)]
+        if lines and kind is events.Note:
+            yield Veil()
         lengths = [len(line.event.data["text"]) for line in lines[-_MOST_TALK:]]
         while sum(lengths) > _MOST_TALK_CHARACTERS:
             del lengths[0]
         yield from _excerpt(title, lines, len(lengths), view, say)
 
 
-def how_to_move(scene: Scene, say: Wording, links: Links) -> Blocks:
-    game = game_templates(scene.game, say.language)
-    yield Heading(say.gettext("How to move"))
-    yield GamePart(
-        game.mail_text.how_to_move(scene), game.mail_html.how_to_move(scene, links.reply)
-    )
-
-
 def _is_about_it(mail: MailView) -> bool:
-    return mail.kind in _KINDS or mail.has(notices.Begun, notices.Moved, notices.Status)
+    # A receipt draws nothing, unless its move has led straight to the next.
+    moves_again = mail.has(notices.Moved) and mail.prompt and mail.prompt.required
+    return bool(mail.kind in _KINDS or mail.has(notices.Begun, notices.Status) or moves_again)
 
 
-def _who_moves(mail: MailView, view: MatchView, scene: Scene, say: Wording, links: Links) -> Blocks:
-    _, is_mine = say.gettext, bool(scene.prompt and scene.prompt.required)
-    if scene.prompt:
-        yield Callout(say.game(view.game).ask(scene), _deadline(mail, view, say) if is_mine else "")
-    if is_mine:
-        yield Buttons([(_("Move on the web"), links.web("/s/{}", mail.seat_token))])
-    elif view.status == Status.PLAYING and (names := view.names_of(scene.waiting)):
-        yield Paragraph(_("The match is waiting for %(names)s.", names=say.listed(names)))
-
-
-def _deadline(mail: MailView, view: MatchView, say: Wording) -> str:
+def _deadline(mail: MailView, say: Wording) -> str:
     _, moment = say.gettext, mail.deadline
     if moment is None:
-        return ""
+        return _("It is your turn.")
     when = say.when(moment)
     if moment <= say.now:
         return _("Your move was due on %(when)s.", when=when)
-    zone_hint = _("For times in your own zone, reply like this: “set time zone London”.")
-    return say.sentences(
-        _("You have %(left)s, until %(when)s.", left=say.time_left(moment), when=when),
-        say.at_deadline(view),
-        "" if mail.zone else zone_hint,
-    )
+    return _("You have %(left)s, until %(when)s.", left=say.time_left(moment), when=when)
+
+
+def _news_and_details(mail: MailView, view: MatchView, scene: Scene, say: Wording) -> Blocks:
+    """Whoever must move needs the details first. Anyone else reads the mail for its news."""
+    game = game_templates(view.game, say.language)
+    details = GamePart(game.mail_text.details(scene), game.mail_html.details(scene))
+    lines = [line for line in view.log if not line.is_a(events.Say, events.Note)]
+    if mail.knows_game:
+        routine = game.mail_text.ROUTINE_EVENTS
+        lines = [line for line in lines if not (line.of_game and line.event.kind in routine)]
+    news = _excerpt(say.gettext("What happened"), lines, _MOST_NEWS, view, say)
+    yield from [details, *news] if scene.prompt and scene.prompt.required else [*news, details]
 
 
 def _excerpt(
@@ -115,27 +137,26 @@ def _excerpt(
         yield Bullets(worded)
 
 
-def _scores(view: MatchView, scene: Scene, say: Wording) -> Blocks:
-    """Where scores are secret, the players are listed only if there is something to say of one."""
+def _seats(view: MatchView, scene: Scene, say: Wording) -> list[tuple[str, str, int | None, bool]]:
     _, rows = say.gettext, []
     for number, seat in enumerate(view.seats):
         is_me, has_state = number == scene.me, seat.bot or seat.resigned or not scene.over
         name = _("%(name)s (you)", name=seat.name) if is_me else seat.name
         state = say.seat_state(seat, begun=True) if has_state else ""
         rows.append((name, state, scene.scores[number] if scene.scores else None, is_me))
-    if scene.over:
-        rows.sort(key=lambda row: -(row[2] or 0))
-    if scene.scores or any(row[1] for row in rows):
-        yield Heading(_("Scores") if scene.scores else _("At the table"))
-        yield Players(rows)
+    return rows
 
 
-def _afterwards(mail: MailView, view: MatchView, say: Wording, links: Links) -> Blocks:
+def _rematch(view: MatchView, say: Wording, links: Links) -> Blocks:
     _ = say.gettext
     yield Heading(_("Once more?"))
     yield Paragraph(_("For the same table again, reply with “rematch”."))
     rematch = _("Ask for a rematch"), links.reply("rematch")
     yield Buttons([rematch, (_("See the match"), links.web("/m/{}", view.id))])
+
+
+def _fair_deal(mail: MailView, view: MatchView, say: Wording, links: Links) -> Blocks:
+    _ = say.gettext
     yield Heading(_("A fair deal"))
     yield Figure(view.seed, _("All chance came from this seed."))
     yield Figure(

@@ -29,8 +29,10 @@ def headline(mail: MailView, say: Wording) -> str:
             return _reminder(mail, say)
         case MailKind.REFUSAL | MailKind.RECEIPT if refused := mail.first(notices.Refused):
             return _refusal(refused, mail, say)
-        case MailKind.RECEIPT if moved := mail.first(notices.Moved):
-            return _("Move accepted: %(move)s", move=moved.move)
+        case MailKind.RECEIPT if mail.has(notices.Moved):
+            # Never the move itself, which may be a secret.
+            news = _news(mail, say)
+            return _("Move accepted: %(news)s", news=news) if news else _("Move accepted")
         case MailKind.DIGEST:
             count = sum(each.waits_for_me for each in mail.matches)
             return say.ngettext(
@@ -82,7 +84,8 @@ def _refusal(refused: notices.Refused, mail: MailView, say: Wording) -> str:
     if mail.has(notices.Moved):
         return _("Your move counts, but something else did not")
     if refused.rule == refusals.NoCommand.kind:
-        return _("We could not read your reply")
+        is_awaited = mail.prompt and mail.prompt.required
+        return _("No move yet") if is_awaited else _("We could not read your reply")
     if mail.refuses_move and mail.scene:
         return _("Your move was not played")
     return _("That did not work")

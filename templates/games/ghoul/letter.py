@@ -1,25 +1,33 @@
 """The table as a mail shows it. Every turn sends one, so cells are joined here, not in Jinja."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from math import ceil
 
 from markupsafe import Markup
 
+from engine.ghoul.grid import cell_named, name_of
 from engine.ghoul.lines import GHOUL_LENGTH
-from engine.ghoul.tiles import MINI, face
+from engine.ghoul.survey import Survey
+from engine.ghoul.tiles import MINI, face, tile_set
 from templates.games.ghoul.sheet import Sheet, places, reach
 
 # How many columns fit in 60 characters, and how many on a screen 360 pixels wide.
 _TEXT_COLUMNS = 14
 _HTML_COLUMNS = 18
 # In a wider panel a cell has room for two letters across, so its plus goes below them.
-_PICTURED_COLUMNS = 13
+_PICTURED_COLUMNS = 15
+# The pixels that the rows share, so that the table and a hand fit on the first screen of a phone.
+_HEIGHT = 380
+_ROW_HEIGHTS = range(26, 35)
+_MARGIN_HEIGHT = 18
 # Neighbouring panels share enough columns for every line to be whole in one of them.
 _OVERLAP = GHOUL_LENGTH - 1
 
-_FILLS = {"R": "#ff8585", "G": "#7fdc8c", "B": "#86c1ff", "P": "#d0a2ff", "O": "#ffa143"}
-_GLYPHS = {"S": "💀", "M": "🌙", "E": "👁️", "C": "🐈", "W": "🕸️"}
+_FILLS = {"R": "#c81e45", "G": "#1b7f3b", "B": "#1769c9", "P": "#9b3fcb", "O": "#bd5600"}
+# Some phones draw the web in dark grey, so it gets a pale ground.
+_WEB = '<span style="background:#efe9fb;color:#241b35;border-radius:50%">🕸️</span>'
+_GLYPHS = {"S": "💀", "M": "🌙", "E": "👁️", "C": "🐈", "W": _WEB}
 _EMPTY = "<td>·</td>"
 
 
@@ -36,8 +44,17 @@ def panels(board: Collection[str], widest: int) -> list[Sheet]:
     ]
 
 
-def text_panels(board: Mapping[str, str], marked: Collection[str]) -> list[str]:
+def open_cells(board: Mapping[str, str], hand: Sequence[str]) -> list[str]:
+    """Where one of these tiles can go."""
+    fits = Survey({cell_named(cell): tile for cell, tile in board.items()}).fits
+    return [name_of(cell) for cell, fitting in fits.items() if fitting & tile_set(hand)]
+
+
+def text_panels(
+    board: Mapping[str, str], marked: Collection[str], hand: Sequence[str] = ()
+) -> list[str]:
     shown = {cell: f"{'*' if cell in marked else ' '}{tile:3}" for cell, tile in board.items()}
+    shown |= {cell: f"{cell:>4}" for cell in open_cells(board, hand)}
     return ["\n".join(_text_lines(sheet, shown)) for sheet in panels(board, _TEXT_COLUMNS)]
 
 
@@ -48,22 +65,30 @@ def _text_lines(sheet: Sheet, shown: Mapping[str, str]) -> Iterable[str]:
         yield f"  {row:>2}{cells}".rstrip()
 
 
-def html_panels(board: Mapping[str, str], marked: Collection[str]) -> list[tuple[int, Markup]]:
+def html_panels(
+    board: Mapping[str, str], marked: Collection[str], hand: Sequence[str] = ()
+) -> list[tuple[int, Markup]]:
     """For each panel, how many columns it has, and its rows."""
+    named = open_cells(board, hand)
     return [
-        (len(sheet.columns), Markup("\n".join(_html_rows(sheet, board, marked))))
+        (len(sheet.columns), Markup("\n".join(_html_rows(sheet, board, marked, named))))
         for sheet in panels(board, _HTML_COLUMNS)
     ]
 
 
-def _html_rows(sheet: Sheet, board: Mapping[str, str], marked: Collection[str]) -> Iterable[str]:
+def _html_rows(
+    sheet: Sheet, board: Mapping[str, str], marked: Collection[str], named: Iterable[str]
+) -> Iterable[str]:
     pictured = len(sheet.columns) <= _PICTURED_COLUMNS
     shown = {cell: _html_cell(tile, cell in marked, pictured) for cell, tile in board.items()}
+    shown |= {cell: f'<td bgcolor="#43365f" style="color:#ffe2a8">{cell}</td>' for cell in named}
+    height = min(max(_HEIGHT // len(sheet.rows), _ROW_HEIGHTS[0]), _ROW_HEIGHTS[-1])
     letters = "".join(f"<th>{column}</th>" for column in sheet.columns)
     yield f"<tr><td></td>{letters}</tr>"
     for row in sheet.rows:
         cells = "".join(shown.get(column + row, _EMPTY) for column in sheet.columns)
-        yield f'<tr align="center"><th height="{32 if pictured else 24}">{row}</th>{cells}</tr>'
+        tall = _MARGIN_HEIGHT if row in (sheet.rows[0], sheet.rows[-1]) else height
+        yield f'<tr align="center"><th height="{tall}">{row}</th>{cells}</tr>'
 
 
 def html_tiles(tiles: Iterable[str]) -> Markup:
@@ -76,7 +101,7 @@ def _html_cell(tile: str, marked: bool, pictured: bool) -> str:
         label = f"{_GLYPHS[tile[1]]}<br>{tile}"
     else:
         label = f"{face(tile)}<br>{MINI}" if tile.endswith(MINI) else tile
-    fill = f'bgcolor="{_FILLS[tile[0]]}"'
+    opening = f'<td bgcolor="{_FILLS[tile[0]]}" style="color:#fff;border-radius:4px'
     if marked:
-        return f'<td {fill} style="border:2px solid #241b35"><b>{label}</b></td>'
-    return f"<td {fill}>{label}</td>"
+        return f'{opening};border:2px solid #ffd24a"><b>{label}</b></td>'
+    return f'{opening}">{label}</td>'

@@ -71,14 +71,14 @@ def links_to(mail, route):
             "turn",
             "turn",
             "Your turn: ",
-            ["3 days left", "21:00 (Tokyo time)", "Your note: “Boo!”", "How to move"],
+            ["3 days left", "21:00 (Tokyo time)", "Your note: “Boo!”", "your hand"],
         ),
         ("receipt", "receipt", "Move accepted: ", ["The match is waiting for Bo."]),
         (
             "reminder",
             "reminder",
             "Reminder: your turn, 1 day 12 hours left",
-            ["your hand", "How to move"],
+            ["your hand", "a stand-in makes that one move"],
         ),
         (
             "illegal",
@@ -151,7 +151,7 @@ def test_both_parts_say_the_same(mails):
         mail = mails[label]
         shown = set(words(LexborHTMLParser(mail.html).body.text(separator=" ")).split())
         written = set(words(re.sub(r"(?:https|mailto):\S+", "", mail.text)).split())
-        assert written <= shown, label
+        assert written - {"star"} <= shown, label  # HTML has a frame for the star
 
 
 def test_an_answer_to_talk_or_a_setting_is_short(mails):
@@ -202,7 +202,8 @@ def test_a_seal_s_receipt_and_the_reveal(sqlite_world):
     for _ in range(3):
         move(world, match_id)
     [receipt] = world.reply(world.last(ADA, "turn"), "ghost 1")
-    assert receipt.says("Your move “ghost 1” was accepted.")
+    assert receipt.says("You sealed the 1, with no plan.")
+    assert receipt.says("You may change your seal")
     assert receipt.says("The match is waiting for Bo and Cy.")
     world.reply(world.last(BO, "turn"), "ghost 9")
     world.reply(world.last("Cy", "turn"), "ghost 5")

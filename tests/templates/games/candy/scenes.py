@@ -55,12 +55,14 @@ def asked(kind, players=3):
 
 def text_mail(scene, language="en"):
     macros = game_templates("candy", language).mail_text
-    return macros.position(scene) + macros.how_to_move(scene)
+    how = macros.how_to_move(scene) if scene.prompt else ""
+    return macros.position(scene) + how + macros.details(scene)
 
 
 def html_mail(scene, language="en"):
     macros, link = game_templates("candy", language).mail_html, scene.prompt and mailto
-    return macros.position(scene, link) + macros.how_to_move(scene, link)
+    how = macros.how_to_move(scene, link) if scene.prompt else ""
+    return str(macros.position(scene, link)) + str(how) + str(macros.details(scene))
 
 
 def page(match, scene, draft="", language="en"):

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -7,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from service.commands import read_command
 from service.render.environment import game_templates
 from service.text.languages import LANGUAGES
+from tests.support.reading import moves_read
 from tests.templates.games.candy.scenes import asked, history, html_mail, scene_of, text_mail
 
 in_each_language = pytest.mark.parametrize("language", LANGUAGES)
@@ -22,8 +24,8 @@ def commands(html):
 
 
 def examples(text):
-    """Quoted phrases of more than one word."""
-    return re.findall("[“「]([^”」 ]+ [^”」]+)[”」]", text)
+    """Quoted numbers, and phrases of more than one word."""
+    return re.findall("[“「]([0-9]|[^”」 ]+ [^”」]+)[”」]", text)
 
 
 def lines_of(html):
@@ -42,8 +44,11 @@ def test_whatever_a_mail_offers_is_legal_as_shown(players, language):
             )
             assert links
             assert typed
-            for move in links + typed:
+            for move in links:
                 match.check(seat, move)
+            brief = game_templates("candy", language).mail_text.brief_how(scene)
+            for example in typed + examples(brief):
+                assert len(moves_read(match, seat, example, brief)) == 1, example
 
 
 @pytest.mark.parametrize("kind", ["keep", "ghost", "haunt", "choose"])
@@ -58,8 +63,9 @@ def test_every_simple_choice_is_a_link(kind):
 def test_every_ghost_has_a_link_and_a_second_that_adds_a_plan(players):
     match, seat = asked("ghost", players)
     links = commands(html_mail(scene_of(match, seat)))
-    assert links[1::2] == [f"{seal} haunt best" for seal in links[::2]]
-    for one_set in zip(*(seal.split()[1:] for seal in links[::2]), strict=True):
+    seals = [link for link in links if "haunt" not in link]
+    assert [link for link in links if "haunt" in link] == [f"{seal} haunt best" for seal in seals]
+    for one_set in zip(*(seal.split()[1:] for seal in seals), strict=True):
         assert set(one_set) == set("123456789")
 
 
@@ -87,14 +93,26 @@ def test_the_rules_credit_the_makers_and_show_real_moves(language):
 
 @in_each_language
 @for_each_prompt
-def test_the_html_says_every_word_that_the_text_does(kind, players, language):
+def test_both_parts_show_every_kid_on_the_street(kind, players, language):
     match, seat = asked(kind, players)
-    scene = scene_of(match, seat)
-    shown = " ".join(lines_of(html_mail(scene, language)))
-    # Coloured chips stand in for the label and the conjunction of a list of treats.
-    spared = {"Treats", "nothing", "and", "おやつ", "なし"}
-    written = set(re.findall(r"\w+", text_mail(scene, language))) - spared
-    assert [word for word in written if word not in shown] == []
+    scene, words = scene_of(match, seat), game_templates("candy", language).words
+    for part in (text_mail(scene, language), " ".join(lines_of(html_mail(scene, language)))):
+        for kid in filter(None, scene.view["street"]):
+            facts = [words.kid_title(kid), words.ability(kid["ability"]), words.notes(kid, scene)]
+            facts += [words.portion(portion) for portion in Counter(kid["treats"]).items()]
+            facts += [words.pile(kid, scene)] if kid["ghosts"] else []
+            assert [fact for fact in facts if fact not in part] == []
+
+
+def test_the_table_of_stashes_counts_every_treat():
+    match, _ = history(3)[-8]
+    scene, words = scene_of(match, 0), game_templates("candy", "en").words
+    rows = LexborHTMLParser(html_mail(scene)).css("table:not([role]) tr")
+    shown = {row.css("td")[0].text(): [cell.text() for cell in row.css("td")[1:]] for row in rows}
+    for seat, stash in enumerate(scene.view["stashes"]):
+        assert stash["treats"]
+        for treat, count in Counter(stash["treats"]).items():
+            assert shown[words.treat(treat)][seat] == f"x{count}"
 
 
 def test_a_seal_is_shown_to_its_owner_alone():

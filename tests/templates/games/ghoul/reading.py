@@ -82,7 +82,7 @@ def tiles_in_text(text):
         if re.fullmatch(r"( +[A-Z]{1,2})+", line):
             columns = {letter.start(): letter[0] for letter in re.finditer("[A-Z]+", line)}
         elif row := re.match(r" +(\d+)", line):
-            for tile in re.finditer(r"(\*?)([A-Z]{2}\+?)", line):
+            for tile in re.finditer(r"(\*?)([RGBPO][SMECW](?!\d)\+?)", line):
                 found[columns[tile.start(2)] + row[1]] = tile[0]
     return found
 
@@ -93,7 +93,7 @@ def tiles_in_html(html):
         header, *rows = table.css("tr")
         for row in rows:
             for column, cell in zip(header.css("th"), row.css("td"), strict=True):
-                if tile := re.search(r"[A-Z]{2}\+?", cell.text()):
+                if tile := re.search(r"[A-Z]{2}(?!\d)\+?", cell.text()):
                     star = "*" if cell.css("b") else ""
                     found[column.text() + row.css_first("th").text()] = star + tile[0]
     return found

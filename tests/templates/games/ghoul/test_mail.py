@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from service.commands.line import read_command
 from service.text.languages import LANGUAGES
 from tests.engine.ghoul.drawing import position
+from tests.support.reading import moves_read
 from tests.templates.games.ghoul.reading import (
     ghoul,
     mailto,
@@ -48,18 +51,21 @@ def test_every_example_is_legal_as_shown(language):
     for match in (*positions(2, "examples"), *positions(4, "examples"), *awkward_positions()):
         for seat in match.waiting:
             scene = scene_of(match, seat)
-            examples = quoted(look.mail_text.how_to_move(scene))
+            lessons = look.mail_text.how_to_move(scene)
+            examples = quoted(lessons)
             links = parsed(look.mail_html.how_to_move(scene, mailto)).css("a")
             assert examples
             assert [link.attributes["href"] for link in links] == [mailto(e) for e in examples]
-            for example in examples:
-                match.check(seat, read_command(example, match.game).text)
+            for example in examples + re.findall(
+                "[“「](.*?)[”」]", look.mail_text.brief_how(scene)
+            ):
+                assert moves_read(match, seat, example, lessons), example
 
 
 def test_an_example_does_not_point_to_the_best_move():
     match = position("RS RM RE RC", "RW GS")
     example = quoted(ghoul().mail_text.how_to_move(scene_of(match)))[0]
-    assert match.check(0, example).points == 2
+    assert [choice.points for choice in moves_read(match, 0, example)] == [2]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -90,12 +96,23 @@ def test_the_most_sprawling_tables_are_whole_narrow_and_small(across, down):
     assert len((text + html).encode()) < 20_000
 
 
+def test_both_parts_name_just_the_cells_where_a_tile_of_mine_fits():
+    for match in list(positions(2, "cells"))[1:-1]:
+        [seat] = match.waiting
+        singles = [each.move.split() for each in match.moves(seat) if each.move.count(" ") == 2]
+        for me, cells in ((seat, {m[2] for m in singles if m[0] == "play"}), (1 - seat, set())):
+            scene = scene_of(match, me)
+            html = parsed(ghoul().mail_html.position(scene, None)).text(separator=" ")
+            for part in (ghoul().mail_text.position(scene), html):
+                assert set(re.findall(r"[A-Z]\d\d", part)) == cells
+
+
 def test_a_table_has_a_margin_of_free_cells():
     assert ghoul().mail_text.position(scene_of(position("RS RM+", "RE"))).splitlines()[:4] == [
         "     L   M   N   O",
-        "  49 .   .   .   .",
-        "  50 .   RS  RM+ .",
-        "  51 .   .   .   .",
+        "  49 .   M49 N49 .",
+        "  50 L50 RS  RM+ O50",
+        "  51 .   M51 N51 .",
     ]
 
 
