@@ -76,7 +76,7 @@ def move(old: str, new: str, yes: bool) -> None:
         moved = change_address(site, old, new)
     click.echo(
         f"{counted(moved, 'match', 'matches')} moved to {new}. The old links and reply addresses "
-        f"have ended.\nOpen turns and invitations are in the outbox. See: ghostpost mail {new}"
+        f"have ended.\nAny open turn or invitation is being mailed. See: ghostpost mail {new}"
     )
 
 

@@ -68,7 +68,7 @@ def troubles(stuck: Stuck) -> Iterator[Finding]:
         yield fail(
             "outbox",
             f"No mail has gone out since {when(stuck.pause.since)} UTC: {stuck.pause.reason}",
-            "The mail is kept, and tried again by itself. To try now: ghostpost retry --all",
+            "The mail is kept, and goes by itself. Once the cause is gone: ghostpost retry --all",
         )
 
 

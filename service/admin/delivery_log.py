@@ -40,14 +40,17 @@ def _mail(row: OutboxRow) -> LogItem:
 
 
 def _reply(row: InboxRow, addresses: Sequence[str], read: MailReader) -> LogItem:
+    kind = "reply"
     if row.notices is None:
         outcome = "set aside" if row.set_aside_at else "waiting for a worker"
+    elif row.raw and read(row.raw, row.null_sender).bounce_cause:
+        kind, outcome = "bounce", "noted"
     else:
         told = map(_in_brief, notices.from_json(row.notices))
         outcome = ", ".join(dict.fromkeys(told)) or "carried out"
     if (sender := sender_of(row, read)) and sender not in addresses:
         outcome += f" (from {sender})"
-    return LogItem(f"inbox:{row.id}", row.received_at, "reply", row.match_id, outcome)
+    return LogItem(f"inbox:{row.id}", row.received_at, kind, row.match_id, outcome)
 
 
 def _in_brief(notice: notices.Notice) -> str:

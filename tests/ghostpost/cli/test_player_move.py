@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -129,4 +130,5 @@ def test_mail_that_failed_shows_in_the_delivery_log_and_in_doctor(world, host):
     world.ghoul()
     world.deliver(bounce_of(world.last("Ada"), *BLOCKED))
     assert "failed: Bounced after the relay took it: " in host("mail", OLD)
+    assert re.search(r"inbox:\d+ +bounce ", host("mail", OLD))
     assert f"ghostpost mail {OLD}" in host("doctor")
