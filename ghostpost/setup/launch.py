@@ -40,10 +40,9 @@ def launch(talk: Dialogue, settings: Settings) -> None:
         say(_BY_HAND)
         say("If it is running already, restart it. It reads only mail from after its first start.")
     click.echo()
-    say(
-        f"To start a match, write to {settings.address} with your friends in Cc, and a subject "
-        f"such as: new {next(iter(GAMES))}"
-    )
+    starters = f" from {' or '.join(settings.starters)}" if settings.starters else ""
+    say(f"To start a match, write to {settings.address}{starters}, with your friends in Cc.")
+    click.echo(f"  Subject: new {next(iter(GAMES))}")
 
 
 def _mention_matches(settings: Settings) -> None:

@@ -65,10 +65,13 @@ def _choices(talk: Dialogue, account: Account, known: Mapping[str, str]) -> Valu
         lambda name: _done_folder(account, name),
         earlier("imap_done_folder", _NONE, "Ghostpost"),
     )
-    say("Whoever starts a match can have this mailbox send invitations to anyone.")
+    say(
+        "Whoever starts a match can have this mailbox send invitations. Give the address that you "
+        "will play from, and any other addresses or domains."
+    )
     starters = talk.ask(
         "starters",
-        "Who may start one (your own address, other addresses or domains, or anyone)",
+        "Who may start matches, or anyone",
         _starters,
         earlier("starters", _ANYONE, account.address),
     )
@@ -79,9 +82,7 @@ def _choices(talk: Dialogue, account: Account, known: Mapping[str, str]) -> Valu
         lambda text: None if text.lower() == _NONE else setting("mails_per_day")(text),
         earlier("mails_per_day", _NONE, str(account.provider.daily_cap)),
     )
-    say(
-        "Mail is enough to play. If players can reach this machine's web pages, mail links to them."
-    )
+    say("Mail is enough to play. It also links to the web pages, if players can reach them.")
     base_url = talk.ask(
         "base_url", "Their public URL, or none", setting("base_url"), known.get("base_url", _NONE)
     )

@@ -24,6 +24,8 @@ TIMEOUT = 30
 
 # imaplib sends a login's name without quotation marks.
 _ATOM = re.compile(r'[^\s(){%*"\\]+')
+# imaplib words a refused LOGIN as Python prints bytes.
+_AS_BYTES = re.compile(r"""^b(['"])(.*)\1$""")
 # RFC 5530's codes for a refusal that is no fault of the login.
 _BUSY = re.compile(r"\[(UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]|too many", re.IGNORECASE)
 
@@ -61,7 +63,8 @@ def connect(server: ServerUrl, tls: ssl.SSLContext | None) -> IMAPClient:
         if client:
             hang_up(client)
         failure = _MailboxRefusesLogin if _is_refusal(error) else MailboxDown
-        raise failure(f"Cannot {doing} the mailbox at {server}: {server.quotable(error)}") from None
+        cause = server.quotable(_AS_BYTES.sub(r"\2", str(error)))
+        raise failure(f"Cannot {doing} the mailbox at {server}: {cause}") from None
     return client
 
 

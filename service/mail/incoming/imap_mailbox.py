@@ -114,8 +114,8 @@ class Mailbox:
             while not self._stopping.is_set():
                 folders.catch_up()
                 self._clocks.caught_up()
-                self._pause, self._refusals = FIRST_PAUSE, 0
                 self._wait(folders)
+                self._pause, self._refusals = FIRST_PAUSE, 0
 
     def _wait(self, folders: Folders) -> None:
         """Until there is something to do, and the server has answered."""

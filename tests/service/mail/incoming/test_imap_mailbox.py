@@ -386,10 +386,18 @@ def test_check_names_the_step_that_failed(site):
     with pytest.raises(MailboxDown, match='Cannot open the folder "Missing"'):
         check_login(site.url, site.server.tls)
     site.url = good.replace("w%40rd", "wrong")
-    with pytest.raises(MailboxDown, match=r"Cannot log in .*Authentication failed"):
+    with pytest.raises(MailboxDown, match=r"Cannot log in .*\d: \[AUTHENTICATIONFAILED"):
         check_login(site.url, site.server.tls)
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         site.url = f"imap://ada:secret@127.0.0.1:{unheard.getsockname()[1]}"
         with pytest.raises(MailboxDown, match=r"Cannot connect .*refused"):
             check_login(site.url, site.server.tls)
+
+
+def test_a_server_that_fails_after_each_login_is_not_hammered(site, caplog, monkeypatch):
+    monkeypatch.setattr(imap_mailbox, "FIRST_PAUSE", 0.01)
+    with site.behind_proxy() as proxy:
+        proxy.refusals["IDLE"] = "NO Not today"
+        site.start()
+        eventually(lambda: "next try in 0.04 s" in caplog.text)
