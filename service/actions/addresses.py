@@ -4,27 +4,29 @@ A new address is confirmed twice: from the old mailbox, and then from the new on
 pass to the player of that address, who may have had matches of their own before.
 """
 
+from sqlmodel import select
+
+from service.actions.everywhere import take_over_settings
 from service.actions.request import Request
+from service.matches import lobby
+from service.matches.names import use_own_name
 from service.messages import notices, refusals
-from service.players.lookup import player_at, seats_of
+from service.players.lookup import UNDER_WAY, player_at, seats_of
 from service.runtime.pending_mail import MailContent
 from service.runtime.rate_limits import INVITATION_LIMIT, UNVERIFIED_ANSWER_LIMIT, take_invitation
-from service.store import Alias, InboxRow, MailKind, Player, Seat
-from service.text.addresses import checked_address
-
-_PREFERENCES = (
-    *("name", "language", "zone", "sleep", "receipts", "digest_at", "away_until"),
-    *("shares_talk", "mailed_moves"),
-)
+from service.store import Alias, InboxRow, MailKind, Player, Seat, Standing, Way
+from service.text.addresses import pasted_address
 
 
 def change_address(request: Request, text: str) -> None:
-    player, address = request.player, checked_address(text)
+    player, address = request.player, pasted_address(text)
     if address == player.address:
         raise refusals.SameAddress()
     if request.seat and (player.address is None or player.bounced):
         # There is no mailbox to ask. A seat's link is proof enough for that one seat.
         _ask_new_mailbox(request, address, request.seat)
+    elif request.way == Way.ACCOUNT and player.bounced:  # and a sign-in for them all
+        _ask_new_mailbox(request, address, None)
     else:
         request.ask_first("address", address)
 
@@ -38,24 +40,46 @@ def adopt(request: Request, text: str) -> None:
     tx, player = request.tx, request.player
     former_id, *only = map(int, text.split())
     former = tx.session.get_one(Player, former_id)
-    if not seats_of(tx.session, player):
-        for preference in _PREFERENCES:
-            setattr(player, preference, getattr(former, preference))
+    take_over_settings(tx, former, player, is_whole=not only)
     for seat in seats_of(tx.session, former):
         if not only or seat.id in only:
             tx.enqueue_for(seat, "rehome", str(player.id))
-    if not only:
-        former.revoked_at, former.digest_at = tx.now, None
     request.answer(notices.AddressChanged())
+    if only:
+        return
+    for alias in tx.session.exec(select(Alias).where(Alias.player_id == former.id)).all():
+        if alias.address != player.address:
+            tx.session.merge(Alias(player_id=player.id, address=alias.address))
+    former.revoked_at, former.digest_at = tx.now, None
+    request.answer(notices.SignedOut())
 
 
 def transfer_seat_here(request: Request, player_id: str) -> None:
-    match, seat = request.seated()
+    match, seat = request.match, request.seat
+    assert match
+    assert seat
     player = request.tx.session.get_one(Player, int(player_id))
-    if all(other.player is not player for other in match.seats):
+    if seat.number is None:
         seat.player = player
-        match.changed()
-        ask_again_here(request, "")
+        return
+    twin = next((other for other in match.players if other.player is player), None)
+    if twin is seat:
+        return
+    if twin and (twin.standing == Standing.JOINED or twin is match.starter):
+        if match.row.status in UNDER_WAY:
+            match.notify(twin, MailKind.NOTICE, notices.SeatNotMoved(name=seat.name))
+        return
+    seat.player = player
+    match.changed()
+    if twin:  # they were invited at this address, and came in by another way
+        if seat.was_open and twin.standing == Standing.INVITED:
+            lobby.reopen(match, twin)
+        lobby.withdraw(match, twin)
+        seat.was_open = False
+    if match.row.status in UNDER_WAY:
+        use_own_name(match, seat)
+    match.reschedule(seat)
+    ask_again_here(request, "")
 
 
 def ask_again_here(request: Request, _: str) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from engine import Refusal
-from service.actions import invitations, resign, talk
+from service.actions import end, invitations, talk
 from service.actions.request import Request, Verb
+from service.matches import proposal
 from service.messages import notices, refusals
 from service.runtime.pending_mail import MailContent
 from service.runtime.rate_limits import reset_ignored_mail
@@ -50,6 +51,6 @@ def _plain_yes(request: Request) -> Verb:
         was_proposed = notices.first(notices.EndProposed, content.notices)
         # In a turn mail the proposal is one thing among many, and "Yes!" may be only a cheer.
         is_all_it_said = was_proposed and mail.kind == MailKind.NOTICE
-        if is_all_it_said and any(other.wants_end for other in match.players):
-            return resign.end
+        if is_all_it_said and proposal.is_open(match):
+            return end.end
     raise refusals.NothingToConfirm()

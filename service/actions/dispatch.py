@@ -9,6 +9,8 @@ from service.actions import (
     away,
     bounces,
     confirm,
+    end,
+    everywhere,
     help,
     host_orders,
     invitations,
@@ -16,6 +18,7 @@ from service.actions import (
     moves,
     new_match,
     nudge,
+    open_seats,
     rematch,
     replies,
     resign,
@@ -24,19 +27,21 @@ from service.actions import (
 )
 from service.actions.request import Request, Verb
 from service.commands import Command
+from service.matches.life_cycle import REFRESH
 from service.matches.lookup import RENEW_LINK
 from service.messages import refusals
 from service.players.lookup import seats_of
 from service.store import Status, Way
 
+# Talk comes first, so that the mail which the move causes carries it. A proposal to stop comes
+# after the move, which would end it.
+_ORDER = {"say": -1, "note": -1, "share": -1, "end": 1, "rematch": 2}
+
 
 def carry_out(request: Request, commands: Sequence[Command]) -> None:
     """A command that is refused changes nothing, and the others still count."""
     commands = _without_clashes(request, commands)
-    # Talk comes first, so that the mail which the move causes carries it.
-    for command in sorted(
-        commands, key=lambda command: command.verb not in ("say", "note", "share")
-    ):
+    for command in sorted(commands, key=lambda command: _ORDER.get(command.verb, 0)):
         try:
             _verb_for(request, command.verb)(request, command.text)
         except Refusal as refusal:
@@ -66,10 +71,16 @@ def _verb_for(request: Request, verb: str) -> Verb:
     if verb in _FOR_THE_PLAYER:
         if request.verified and not _reaches_past_its_seat(request, verb):
             return _FOR_THE_PLAYER[verb]
-        return lambda request, text: request.ask_first(verb, text)
+        return partial(_ask_first, verb)
     if verb not in _FOR_THE_SEAT:
         raise refusals.NoCommand(suggestion=None)
     return _FOR_THE_SEAT[verb]
+
+
+def _ask_first(verb: str, request: Request, text: str) -> None:
+    if verb == "set":  # there is no use in confirming a setting that does not exist
+        settings.key_and_value(text)
+    request.ask_first(verb, text)
 
 
 def _reaches_past_its_seat(request: Request, verb: str) -> bool:
@@ -119,10 +130,11 @@ _FOR_THE_SEAT: Mapping[str, Verb] = {
     "decline": invitations.decline,
     "invite": invitations.invite,
     "start": invitations.start,
-    "sit": invitations.sit,
+    "withdraw": invitations.withdraw,
+    "sit": open_seats.sit,
     "rematch": rematch.rematch,
     "resign": resign.resign,
-    "end": resign.end,
+    "end": end.end,
     "nudge": nudge.nudge,
     "give": nudge.give,
     "say": talk.say,
@@ -137,7 +149,9 @@ _SERVICE: Mapping[str, Verb] = {
     "rematch": rematch.rematch,
     "away": away.away_here,
     "back": away.back_here,
-    "reschedule": settings.reschedule_here,
+    "reschedule": everywhere.reschedule_here,
+    "rename": everywhere.rename_here,
+    REFRESH: rematch.refresh_here,
     "rehome": addresses.transfer_seat_here,
     "ask-again": addresses.ask_again_here,
     RENEW_LINK: links.renew_link_here,

@@ -17,6 +17,7 @@ def status(request: Request, _: str) -> None:
 
 
 def sign_in(request: Request, _: str) -> None:
+    request.require_mailbox()
     request.answer_by_mail = True
     if request.tx.site.config.base_url:
         request.answer(notices.SignIn())

@@ -7,8 +7,8 @@ from sqlmodel import col, select
 from engine import Json
 from service.actions.request import Request
 from service.matches import life_cycle, lobby
-from service.matches.create import distinct_name
 from service.matches.locked import LockedMatch
+from service.matches.names import distinct_name
 from service.messages import events, notices
 from service.players.lookup import UNDER_WAY
 from service.players.redact import ERASED, Redactor
@@ -27,7 +27,7 @@ def erase_here(request: Request, _: str) -> None:
     seat.name, seat.nonce = distinct_name(match, ERASED, seat), new_nonce()
     match.changed()
     if match.row.status == Status.INVITING:
-        if seat.standing not in (Standing.DECLINED, Standing.LAPSED) or seat is match.starter:
+        if seat.standing in (Standing.JOINED, *lobby.UNANSWERED) or seat is match.starter:
             lobby.leave(match, seat, Standing.DECLINED)
     elif match.row.status in UNDER_WAY and seat.number is not None and not seat.resigned:
         life_cycle.resign(match, seat, events.Resigned())

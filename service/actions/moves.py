@@ -8,7 +8,7 @@ from engine import Refusal
 from service.actions.request import Request
 from service.matches import life_cycle
 from service.matches.locked import LockedMatch
-from service.messages import events, notices, refusals
+from service.messages import notices, refusals
 from service.runtime.pending_mail import weightier
 from service.store import LogEntry, MailKind, Seat, Way
 
@@ -26,8 +26,6 @@ def move(request: Request, text: str) -> None:
             life_cycle.update_prompts(match)
             request.answer(notices.SeatBack())
         raise
-    if match.position.prompts[seat.number].required:
-        _turn_down_proposed_end(match, seat)
     life_cycle.log_move(match, seat, position, choice)
     if seat.moved_for != request.prompt or not seat.moved_at or seat.moved_at < request.sent_at:
         seat.moved_at, seat.moved_for = request.sent_at, request.prompt
@@ -73,11 +71,3 @@ def _was_overtaken(request: Request, seat: Seat) -> bool:
         col(LogEntry.number) > mail.entry,
     )
     return request.tx.session.exec(moves_since).first() is not None
-
-
-def _turn_down_proposed_end(match: LockedMatch, seat: Seat) -> None:
-    """To move without agreeing to a proposed end is to turn it down."""
-    if not seat.wants_end and any(other.wants_end for other in match.players):
-        for other in match.players:
-            other.wants_end = False
-        match.log(events.PlaysOn(), seat)

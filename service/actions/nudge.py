@@ -20,11 +20,17 @@ def nudge(request: Request, _: str) -> None:
     awaited = [other for other in _awaited_by(match, seat) if not away_left(other, tx.now)]
     if not awaited:
         raise refusals.AwaitedAreAway()
+    unreachable = [other.name for other in awaited if not other.takes_mail]
+    awaited = [other for other in awaited if other.takes_mail]
+    if not awaited:
+        raise refusals.AwaitedGetNoMail(names=unreachable)
     if NUDGE_LIMIT.take(tx.session, seat.id, tx.now) is None:
         raise refusals.NudgedToday()
     for other in awaited:
         match.notify(other, MailKind.REMINDER, notices.Nudged(name=seat.name))
     request.answer(notices.NudgeSent(names=[other.name for other in awaited]))
+    if unreachable:
+        request.answer(notices.Unreachable(names=unreachable))
 
 
 def give(request: Request, text: str) -> None:

@@ -50,7 +50,7 @@ class Request:
         if not (self.match and self.seat):
             raise refusals.NoMatch()
         if self.seat.number is None:
-            raise refusals.LeftOut()
+            raise refusals.LeftOut() if self.match.row.has_begun else refusals.OffTheTable()
         if statuses and self.match.row.status not in statuses:
             raise refusals.WrongStatus(status=self.match.row.status)
         return self.match, self.seat
@@ -72,8 +72,15 @@ class Request:
     def was_refused(self, refusal: type[refusals.ServiceRefusal]) -> bool:
         return any(isinstance(each, Refused) and each.rule == refusal.kind for each in self.notices)
 
+    def require_mailbox(self) -> None:
+        """A page must not promise a mail that will not be sent."""
+        if self.way != Way.MAIL and not self.player.takes_mail:
+            raise refusals.YouGetNoMail()
+
     def ask_first(self, verb: str, text: str = "") -> None:
         """Have the player confirm this command from their mailbox."""
+        if verb != "back":  # the one question that goes even to someone who said `stop`
+            self.require_mailbox()
         self.to_confirm.append(Command(verb, text))
         self.answer(Confirm(verb, text))
         self.answer_by_mail = True

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from service.actions.addresses import change_address
+from service.actions.everywhere import rename_everywhere, reschedule_everywhere
 from service.actions.request import Request
-from service.matches.create import distinct_name
-from service.messages import events, notices, refusals
+from service.matches.names import rename
+from service.messages import notices, refusals
 from service.outbox.digests import next_digest
-from service.players.lookup import UNDER_WAY, seats_of
+from service.players.lookup import UNDER_WAY
 from service.store import Way
 from service.text.languages import checked_language
 from service.text.names import checked_name
@@ -21,13 +22,18 @@ _SWITCH = dict.fromkeys(("on", "yes", "オン", "あり"), True) | dict.fromkeys
 
 
 def set_(request: Request, text: str) -> None:
-    key, _, value = text.partition(" ")
+    key, value = key_and_value(text)
     if key == "address":
         change_address(request, value)
-    elif key in _SETTERS:
-        request.answer(notices.Set(key=key, value=_SETTERS[key](request, value.strip())))
     else:
+        request.answer(notices.Set(key=key, value=_SETTERS[key](request, value)))
+
+
+def key_and_value(text: str) -> tuple[str, str]:
+    key, _, value = text.partition(" ")
+    if key != "address" and key not in _SETTERS:
         raise refusals.UnknownSetting(text=clip(key), known=["address", *_SETTERS])
+    return key, value.strip()
 
 
 def stop(request: Request, _: str) -> None:
@@ -38,23 +44,18 @@ def stop(request: Request, _: str) -> None:
         request.match.ask(request.seat)
 
 
-def reschedule_here(request: Request, _: str) -> None:
-    match, seat = request.seated()
-    match.reschedule(seat)
-
-
 def _name(request: Request, text: str) -> str:
-    name = checked_name(text)
-    # A seat's link renames that seat alone. A mail's confirmation link renames the player.
-    if request.way != Way.LINK or request.replies_to:
-        request.player.name = name
+    name, player = checked_name(text), request.player
     match, seat = request.match, request.seat
+    # A seat's link renames that seat alone, unless links are all that its player has.
+    if request.way == Way.LINK and player.address and not request.replies_to:
+        match, seat = request.seated(*UNDER_WAY)
+    else:
+        player.name, player.chose_name = name, True
+        rename_everywhere(request.tx, request.player)
     if match and seat and match.row.status in UNDER_WAY:
-        name = distinct_name(match, name, seat)
-        if match.row.has_begun and name != seat.name:
-            match.log(events.Renamed(to=name), seat)
-        seat.name = name
-        match.changed()
+        rename(match, seat, name)
+        return seat.name
     return name
 
 
@@ -65,14 +66,14 @@ def _language(request: Request, text: str) -> str:
 
 def _zone(request: Request, text: str) -> str:
     request.player.zone = zone = parse_zone(text)
-    _reschedule_everywhere(request)
+    reschedule_everywhere(request.tx, request.player)
     return zone
 
 
 def _sleep(request: Request, text: str) -> str | None:
     sleep = parse_sleep(text)
     request.player.sleep = None if sleep is None else str(sleep)
-    _reschedule_everywhere(request)
+    reschedule_everywhere(request.tx, request.player)
     if sleep and not request.player.zone:
         request.answer(notices.ZoneNeeded())
     return request.player.sleep
@@ -98,15 +99,6 @@ def _switch(key: str, text: str) -> bool:
     if text.lower() not in _SWITCH:
         raise refusals.BadSwitch(key=key, text=clip(text))
     return _SWITCH[text.lower()]
-
-
-def _reschedule_everywhere(request: Request) -> None:
-    tx, player = request.tx, request.player
-    if player.digest_at:
-        player.digest_at = next_digest(player, tx.now)
-    for seat in seats_of(tx.session, player, UNDER_WAY):
-        if seat.clock_from:
-            tx.enqueue_for(seat, "reschedule")
 
 
 _SETTERS: dict[str, Callable[[Request, str], object]] = {

@@ -25,13 +25,45 @@ _WITH_FRIENDS = re.compile(
     re.IGNORECASE,
 )
 _OPTION = re.compile(r"([\w-]+)=(\S+?),?")
+_PROPOSAL = re.compile(
+    r"(?:(?:my|the) )?(?:proposal|offer|end)(?: to stop)?|提案|終局", re.IGNORECASE
+)
+_INVITATION_TO = re.compile(
+    r"^(?:(?:my|the) )?invit(?:e|ation)(?: (?:to|for|of))?(?: |$)", re.IGNORECASE
+)
+_AGAIN = re.compile(r" again$", re.IGNORECASE)
+_FEW_WORDS = re.compile(r"[^\s,;?]+(?: [^\s,;?]+){0,2}")
+_KEY_AND_VALUE = re.compile(r"(\w+)(?: ?[:=] ?| to | )([^\s,;?]+)", re.IGNORECASE)
+# After a verb, these open a sentence: "give up", "set the table", "withdraw that".
+_PROSE = re.compile(
+    r"(?:an?|the|this|that|these|those|it|me|us|you|him|her|them|my|our|your|his|their|\w+sel(?:f|ves)"
+    r"|(?:some|any|every)\w*|all|up|in|on|off|out|to|of|for|from|or|and|back|away|aside|over|way|thanks"
+    r"|move|last)\b",
+    re.IGNORECASE,
+)
 
 
-def _invitee(text: str) -> str | None:
+def _address(text: str) -> str | None:
     text = _LINK_ECHO.sub("", text)
     if not _INVITEE.fullmatch(text):
         return None
     return text[1:-1] if text.startswith("<") else text
+
+
+def _short(text: str) -> str | None:
+    """Too few words, and the wrong ones, for a sentence."""
+    return text if _FEW_WORDS.fullmatch(text) and not _PROSE.match(text) else None
+
+
+def _invitee(text: str) -> str | None:
+    """An address, or the name of someone who is to be asked again."""
+    text = _AGAIN.sub("", text)
+    return _address(text) or (None if text[:1].islower() and " " in text else _short(text))
+
+
+def _withdrawn(text: str) -> str | None:
+    text = _INVITATION_TO.sub("", text)
+    return "" if not text or _PROPOSAL.fullmatch(text) else _address(text) or _short(text)
 
 
 def _new_match(text: str) -> str | None:
@@ -47,15 +79,21 @@ def _amount(text: str) -> str | None:
     return text if _AMOUNT.fullmatch(text) or read_duration(text) else None
 
 
+def _gift(text: str) -> str | None:
+    return _amount(text) or _short(text)
+
+
 def _absence(text: str) -> str | None:
     is_meant = not text or _UNTIL.fullmatch(text) or _amount(text.lower().removeprefix("for "))
     return text if is_meant else None
 
 
 def _setting(text: str) -> str | None:
-    named = _SETTINGS.split(re.sub("(?i)^my ", "", _LINK_ECHO.sub("", text)))
+    text = re.sub("(?i)^my ", "", _LINK_ECHO.sub("", text))
+    named = _SETTINGS.split(text)
     if not named:
-        return None
+        unknown = None if _PROSE.match(text) else _KEY_AND_VALUE.fullmatch(text)
+        return f"{unknown[1].lower()} {unknown[2]}" if unknown else None
     key, rest = named
     value = _SETTING_VALUE.fullmatch(rest)
     return f"{key} {value[1].strip()}" if value else None
@@ -65,6 +103,7 @@ ARGUMENTS: Mapping[str, Callable[[str], str | None]] = {
     "invite": _invitee,
     "new": _new_match,
     "away": _absence,
-    "give": _amount,
+    "withdraw": _withdrawn,
+    "give": _gift,
     "set": _setting,
 }

@@ -23,6 +23,7 @@ SPELLINGS: Mapping[str, tuple[str, ...]] = {
     "give":    ("give", "延長"),
     "resign":  ("resign", "投了", "投了します"),
     "end":     ("end", "終局"),
+    "withdraw": ("withdraw", "uninvite", "撤回", "招待取消"),
     "rematch": ("rematch", "再戦"),
     "stop":    ("stop", "配信停止"),
     "links":   ("new links", "fresh links", "リンク再発行"),

@@ -14,6 +14,7 @@ from service.runtime.site import Site
 from service.store import Delivery, InboxRow, MailroomMail, OutboxRow, Seat
 
 _MAX_SHOWN = 30
+_MAX_MAILBOXES = 200
 _MAX_WAIT_SECONDS = 3
 
 
@@ -62,7 +63,7 @@ def addresses(site: Site) -> list[str]:
     by_latest = select(MailroomMail.address).group_by(col(MailroomMail.address))
     with site.store.read() as session:
         return list(
-            session.exec(by_latest.order_by(func.max(MailroomMail.id).desc()).limit(_MAX_SHOWN))
+            session.exec(by_latest.order_by(func.max(MailroomMail.id).desc()).limit(_MAX_MAILBOXES))
         )
 
 

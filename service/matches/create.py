@@ -10,6 +10,7 @@ from engine import Setup
 from engine.registry import game_named
 from service.matches import decks, lobby
 from service.matches.locked import LockedMatch
+from service.matches.names import distinct_name
 from service.messages import notices, refusals
 from service.players.lookup import player_at
 from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_invitation
@@ -19,7 +20,7 @@ from service.store import AtDeadline, MailKind, MatchRow, Player, Seat, Standing
 from service.text.addresses import checked_address
 from service.text.durations import parse_limit
 from service.text.languages import checked_language
-from service.text.names import LONGEST_NAME, checked_name, name_from, one_line
+from service.text.names import checked_name, name_from, one_line
 from service.text.normalize import clip
 from service.text.zones import parse_zone
 
@@ -99,7 +100,7 @@ def add_seat(match: LockedMatch, guest: Guest) -> Seat:
         match_id=match.row.id,
         player=player,
         nonce=new_nonce(),
-        number=len(match.seats),
+        number=lobby.next_number(match),
         name=distinct_name(match, guest.name),
         bot=guest.bot,
         standing=standing,
@@ -107,15 +108,6 @@ def add_seat(match: LockedMatch, guest: Guest) -> Seat:
     match.seats.append(seat)
     match.tx.session.flush()
     return seat
-
-
-def distinct_name(match: LockedMatch, name: str, seat: Seat | None = None) -> str:
-    taken = {other.name.casefold() for other in match.seats if other is not seat} - {""}
-    stem, count = name[: LONGEST_NAME - 3], 1
-    while name.casefold() in taken:
-        count += 1
-        name = f"{stem} {count}"
-    return name
 
 
 def _new_match(tx: Transaction, plan: MatchPlan) -> MatchRow:

@@ -1,14 +1,20 @@
 """The life cycle of a match: it begins, moves on, is shelved and woken, and ends."""
 
+from sqlmodel import select
+
 from engine import Choice, Match
 from engine.record import PLAYED_OUT
 from engine.registry import game_named
+from service.matches import proposal
 from service.matches.away import carry_absence_over
 from service.matches.clocks import clear_clock
 from service.matches.locked import LockedMatch
 from service.matches.positions import game_of
 from service.messages import events, notices
-from service.store import EntryKind, MailKind, Seat, Standing, Status
+from service.store import EntryKind, MailKind, MatchRow, Seat, Standing, Status
+
+REFRESH = "refresh"
+"""The command by which a rematch makes the open pages of the earlier match look again."""
 
 
 def begin(match: LockedMatch) -> None:
@@ -21,6 +27,7 @@ def begin(match: LockedMatch) -> None:
     for seat in match.people:
         carry_absence_over(match, seat)
         match.notify(seat, MailKind.NOTICE, notices.Begun())
+    _refresh_earlier_match(match)
     update_prompts(match)
 
 
@@ -36,6 +43,8 @@ def log_move(
     """Log a move that the engine has accepted, and go on from the position that it led to."""
     assert seat.number is not None
     was_required = match.position.prompts[seat.number].required
+    if was_required:  # a changed seal is secret, and changes nothing that could be scored
+        proposal.play_on(match, seat)
     match.advance(EntryKind.MOVE, position, seat=seat.number, move=choice.move, made_by=made_by)
     if was_required:
         match.changed()
@@ -71,7 +80,12 @@ def resign(match: LockedMatch, seat: Seat, how: events.Resigned | events.Forfeit
     staying = [other for other in match.players if not other.resigned]
     if len(staying) < 2 or all(other.bot for other in staying):
         finish(match, how.kind)
-    elif is_deserted(match):
+        return
+    # Who can win has changed, so nobody has agreed to this result.
+    for other in proposal.close(match):
+        if other is not seat:
+            match.notify(other, MailKind.NOTICE, notices.EndCalledOff(name=None))
+    if is_deserted(match):
         shelve(match)
     elif seat.awaited:
         clear_clock(seat)
@@ -124,10 +138,22 @@ def finish(match: LockedMatch, ending: str) -> None:
 
 def cancel(match: LockedMatch, why: notices.Notice) -> None:
     _stop_waiting(match, Status.CANCELLED)
+    proposal.close(match)
+    _refresh_earlier_match(match)
     for seat in match.people:
         # One who never answered our invitation has no wish to hear more.
         if seat.standing == Standing.JOINED:
             match.notify(seat, MailKind.NOTICE, why)
+
+
+def _refresh_earlier_match(match: LockedMatch) -> None:
+    """If this is a rematch, it is on offer no longer."""
+    of_starter = select(MatchRow.id).join(Seat).where(Seat.player_id == match.starter.player_id)
+    if match.starter.player_id:
+        for earlier in match.tx.session.exec(
+            of_starter.where(MatchRow.rematch_id == match.row.id)
+        ).all():
+            match.tx.enqueue(REFRESH, match_id=earlier)
 
 
 def _stop_waiting(match: LockedMatch, status: Status) -> None:

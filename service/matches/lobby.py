@@ -1,9 +1,12 @@
 """A match that has not begun: who is invited, who has answered, and when it starts."""
 
+from sqlmodel import col, select
+
 from engine.registry import game_named
 from service.matches import life_cycle
 from service.matches.clocks import clear_clock
 from service.matches.locked import LockedMatch
+from service.matches.names import distinct_name, use_own_name
 from service.messages import notices
 from service.players.lookup import have_played
 from service.runtime.rate_limits import (
@@ -12,13 +15,24 @@ from service.runtime.rate_limits import (
     reset_ignored_mail,
     take_invitation,
 )
-from service.store import MailKind, Player, Seat, Standing
+from service.runtime.tokens import new_nonce
+from service.store import Delivery, MailKind, OutboxRow, Player, Seat, Standing
 
 UNANSWERED = (Standing.HELD, Standing.OPEN, Standing.INVITED)
+MOST_SEATS = 50
+"""A seat that leaves the table keeps its row, since mails name it. This bounds those rows."""
 
 
 def count(match: LockedMatch, *standings: Standing) -> int:
-    return sum(seat.standing in standings for seat in match.seats)
+    return sum(seat.standing in standings for seat in match.players)
+
+
+def open_seat(match: LockedMatch) -> Seat | None:
+    return next((seat for seat in match.players if seat.standing == Standing.OPEN), None)
+
+
+def next_number(match: LockedMatch) -> int:
+    return max((seat.number or 0 for seat in match.players), default=-1) + 1
 
 
 def has_room(match: LockedMatch) -> bool:
@@ -29,20 +43,24 @@ def could_start(match: LockedMatch) -> bool:
     return count(match, Standing.JOINED) in game_named(match.row.game).players
 
 
-def invite(match: LockedMatch, seat: Seat, by: Seat | None) -> None:
-    """`by` is `None` for the host, whose invitations have no rate limit."""
+def invite(match: LockedMatch, seat: Seat, by: Seat | None) -> bool:
+    """Says whether a mail goes. `by` is `None` for the host, whose invitations have no limit."""
     tx, player = match.tx, seat.player
     assert player
     await_answer(match, seat)
+    friend_id = _friend_id(match, player) if by else None
+    if friend_id:  # a stranger who types an address learns no name until its owner joins
+        use_own_name(match, seat)
     if by is None or (
         player.takes_mail
-        and take_invitation(tx.session, player, INVITATION_LIMIT, tx.now, _friend_id(match, player))
+        and take_invitation(tx.session, player, INVITATION_LIMIT, tx.now, friend_id)
     ):
         match.notify(seat, MailKind.INVITATION, notices.Invited(by.name if by else None))
-    elif player.address:
-        seat.reminders = 1  # as if sent, so that none follows
-        # Whether they said `stop`, bounced or were asked too often is their own business.
-        match.notify(by, MailKind.NOTICE, notices.NotInvited(name=seat.name))
+        return True
+    seat.reminders = 1  # as if sent, so that none follows
+    # Whether they said `stop`, bounced or were asked too often is their own business.
+    match.notify(by, MailKind.NOTICE, notices.NotInvited(name=seat.name))
+    return False
 
 
 def await_answer(match: LockedMatch, seat: Seat) -> None:
@@ -67,7 +85,7 @@ def join(match: LockedMatch, seat: Seat) -> None:
         for other in match.seats:
             if other.standing == Standing.HELD:
                 invite(match, other, by=seat)
-    if count(match, Standing.JOINED) == len(match.seats):
+    if count(match, Standing.JOINED) == len(match.players) and could_start(match):
         life_cycle.begin(match)
     elif seat is not match.starter and not count(match, *UNANSWERED):
         _tell_starter(match, "joined", seat)
@@ -80,8 +98,49 @@ def leave(match: LockedMatch, seat: Seat, standing: Standing) -> None:
     match.changed()
     if seat is match.starter:
         life_cycle.cancel(match, notices.CalledOff(name=seat.name))
+    elif seat.was_open and len(match.seats) < MOST_SEATS:
+        reopen(match, seat)
+        _tell_starter(match, "left", seat)
     else:
         _tell_starter(match, standing, seat)
+
+
+def withdraw(match: LockedMatch, seat: Seat) -> None:
+    """Take a seat off the table. An invitation that has not gone out yet never does."""
+    seat.standing, seat.number = Standing.WITHDRAWN, None
+    clear_clock(seat)
+    match.changed()
+    unsent = select(OutboxRow).where(
+        OutboxRow.player_id == seat.player_id,
+        OutboxRow.seat_id == seat.id,
+        col(OutboxRow.due_at).is_not(None),
+        col(OutboxRow.delivery).in_((Delivery.WAITING, Delivery.DEFERRED)),
+    )
+    # A sender locks the mail and then the seat, so waiting for one here could deadlock.
+    for mail in match.tx.session.exec(unsent.with_for_update(skip_locked=True)).all():
+        mail.delivery, mail.due_at = Delivery.DROPPED, None
+        mail.error = "The invitation was withdrawn"
+
+
+def reopen(match: LockedMatch, seat: Seat) -> None:
+    """Put an open seat in this one's place. It is a new row, which no old link or mail opens."""
+    fresh = Seat(
+        match_id=match.row.id,
+        nonce=new_nonce(),
+        number=seat.number,
+        name="",
+        standing=Standing.OPEN,
+    )
+    seat.number = None
+    match.seats.append(fresh)
+    match.tx.session.flush()
+
+
+def take_place_of(match: LockedMatch, seat: Seat, free: Seat) -> None:
+    """Someone who was off the table comes back to an open seat, and keeps their link."""
+    seat.number, seat.was_open = free.number, True
+    seat.name = distinct_name(match, seat.name, seat)
+    withdraw(match, free)
 
 
 def _friend_id(match: LockedMatch, player: Player) -> int | None:

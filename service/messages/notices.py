@@ -146,6 +146,10 @@ class GuestAnswered(Notice):
     can_start: bool
 
 
+class GuestRemoved(Notice):
+    name: str
+
+
 class Joined(Notice): ...
 
 
@@ -154,6 +158,18 @@ class Declined(Notice): ...
 
 class Seated(Notice):
     seat_id: int
+
+
+class SeatMailed(Notice):
+    """To a visitor of the shareable link, whose address has a seat already."""
+
+
+class YourSeat(Notice):
+    """To that address."""
+
+
+class SeatNotMoved(Notice):
+    name: str
 
 
 class Begun(Notice): ...
@@ -200,6 +216,10 @@ class NudgeSent(Notice):
     names: list[str]
 
 
+class Unreachable(Notice):
+    names: list[str]
+
+
 class Gave(Notice):
     names: list[str]
     seconds: int
@@ -228,6 +248,15 @@ class EndAwaits(Notice):
     names: list[str]
 
 
+class EndCalledOff(Notice):
+    """`name` is `None` where it was nobody's wish."""
+
+    name: str | None
+
+
+class PlayingOn(Notice): ...
+
+
 class CancelledByHost(Notice): ...
 
 
@@ -250,6 +279,9 @@ class NewAddressAsked(Notice):
 
 
 class AddressChanged(Notice): ...
+
+
+class SignedOut(Notice): ...
 
 
 class AliasAdded(Notice):

@@ -52,6 +52,9 @@ class NotYourTurn(ServiceRefusal):
 class LeftOut(ServiceRefusal): ...
 
 
+class OffTheTable(ServiceRefusal): ...
+
+
 class HasResigned(ServiceRefusal): ...
 
 
@@ -65,6 +68,18 @@ class TalkLength(ServiceRefusal):
 
 class TooMuchTalk(ServiceRefusal):
     most: int
+
+
+# Ending a match
+
+
+class EndOutdated(ServiceRefusal): ...
+
+
+class NothingToWithdraw(ServiceRefusal): ...
+
+
+class TooFewRemain(ServiceRefusal): ...
 
 
 # Starting a match
@@ -98,6 +113,9 @@ class AddressTwice(ServiceRefusal):
     address: str
 
 
+class AddressMissing(ServiceRefusal): ...
+
+
 class StarterNeedsAddress(ServiceRefusal): ...
 
 
@@ -118,6 +136,21 @@ class TableFull(ServiceRefusal): ...
 
 class AlreadyInvited(ServiceRefusal):
     name: str
+
+
+class AlreadyJoined(ServiceRefusal):
+    name: str
+
+
+class AskedEnough(ServiceRefusal):
+    name: str
+
+
+class UnknownGuest(ServiceRefusal):
+    names: list[str]
+
+
+class TooManyChanges(ServiceRefusal): ...
 
 
 class AlreadySeated(ServiceRefusal): ...
@@ -172,6 +205,10 @@ class NobodyAwaited(ServiceRefusal): ...
 class AwaitedAreAway(ServiceRefusal): ...
 
 
+class AwaitedGetNoMail(ServiceRefusal):
+    names: list[str]
+
+
 class NudgedToday(ServiceRefusal): ...
 
 
@@ -217,6 +254,9 @@ class UnknownSetting(ServiceRefusal):
     known: list[str]
 
 
+class YouGetNoMail(ServiceRefusal): ...
+
+
 class LinksNeedAddress(ServiceRefusal): ...
 
 
@@ -239,6 +279,16 @@ class QuestionExpired(ServiceRefusal): ...
 
 
 ABOUT_TIMING = frozenset(
-    each.kind for each in (Stale, NotYourTurn, WrongStatus, LeftOut, Superseded, HasResigned)
+    each.kind
+    for each in (
+        Stale,
+        NotYourTurn,
+        WrongStatus,
+        LeftOut,
+        Superseded,
+        HasResigned,
+        OffTheTable,
+        EndOutdated,
+    )
 )
 """The rules that are about when a move came, and not about what it was."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from service.runtime.pending_mail import MailContent
-from service.store import InboxRow, OutboxRow
+from service.store import InboxRow, OutboxRow, Player
 
 ERASED = "???"
 """In place of a name or an address. It needs no translation."""
@@ -15,6 +15,10 @@ _TEXT_KEYS = ("text", "line")
 # Japanese, like the other scripts from U+2E80 on, sets no space around a name.
 _LETTER = r"[^\W_\u2e80-\U0010ffff]"
 _NOTHING = "(?!)"
+
+
+def is_erased(player: Player) -> bool:
+    return player.address is None and player.stopped and player.name == ERASED
 
 
 class Redactor:

@@ -15,16 +15,18 @@ from service.runtime.rate_limits import (
 from service.runtime.site import Site
 from service.runtime.transaction import transaction
 from service.store import MailKind, MatchRow, OutboxRow, Player, Seat
-from service.text.addresses import checked_address
+from service.text.addresses import pasted_address
 
 SIGN_IN_LASTS = timedelta(days=1)
+SESSION_LASTS = timedelta(days=180)
 
 _ONE_SIGN_IN = RateLimit("sign-in", 1, SIGN_IN_LASTS)
+_ONE_SIGN_OUT = RateLimit("sign-out", 1, SESSION_LASTS)
 
 
 def mail_sign_in_link(site: Site, address: str) -> None:
     """Gives no sign of whether the address is known, or whether a mail went."""
-    address = checked_address(address)
+    address = pasted_address(address)
     with transaction(site) as tx:
         player = find_player(tx.session, address)
         if player is None or player.stopped:
@@ -52,6 +54,16 @@ def sign_in(site: Site, mail: OutboxRow) -> Player | None:
         player.has_answered = True
         reset_ignored_mail(tx.session, player)
     return player
+
+
+def sign_out(site: Site, nonce: str) -> None:
+    """Remembered for as long as a copy of the session's cookie could be good."""
+    with transaction(site) as tx:
+        _ONE_SIGN_OUT.take(tx.session, nonce, tx.now)
+
+
+def session_lasts(session: Session, nonce: str, since: datetime, now: datetime) -> bool:
+    return now - since < SESSION_LASTS and _ONE_SIGN_OUT.left(session, nonce, now) > 0
 
 
 def revision_of_matches(session: Session, player: Player) -> str:

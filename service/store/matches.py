@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
+from sqlalchemy import false
 from sqlmodel import Field, Relationship, SQLModel
 
 from service.store.columns import json, moment, one_of, pending, row_id, row_of
@@ -33,6 +34,7 @@ class Standing(StrEnum):
     JOINED = "joined"
     DECLINED = "declined"
     LAPSED = "lapsed"
+    WITHDRAWN = "withdrawn"  # taken off the table before the match began
 
 
 class Deck(SQLModel, table=True):
@@ -116,11 +118,13 @@ class Seat(SQLModel, table=True):
     player_id: int | None = row_of("player", default=None, index=True)
     player: Player | None = Relationship(sa_relationship_kwargs={"lazy": "joined"})
     nonce: str = Field(unique=True)
-    # None for those who were left out when the match began.
+    # None for those who were left out when the match began, or were off the table before.
     number: int | None = None
     name: str
     bot: bool = False
     standing: Standing = one_of(Standing)
+    # Taken by the shareable link, so it opens again if its taker leaves the lobby.
+    was_open: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
     resigned: bool = False
     won: bool = False
     wants_end: bool = False
@@ -154,6 +158,10 @@ class Seat(SQLModel, table=True):
     @property
     def plays_itself(self) -> bool:
         return self.bot or self.resigned or self.misses >= MISSES_BEFORE_STAND_IN
+
+    @property
+    def takes_mail(self) -> bool:
+        return self.player is not None and self.player.takes_mail
 
     @property
     def waits_for_player(self) -> bool:

@@ -36,6 +36,8 @@ class Player(SQLModel, table=True):
     likely_zone: str | None = None
     # A digest of the latest reply's text.
     last_reply: str | None = None
+    # Until then, each match calls them whatever its starter typed.
+    chose_name: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
 
     @property
     def takes_mail(self) -> bool:

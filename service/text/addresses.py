@@ -1,5 +1,7 @@
 """Mail addresses, as people type them."""
 
+import re
+
 from email_validator import EmailNotValidError, validate_email
 
 from service.messages import refusals
@@ -10,6 +12,23 @@ from service.text.normalize import clip, normalize
 _LOCAL_SUFFIXES = (".localhost", ".test", ".local")
 # A phone curls the apostrophe in o'neil@.
 _APOSTROPHES = str.maketrans("’‘ʼ", "'''")
+_NAMED = re.compile(r"(?P<name>[^<>]*)<(?P<address>[^<>]*)>[,;]?")
+
+
+def name_and_address(text: str) -> tuple[str, str]:
+    """As pasted from a mail program: `Ada King <ada@example.org>`, or an address alone."""
+    named = _NAMED.fullmatch(normalize(text[:1000]))
+    if named is None:
+        return "", checked_address(text)
+    name = named["name"].strip("\"'“” ")
+    address = checked_address(named["address"])
+    if "@" in name.lower().replace(address, ""):  # a list, of which we would take only the last
+        raise refusals.BadAddress(text=clip(one_line(text[:400])))
+    return name, address
+
+
+def pasted_address(text: str) -> str:
+    return name_and_address(text)[1]
 
 
 def checked_address(text: str) -> str:

@@ -29,6 +29,7 @@ class MatchSummary:
     won: bool
     seat_token: str
     reply_token: str | None
+    resigned: bool = False
 
 
 def my_matches(
@@ -38,7 +39,11 @@ def my_matches(
     statuses: Sequence[Status] = UNDER_WAY,
     most: int = 100,
 ) -> list[MatchSummary]:
-    """Those that wait for the player come first, the most pressing at the top."""
+    """Those that wait for the player come first, the most pressing at the top.
+
+    A match from which they have resigned counts as finished, though the others may play on.
+    """
+    has_status, resigned = col(MatchRow.status).in_(statuses), col(Seat.resigned)
     mine = session.exec(
         select(Seat, MatchRow)
         .join(MatchRow)
@@ -46,7 +51,7 @@ def my_matches(
             Seat.player_id == player.id,
             col(Seat.number).is_not(None),
             col(Seat.standing).in_((Standing.INVITED, Standing.JOINED)),
-            col(MatchRow.status).in_(statuses),
+            has_status | resigned if Status.FINISHED in statuses else has_status & ~resigned,
         )
         .order_by(col(Seat.awaited).is_(None), col(MatchRow.changed_at).desc())
         .options(WITH_SEATS)
@@ -68,6 +73,7 @@ def _summary(site: Site, match: MatchRow, seat: Seat, downtime: float) -> MatchS
         waits_for_me=_is_awaited(match, seat),
         deadline=deadline_of(match, seat, downtime, site.now()),
         won=seat.won,
+        resigned=seat.resigned,
         seat_token=site.tokens.issue(Purpose.SEAT, seat.nonce),
         reply_token=seat.asked_in and site.tokens.issue(Purpose.REPLY, seat.asked_in),
     )

@@ -37,3 +37,13 @@ class Preferences:
             stopped=player.stopped,
             bounced=player.bounced,
         )
+
+    def as_typed(self) -> dict[str, str]:
+        """Each setting's value as `set` takes it."""
+        switches = {"receipts": self.receipts, "talk": self.talk, "digest": self.digest}
+        return {
+            "name": self.name,
+            "language": self.language,
+            "zone": self.zone or "",
+            "sleep": self.sleep or "",
+        } | {key: "on" if is_on else "off" for key, is_on in switches.items()}

@@ -11,6 +11,7 @@ from service.mail.envelope import Envelope, Rejected
 from service.mail.incoming.intake import receive
 from service.matches.create import Creator, Guest, MatchPlan, create_match
 from service.runtime.transaction import transaction
+from service.text.names import one_line
 from service.web.context import site
 from service.web.loopback import is_loopback
 from service.web.pages.layout import render, visitor_language
@@ -34,13 +35,12 @@ def keep_strangers_out() -> None:
 @mailroom.get("")
 def show() -> str:
     addresses = mailroom_client.addresses(site())
-    address = request.args.get("to", "")
-    address = address if address in addresses else next(iter(addresses), "")
+    address = one_line(request.args.get("to", "")[:400]) or next(iter(addresses), "")
     mails = mailroom_client.mails_to(site(), address)
     wanted = request.args.get("mail", type=int)
     return render(
         "mailroom/mailroom.html",
-        addresses=addresses,
+        others=sorted(set(addresses) - {address}),
         address=address,
         mails=mails,
         mail=next((mail for mail in mails if mail.id == wanted), mails[0] if mails else None),

@@ -21,7 +21,14 @@ from service.web.pages.forms import (
 )
 from service.web.pages.layout import PLAIN_TEXT, dead_link, render
 from service.web.pages.lookup import mail_for
-from service.web.pages.session import begin_session, csrf_token, is_own_form, signed_in
+from service.web.pages.session import (
+    begin_session,
+    csrf_token,
+    end_session,
+    is_own_form,
+    revoked_player,
+    signed_in,
+)
 
 pages = Blueprint("account", __name__)
 
@@ -32,14 +39,16 @@ _FINISHED_SHOWN = 20
 def show() -> ResponseReturnValue:
     player = _player()
     if player is None:
-        return render("web/sign_in.html", sent="sent" in request.args, refusal=None, address="")
+        return _sign_in_page()
     return _page(player, result_of(_origin(player)))
 
 
 @pages.post("/me")
 def act() -> ResponseReturnValue:
     player = _player()
-    if player is None or not is_own_form():
+    if player is None:
+        return _sign_in_page(was_too_late=True), 403
+    if not is_own_form():
         abort(403)
     now_set = Preferences.of(player, site().now())
     commands = commands_in_form(request.form.get("verb", ""), PLAYER_VERBS, now_set)
@@ -72,7 +81,7 @@ def ask_for_link() -> ResponseReturnValue:
     try:
         sign_in.mail_sign_in_link(site(), address)
     except Refusal as refusal:
-        return render("web/sign_in.html", sent=False, refusal=refusal, address=address), 422
+        return _sign_in_page(refusal), 422
     return redirect("/me?sent", 303)
 
 
@@ -80,7 +89,7 @@ def ask_for_link() -> ResponseReturnValue:
 def sign_out() -> ResponseReturnValue:
     if session and not is_own_form():
         abort(403)
-    session.clear()
+    end_session()
     return redirect("/me", 303)
 
 
@@ -108,6 +117,20 @@ def _player() -> Player | None:
 
 def _origin(player: Player) -> Origin:
     return Origin(Way.ACCOUNT, player_id=player.id)
+
+
+def _sign_in_page(refusal: Refusal | None = None, was_too_late: bool = False) -> str:
+    with site().store.read() as store:
+        was_revoked = revoked_player(store) is not None
+    return render(
+        "web/sign_in.html",
+        sent="sent" in request.args,
+        refusal=refusal,
+        address=request.form.get("address", ""),
+        was_revoked=was_revoked,
+        was_too_late=was_too_late,
+        site_address=site().config.address,
+    )
 
 
 def _page(player: Player, answer: FormResult) -> ResponseReturnValue:

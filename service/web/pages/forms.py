@@ -27,12 +27,12 @@ from service.messages.notices import (
     Tried,
     TriedInVain,
     first,
-    from_json,
 )
+from service.views.answers import still_true
 from service.views.preferences import Preferences
 from service.web.context import site
 
-PLAYER_VERBS = frozenset({"away", "back", "stop", "links", "set", "address"})
+PLAYER_VERBS = frozenset({"away", "back", "stop", "links", "set", "address", "withdraw"})
 
 _MOST_COMMANDS = 8
 _BAD = Refused | TriedInVain | SetAside | NotMailed
@@ -126,7 +126,7 @@ def result_of(origin: inbox.Origin, keys: Sequence[str] | None = None) -> FormRe
         return FormResult()
     with site().store.read() as session:
         rows = [row for key in keys if (row := inbox.submitted(session, origin, key))]
-    told = from_json(notice for row in rows for notice in row.notices or ())
+        told = [notice for row in rows for notice in still_true(session, row, site().now())]
     told += [SetAside() for row in rows if row.set_aside_at and row.notices is None]
     answer = FormResult(keys, told, pending=any(row.due_at for row in rows))
     if not any(isinstance(each, Refused | Tried | TriedInVain | DidYouMean) for each in told):
@@ -140,17 +140,14 @@ def result_of(origin: inbox.Origin, keys: Sequence[str] | None = None) -> FormRe
 
 
 def _changed_settings(now_set: Preferences) -> list[Command]:
-    current = {
-        "name": now_set.name,
-        "language": now_set.language,
-        "zone": now_set.zone or "",
-        "sleep": now_set.sleep or "",
-        "receipts": "on" if now_set.receipts else "off",
-        "talk": "on" if now_set.talk else "off",
-        "digest": "on" if now_set.digest else "off",
-    }
-    wanted = {key: request.form.get(key, value).strip() for key, value in current.items()}
-    changed = {key: value for key, value in wanted.items() if value != current[key]}
+    """Those that differ from what the form showed, which a newer change may have replaced."""
+    form, changed = request.form, {}
+    for key, current in now_set.as_typed().items():
+        wanted = form.get(key, current).strip()
+        # The browser's zone is shown until one is set, and saving the form accepts it.
+        shown = current if key == "zone" and not current else form.get(f"was.{key}", current)
+        if key in form and wanted != shown:
+            changed[key] = wanted
     if changed.get("sleep") == "":
         changed["sleep"] = "none"
     return [Command("set", f"{key} {value}") for key, value in changed.items()]

@@ -15,6 +15,7 @@ from service.web.context import site
 from service.web.pages.forms import FormResult, key_of, result_of, submit_and_wait
 from service.web.pages.layout import dead_link, render
 from service.web.pages.lookup import mail_for
+from service.web.pages.session import begin_session, revoked_player
 
 pages = Blueprint("mail_links", __name__)
 
@@ -35,6 +36,7 @@ def confirm(token: str) -> ResponseReturnValue:
             dead_link(Purpose.CONFIRM)
         if request.method == "POST":
             answer = submit_and_wait(origin, [_YES], mail.nonce)
+            _follow_move(mail, player, answer)
     page = render(
         "web/confirm.html",
         reader=Preferences.of(player, site().now()),
@@ -42,6 +44,7 @@ def confirm(token: str) -> ResponseReturnValue:
             each for each in MailContent.of(mail).notices if isinstance(each, notices.Confirm)
         ],
         answer=answer,
+        has_moved=answer.first(notices.SignedOut) is not None,
     )
     return page, answer.status
 
@@ -63,6 +66,15 @@ def unsubscribe(token: str) -> ResponseReturnValue:
         has_stopped=player.stopped or bool(answer.keys),
     )
     return page, answer.status
+
+
+def _follow_move(mail: OutboxRow, player: Player, answer: FormResult) -> None:
+    """A browser that had the old address's session, and now the new mailbox's link, stays in."""
+    if answer.first(notices.SignedOut):
+        with site().store.read() as session:
+            former, player = revoked_player(session), session.get_one(Player, player.id)
+        if former and ["adopt", str(former.id)] in MailContent.of(mail).confirms:
+            begin_session(player)
 
 
 def _is_open(mail: OutboxRow, player: Player) -> bool:

@@ -2,18 +2,21 @@
 
 import json
 from dataclasses import replace
+from datetime import timedelta
 
-from flask import Blueprint, redirect, request
+from flask import Blueprint, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session, select
+from werkzeug import Response
 
 from engine import Refusal
 from service.commands import Command
 from service.inbox.queue import Origin
+from service.matches.lookup import seat_with_token
 from service.messages import notices
 from service.runtime.tokens import Purpose, new_nonce
 from service.store import MatchRow, Seat, Way
-from service.text.addresses import checked_address
+from service.text.addresses import pasted_address
 from service.text.names import checked_name
 from service.views.match import NO_LOG, match_view
 from service.web.context import site
@@ -25,21 +28,29 @@ from service.web.pages.session import csrf_token, is_own_form, signed_in
 
 pages = Blueprint("open_seat", __name__)
 
+_SEAT_COOKIE = "seat"
+_SEAT_REMEMBERED = timedelta(days=180)
+
 
 @pages.get("/j/<token>")
 def show(token: str) -> ResponseReturnValue:
+    if own := _own_seat(token):
+        return redirect(seat_path(own), 303)
     return _page(token, result_of(_origin(token, as_player=True)))
 
 
 @pages.post("/j/<token>")
 def sit(token: str) -> ResponseReturnValue:
+    if own := _own_seat(token):
+        return redirect(seat_path(own), 303)
     origin, address = _origin(token, is_own_form()), request.form.get("address", "").strip()
     try:
-        address = address and checked_address(address)
+        address = address and pasted_address(address)
         wish = {
             "name": checked_name(request.form.get("name", "")),
             "language": visitor_language(),
             "zone": browser_zone(),
+            "address": address,
         }
     except Refusal as refusal:
         refused = notices.Refused(line="", rule=refusal.rule, details=refusal.details)
@@ -56,6 +67,17 @@ def sit(token: str) -> ResponseReturnValue:
 def _match_for(session: Session, token: str) -> MatchRow:
     named = select(MatchRow).where(MatchRow.open_nonce == nonce_in(Purpose.OPEN_SEAT, token))
     return session.exec(named).first() or dead_link(Purpose.OPEN_SEAT)
+
+
+def _own_seat(token: str) -> Seat | None:
+    """The seat of whoever is signed in, or the one that this browser took by this link."""
+    with site().store.read() as session:
+        match, player = _match_for(session, token), signed_in(session)
+        taken = seat_with_token(site(), session, request.cookies.get(_SEAT_COOKIE, ""))
+        own = (
+            seat for seat in match.players if seat is taken or (player and seat.player is player)
+        )
+        return next(own, None)
 
 
 def _origin(token: str, as_player: bool) -> Origin:
@@ -84,12 +106,20 @@ def _page(token: str, answer: FormResult, address: str = "") -> ResponseReturnVa
     return page, answer.status
 
 
-def _on_to_seat(seat_id: int, address: str) -> ResponseReturnValue:
+def _on_to_seat(seat_id: int, address: str) -> Response:
     with site().store.read() as session:
         seat = session.get_one(Seat, seat_id)
-    if not address:
-        return redirect(seat_path(seat), 303)
-    answer = submit_and_wait(
-        origin_of(seat), [Command("set", f"address {address}")], "sitting down"
-    )
-    return answer.see_at(seat_path(seat))
+    commands = [Command("set", f"address {address}")] if address else []
+    response = submit_and_wait(origin_of(seat), commands, "sitting down").see_at(seat_path(seat))
+    # A seat that was taken while signed in is found by the session, and must end with it.
+    if seat.player and seat.player.address is None:
+        response.set_cookie(
+            _SEAT_COOKIE,
+            site().tokens.issue(Purpose.SEAT, seat.nonce),
+            _SEAT_REMEMBERED,
+            path=request.path,
+            secure=current_app.config["SESSION_COOKIE_SECURE"],
+            httponly=True,
+            samesite="Lax",
+        )
+    return response

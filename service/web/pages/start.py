@@ -1,6 +1,5 @@
 """The front page, on which a match is started, and the games' rules."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +10,6 @@ from engine import GAMES, Refusal
 from service.matches.create import (
     DEFAULT_LIMIT,
     Creator,
-    Guest,
     MatchPlan,
     check_starter,
     create_match,
@@ -20,15 +18,14 @@ from service.matches.decks import deck_names
 from service.messages import refusals
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import transaction
-from service.store import AtDeadline, MatchRow, lock
+from service.store import MatchRow, Player, lock
 from service.web.context import site
-from service.web.pages.layout import browser_zone, render, visitor_language
+from service.web.pages.layout import render
 from service.web.pages.lookup import seat_path
-from service.web.pages.session import csrf_token, is_own_form, signed_in
+from service.web.pages.session import csrf_token, is_from_this_site, is_own_form, signed_in
+from service.web.pages.start_form import OTHER_SEATS, StartForm
 
 pages = Blueprint("start", __name__)
-
-_OTHER_SEATS = range(1, max(game.players[-1] for game in GAMES.values()))
 
 
 @pages.get("/")
@@ -38,10 +35,14 @@ def show() -> str:
 
 @pages.post("/")
 def start() -> ResponseReturnValue:
+    player = _starter()
+    form = StartForm(player)
     try:
-        return redirect(_open(_plan_in_form()), 303)
+        return redirect(_open(form.plan(), player), 303)
     except Refusal as refusal:
-        return _page(refusal), 403 if isinstance(refusal, refusals.MayNotStart) else 422
+        return _page(refusal, form.field_of(refusal)), 403 if isinstance(
+            refusal, refusals.MayNotStart
+        ) else 422
 
 
 @pages.get("/check-your-mail")
@@ -54,10 +55,21 @@ def check_your_mail() -> str:
 def rules(game: str) -> str:
     if game not in GAMES:
         abort(404)
-    return render("web/rules.html", game=GAMES[game], **_bot_form_values())
+    return render("web/rules.html", game=GAMES[game], **_bot_form_values(_signed_in()))
 
 
-def _page(refusal: Refusal | None = None) -> str:
+def _signed_in() -> Player | None:
+    with site().store.read() as session:
+        return signed_in(session)
+
+
+def _starter() -> Player | None:
+    """The button for playing a bot has no token, so it may start only what mails nobody else."""
+    names_address = any(field.startswith("address") for field in request.form)
+    return _signed_in() if is_own_form() or (is_from_this_site() and not names_address) else None
+
+
+def _page(refusal: Refusal | None = None, faulty: str | None = None) -> str:
     with site().store.read() as session:
         player = signed_in(session)
         decks = {game: deck_names(session, game) for game in GAMES}
@@ -67,26 +79,27 @@ def _page(refusal: Refusal | None = None) -> str:
         games=GAMES.values(),
         decks=decks,
         default_limit=DEFAULT_LIMIT,
-        other_seats=_OTHER_SEATS,
+        other_seats=OTHER_SEATS,
         typed=request.form if refusal else own | {"game": request.args.get("game")},
         refusal=refusal,
+        faulty=faulty,
         csrf=csrf_token(),
-        **_bot_form_values(),
+        **_bot_form_values(player),
     )
 
 
-def _bot_form_values() -> dict[str, Any]:
-    return {"once": new_nonce(), "anyone_may_start": site().config.lets_start(None)}
+def _bot_form_values(player: Player | None) -> dict[str, Any]:
+    may_start = site().config.lets_start(player.address if player else None)
+    return {"once": new_nonce(), "anyone_may_start": may_start}
 
 
-def _open(plan: MatchPlan) -> str:
+def _open(plan: MatchPlan, player: Player | None) -> str:
     """Open the match, unless this very form has done so already, and say where to go."""
     fields = (request.form.get("once") or new_nonce(), plan)
     match_id = site().tokens.derive(ascii(fields))
     address = plan.guests[0].address
+    is_known = player is not None and player.address == address
     with transaction(site()) as tx:
-        player = signed_in(tx.session) if is_own_form() else None
-        is_known = player is not None and address is not None and player.address == address.lower()
         lock(tx.session, f"open:{match_id}")
         match = tx.session.get(MatchRow, match_id)
         if match is None:
@@ -97,38 +110,3 @@ def _open(plan: MatchPlan) -> str:
     if is_known or address is None:
         return seat_path(starter)
     return url_for(".check_your_mail", game=plan.game)
-
-
-def _plan_in_form() -> MatchPlan:
-    form = request.form
-    game = form.get("game", "")
-    starter = Guest(
-        form.get("name", ""),
-        form.get("address", "").strip() or None,
-        language=visitor_language(),
-        zone=form.get("zone", "").strip() or browser_zone(),
-    )
-    return MatchPlan(
-        game,
-        [starter, *_others_in_form(starter.zone if "suggest_zone" in form else None)],
-        options={
-            name.removeprefix(f"{game}."): value
-            for name, value in form.items()
-            if name.startswith(f"{game}.") and value.strip()
-        },
-        turn_limit=form.get("limit", "").strip() or DEFAULT_LIMIT,
-        at_deadline=form.get("at_deadline", AtDeadline.STAND_IN),
-    )
-
-
-def _others_in_form(zone: str | None) -> Iterator[Guest]:
-    for seat in _OTHER_SEATS:
-        kind = request.form.get(f"kind{seat}", "friend")
-        name, address, language = (
-            request.form.get(f"{field}{seat}", "").strip()
-            for field in ("name", "address", "language")
-        )
-        if kind in ("bot", "open"):
-            yield Guest(bot=kind == "bot", open=kind == "open")
-        elif kind == "friend" and (name or address):
-            yield Guest(name, address, language=language or visitor_language(), zone=zone)

@@ -24,13 +24,19 @@ function unfold() {
 
 if (frame) window.addEventListener("load", unfold);
 
+// With no mailbox in its address, the page would reload into whichever got mail last.
+const { address } = document.getElementById("mailroom").dataset;
+const here = new URL(location.href);
+if (address) here.searchParams.set("to", address);
+history.replaceState(null, "", here);
+
 // A reload would cancel a link or a form that is on its way.
 let isLeaving = false;
 window.addEventListener("beforeunload", () => { isLeaving = true; });
 window.addEventListener("pageshow", () => { isLeaving = false; });
 
 setInterval(async () => {
-  if (document.hidden || reply?.value) return;
+  if (document.hidden || reply?.value || document.querySelector(".pigeonholes [open]")) return;
   const latest = await fetch("/mailroom/latest").then((answer) => answer.text(), () => null);
   const isNews = /^\d+$/.test(latest) && latest !== document.getElementById("mailroom").dataset.latest;
   if (isNews && !reply?.value && !isLeaving) location.reload();

@@ -53,7 +53,7 @@ COMMANDS = [
 PROSE = """
     give me a break | give 2 of them to Bo | set the table | set name | away we go | away for a bit
     try harder | back soon | new phone | new toy is great | resign? | yes and no | stopping
-    Play nicely | Move: play RS M50 | invite Bo | invite her at bo@example.org | please | say | say:
+    Play nicely | Move: play RS M50 | invite her at bo@example.org | please | say | say:
     Say hi to Bo for me | Please say hello to Mum | say that I am late | Say when. | Say, who won?
     say good luck to Bo from me | saying nothing | Note that I am away | Please note the time
     NOTE: This email is confidential | 発言を控えます | メモリが足りない | 参加できません | はいはい

@@ -127,7 +127,7 @@ def test_a_declined_seat_makes_room_for_another(world):
 
     assert invite("ed@example.org") == "table-full"
     assert who_got_what(says(world, "Bo", "decline")) == ["ada notice", "bo notice"]
-    assert invite("bo@example.org") == "already-invited"
+    assert invite("cy@example.org") == "already-invited"
     assert invite("ed@") == "bad-address"
     assert invite("ed@example.org") is None
     assert says(world, "Bo", "join")[0].rule == "table-full"

@@ -43,7 +43,7 @@ def test_a_match_that_is_called_off_says_so(world, visitor):
 
 def test_open_seats_are_taken_until_none_is_left(world, visitor, shared):
     late = visitor.get(shared)
-    first, second = (visitor.get(shared).submit("main form", name="Bo") for _ in range(2))
+    first, second = (Visitor(world).get(shared).submit("main form", name="Bo") for _ in range(2))
     assert first.path != second.path
     assert second.all("#table")
     assert names(world) == ["Ada", "Bo", "Bo 2"]
@@ -92,8 +92,97 @@ def test_one_who_is_signed_in_sits_as_themselves(world, shared):
     bo.sign_in("Bo")
     seat = bo.get(shared).submit("main form")
     assert seat.path in bo.get("/me").html
-    assert bo.get(shared).submit("main form").status == 422
+    assert bo.get(shared).path == seat.path
 
 
 def test_spectators_are_not_given_the_link_to_an_open_seat(world, visitor, shared):
     assert shared not in visitor.get(f"/m/{world.rows(select(MatchRow.id))[0]}").html
+
+
+def test_the_link_leads_a_browser_back_to_the_seat_that_it_took(world, shared):
+    bo = Visitor(world)
+    other_tab = bo.get(shared)
+    seat = bo.get(shared).submit("main form", name="Bo")
+    assert other_tab.submit("main form", name="Bo").path == seat.path
+    assert names(world) == ["Ada", "Bo", ""]
+    Visitor(world).get(shared).submit("main form", name="Cy")
+    assert bo.get(shared).path == seat.path
+
+
+def test_a_seat_opens_again_when_its_taker_leaves(any_world):
+    world, ada = any_world, Visitor(any_world)
+    lobby = ada.get("/").submit("#start", name="Ada", kind1="open", kind2="open")
+    shared = urlsplit(lobby.attribute("#share-link", "value")).path
+    bo = Visitor(world).get(shared).submit("main form", name="Bo").command("decline")
+    bo = bo.command("join").command("decline")
+    for name in ("Cy", "Di"):
+        page = Visitor(world).get(shared).submit("main form", name=name)
+    assert page.all("#table")
+    assert sorted(each.text() for each in page.all(".players bdi")) == ["Ada", "Cy", "Di"]
+    assert "began without you" in bo.visitor.get(bo.path).text()
+    assert bo.command("join").status == 409
+
+
+@pytest.fixture
+def mixed(world, visitor):
+    """A match of Ada's in which Bo is invited and one seat is open, and its link."""
+    visitor.get("/").submit(
+        "#start", name="Ada", address="ada@example.org", address1="bo@example.org", kind2="open"
+    )
+    lobby = visitor.get(link_in(world.last("Ada"), "s")).command("join")
+    link = urlsplit(lobby.attribute("#share-link", "value")).path
+    return world.last("Ada")["X-Ghostpost-Match"], link
+
+
+def standings(world, match):
+    return sorted((seat.name, seat.standing) for seat in world.view(match).seats)
+
+
+def test_an_invited_friend_who_uses_the_link_is_mailed_their_own_seat(world, mixed):
+    match, link = mixed
+    page = Visitor(world).get(link).submit("main form", name="B", address="Bo <BO@example.org>")
+    assert "has a seat here already" in page.text()
+    assert "/s/" not in page.html
+    assert standings(world, match) == [("", "open"), ("Ada", "joined"), ("Bo", "invited")]
+    assert "your-seat" in world.last("Bo").notices
+    world.reply(world.last("Bo"), "join")
+    assert world.seat(match, "Bo").standing == "joined"
+
+
+def test_an_invited_friend_who_gives_their_address_later_keeps_one_seat(world, mixed):
+    match, link = mixed
+    seat = Visitor(world).get(link).submit("main form", name="Bobby")
+    seat.command("address", text="bo@example.org")
+    world.reply(world.last("Bo"), "yes")
+    assert standings(world, match) == [("", "open"), ("Ada", "joined"), ("Bobby", "joined")]
+    assert world.reply(world.last("Bo", "invitation"), "join")[0].rule == "off-the-table"
+    Visitor(world).get(link).submit("main form", name="Cy")
+    assert world.match(match).status == "playing"
+    assert world.seat(match, "Bobby").player.address == "bo@example.org"
+
+
+def test_one_who_holds_two_seats_is_told_that_the_second_did_not_move(world, mixed):
+    _, link = mixed
+    world.reply(world.last("Bo"), "join")
+    seat = Visitor(world).get(link).submit("main form", name="Bobby")
+    seat.command("address", text="bo@example.org")
+    assert "seat-not-moved" in world.reply(world.last("Bo"), "yes")[-1].notices
+
+
+def test_the_starter_asks_again_and_withdraws_on_the_page(world, visitor):
+    match = world.start(creator=Creator.STARTER)
+    world.command(match, "Bo", "decline")
+    page = visitor.seat(match, "Ada")
+    assert "Too few" in page.text("#begins")
+    page = page.submit('#guest-1 [value="invite"]')
+    assert len(world.inbox("Bo", "invitation")) == 2
+    page = page.submit('#guest-1 [value="withdraw"]')
+    assert page.text(".players bdi") == "Ada"
+    bo = visitor.seat(match, "Bo")
+    assert bo.all("#withdrawn")
+    assert not bo.all("#invitation")
+
+
+def test_calling_a_match_off_is_behind_a_question(world, visitor):
+    page = visitor.seat(world.start(creator=Creator.STARTER), "Ada")
+    assert page.all('[value="decline"]') == page.all('details:not([open]) [value="decline"]') != []

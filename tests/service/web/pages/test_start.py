@@ -138,3 +138,47 @@ def test_the_language_is_the_one_chosen_or_else_the_browsers(visitor):
     assert language("/?lang=xx") == "en"
     assert language("/?lang=ja") == "ja"
     assert language("/rules/ghoul") == "ja"
+
+
+def test_an_address_may_be_pasted_with_its_name(world, visitor):
+    pasted = {"address": "Ada <ada@example.org>", "address1": '"Peep, Bo" <Bo@example.org>,'}
+    visitor.get("/").submit("#start", name="Ada", **pasted)
+    assert [(seat.name, seat.player.address) for seat in world.seats(matches(world)[0].id)] == [
+        ("Ada", "ada@example.org"),
+        ("Peep, Bo", "bo@example.org"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "field"),
+    [
+        ({"address1": "", "name1": "Bo"}, "address1"),
+        ({"address1": ""}, "address1"),
+        ({"address1": "bo@example.org, Cy <cy@example.org>"}, "address1"),
+        ({"kind2": "friend", "address2": "BO@example.org"}, "address2"),
+        ({"address": ""}, "address"),
+        ({"name": " "}, "name"),
+        ({"name1": "B" * 41}, "name1"),
+        ({"zone": "Atlantis"}, "zone"),
+    ],
+)
+def test_the_field_at_fault_is_marked(visitor, wrong, field):
+    page = visitor.get("/").submit("#start", **ADA_AND_BO | wrong)
+    assert [each.attributes["name"] for each in page.all("[aria-invalid]")] == [field]
+
+
+@pytest.mark.parametrize("path", ["/", "/rules/ghoul"])
+def test_a_signed_in_players_match_against_a_bot_is_theirs(world, visitor, path):
+    world.start(names=("Ada", "Cy"))
+    visitor.sign_in("Ada")
+    seat = visitor.get(path).submit('input[value="bot"]')
+    assert seat.text(".player.me bdi") == "Ada"
+    assert seat.path in visitor.get("/me").html
+
+
+def test_another_site_cannot_start_a_match_in_a_visitors_name(world, visitor):
+    world.start(names=("Ada", "Cy"))
+    visitor.sign_in("Ada")
+    fields = {"game": "ghoul", "name": "X", "kind1": "bot"}
+    sent = visitor.client.post("/", data=fields, headers={"Sec-Fetch-Site": "cross-site"})
+    assert sent.location not in visitor.get("/me").html
