@@ -99,7 +99,7 @@ def _notices(mail: MailView, say: Wording, links: Links) -> Blocks:
 
 
 def _story_is_told(mail: MailView) -> bool:
-    return receipt.is_shown(mail) or position.is_shown(mail)
+    return receipt.is_shown(mail) or mail.kind != MailKind.RECEIPT
 
 
 def _may_be_secret(notice: notices.Notice, mail: MailView, say: Wording) -> bool:
