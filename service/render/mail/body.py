@@ -72,8 +72,7 @@ def _without_a_position(mail: MailView, view: MatchView, say: Wording, links: Li
     if mail.found_no_move and mail.prompt and not mail.has(notices.Help):
         yield from teaching.how_to_move(view.scene, say, links)
     yield from position.talk(view, say)
-    if receipt.is_shown(mail):
-        yield from receipt.opt_out(say, links)
+    yield from receipt.opt_out(mail, say, links)
 
 
 def _notices(mail: MailView, say: Wording, links: Links) -> Blocks:

@@ -29,16 +29,23 @@ def receipt(mail: MailView, view: MatchView, say: Wording, links: Links) -> Bloc
     else:
         yield from (story, who_is_next)
     if mail.prompt:
-        how = teaching.brief_how(view.scene, say).text
+        how = teaching.brief_how(view.scene, say).text if _is_plain(mail) else ""
         yield Aside(say.sentences(say.game(view.game).ask(view.scene), how))
 
 
-def opt_out(say: Wording, links: Links) -> Blocks:
+def opt_out(mail: MailView, say: Wording, links: Links) -> Blocks:
     _ = say.gettext
-    yield BesideButton(
-        _("To do without these, reply “set receipts off”."),
-        (_("No more receipts"), links.reply("set receipts off")),
-    )
+    if is_shown(mail) and _is_plain(mail):
+        yield BesideButton(
+            _("To do without these, reply “set receipts off”."),
+            (_("No more receipts"), links.reply("set receipts off")),
+        )
+
+
+def _is_plain(mail: MailView) -> bool:
+    """A receipt with more to say is sent even to a player who has turned receipts off."""
+    plain = notices.Moved | notices.Said | notices.Noted
+    return all(isinstance(notice, plain) for notice in mail.notices)
 
 
 def _story(mail: MailView, view: MatchView, say: Wording) -> str:

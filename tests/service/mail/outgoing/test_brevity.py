@@ -40,6 +40,14 @@ def test_a_receipt_is_under_a_hundred_words(sqlite_world, game, players, moves):
             assert len(part.split()) < 100, part
 
 
+def test_so_is_one_that_holds_words_back(sqlite_world):
+    play_well(sqlite_world, gather(sqlite_world, "candy", NAMES[:2]), moves=2)
+    reply = "ghost 9 1 haunt 2 best\n\nLovely weather we are having here today"
+    [receipt] = sqlite_world.reply(sqlite_world.last("Ada", "turn"), reply)
+    assert receipt.says("not passed on")
+    assert len(receipt.text.split()) < 100
+
+
 def test_a_receipt_tells_the_move_and_one_tap_ends_them(sqlite_world):
     world = sqlite_world
     match_id = world.ghoul()

@@ -24,6 +24,7 @@ def test_a_turn_mail_is_well_formed_and_says_what_it_is(sqlite_world):
     assert turn["From"] == "Ghostpost <play@ghostpost.localhost>"
     assert (turn["X-Ghostpost-Kind"], turn["X-Ghostpost-Match"]) == ("turn", match_id)
     assert (turn["Auto-Submitted"], turn["X-Auto-Response-Suppress"]) == ("auto-generated", "All")
+    assert turn["x-ms-reactions"] == "disallow"
     assert turn["Content-Language"] == "ja"
     assert parsedate_to_datetime(turn["Date"]) == sqlite_world.now
     parts = list(turn.message.walk())
