@@ -9,7 +9,7 @@ from service.matches import life_cycle, proposal
 from service.matches.locked import LockedMatch
 from service.messages import events, notices, refusals
 from service.runtime.rate_limits import CHANGE_OF_MIND_LIMIT
-from service.store import LogEntry, MailKind, Seat
+from service.store import LogEntry, MailKind, Seat, Way
 
 
 def end(request: Request, shown_at: str) -> None:
@@ -25,7 +25,7 @@ def end(request: Request, shown_at: str) -> None:
     if not undecided:
         life_cycle.finish(match, "agreed")
         return
-    request.answer(notices.EndAwaits(names=[other.name for other in undecided]))
+    request.answer(notices.EndAwaits([other.name for other in undecided], request.way == Way.MAIL))
     if is_first:
         may_mail = CHANGE_OF_MIND_LIMIT.left(tx.session, seat.id, tx.now) > 0
         for other in undecided if may_mail else ():

@@ -245,7 +245,10 @@ class EndProposed(Notice):
 
 
 class EndAwaits(Notice):
+    """A page shows the score and the way to withdraw by itself."""
+
     names: list[str]
+    by_mail: bool = False
 
 
 class EndCalledOff(Notice):

@@ -1,6 +1,5 @@
 """A stored answer as it holds now. A page may show it long after it was given."""
 
-from collections.abc import Iterator
 from datetime import datetime
 
 from sqlmodel import Session, col, select
@@ -19,21 +18,27 @@ _ABOUT_A_STATE = (
 )
 
 
-def still_true(session: Session, row: InboxRow, now: datetime) -> Iterator[Notice]:
-    for notice in notices.from_json(row.notices or ()):
-        if not isinstance(notice, _ABOUT_A_STATE):
-            yield notice
-            continue
-        seat = session.get_one(Seat, row.seat_id) if row.seat_id else None
-        player = seat.player if seat else session.get(Player, row.player_id)
+def still_true(session: Session, row: InboxRow, now: datetime) -> list[Notice]:
+    """All of the answer or none, since its sentences lean on each other."""
+    told = notices.from_json(row.notices or ())
+    if not any(isinstance(each, _ABOUT_A_STATE) for each in told):
+        return told
+    seat = session.get_one(Seat, row.seat_id) if row.seat_id else None
+    player = seat.player if seat else session.get(Player, row.player_id)
+    for notice in told:
+        if seat and not _holds_at(seat, notice):
+            return []
+        if player and not _holds_for(player, notice, now):
+            return []
+        if (
+            player
+            and isinstance(notice, notices.Confirm)
+            and _was_confirmed(session, player, notice, row.received_at)
+        ):
+            return []
         if seat and isinstance(notice, notices.EndAwaits):
-            notice = notices.EndAwaits([each.name for each in proposal.undecided(seat.match)])
-        if player and isinstance(notice, notices.Confirm):
-            holds = not _was_confirmed(session, player, notice, row.received_at)
-        else:
-            holds = not player or _holds_for(player, notice, now)
-        if holds and (not seat or _holds_at(seat, notice)):
-            yield notice
+            notice.names = [each.name for each in proposal.undecided(seat.match)]
+    return told
 
 
 def _was_confirmed(session: Session, player: Player, asked: Notice, since: datetime) -> bool:

@@ -16,10 +16,15 @@ from service.messages import refusals
 from service.messages.notices import (
     AnyNotice,
     DidYouMean,
+    Gave,
+    GuestAdded,
+    GuestRemoved,
     Moved,
     Noted,
     Notice,
     NotMailed,
+    NudgeSent,
+    PlayingOn,
     Refused,
     Said,
     Set,
@@ -35,6 +40,7 @@ from service.web.context import site
 PLAYER_VERBS = frozenset({"away", "back", "stop", "links", "set", "address", "withdraw"})
 
 _MOST_COMMANDS = 8
+_FLEETING = Moved | Said | Noted | Set | NudgeSent | Gave | GuestAdded | GuestRemoved | PlayingOn
 _BAD = Refused | TriedInVain | SetAside | NotMailed
 
 
@@ -73,7 +79,7 @@ class FormResult:
     @property
     def is_fleeting(self) -> bool:
         """Whether it needs no second reading, and so may fade away."""
-        return all(isinstance(each, Moved | Said | Noted | Set) for each in self.notices)
+        return all(isinstance(each, _FLEETING) for each in self.notices)
 
     @property
     def status(self) -> int:

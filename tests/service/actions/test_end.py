@@ -22,7 +22,7 @@ def test_the_proposers_own_move_ends_the_proposal(world):
     match = world.ghoul()
     world.reply(world.last("Ada"), "end")
     proposal = world.last("Bo")
-    assert proposal.says("As it stands, Ada has 0 and Bo has 0.")
+    assert proposal.says("So far Ada has 0 and Bo has 0.")
     world.move(match)
     assert world.reply(proposal, "end")[0].rule == "end-outdated"
     assert (agreed(world, match), world.match(match).status) == ([], "playing")
