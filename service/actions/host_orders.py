@@ -27,8 +27,7 @@ def erase_here(request: Request, _: str) -> None:
     seat.name, seat.nonce = distinct_name(match, ERASED, seat), new_nonce()
     match.changed()
     if match.row.status == Status.INVITING:
-        if seat.standing in (Standing.JOINED, *lobby.UNANSWERED) or seat is match.starter:
-            lobby.leave(match, seat, Standing.DECLINED)
+        lobby.remove_erased(match, seat)
     elif match.row.status in UNDER_WAY and seat.number is not None and not seat.resigned:
         life_cycle.resign(match, seat, events.Resigned())
 

@@ -105,6 +105,17 @@ def leave(match: LockedMatch, seat: Seat, standing: Standing) -> None:
         _tell_starter(match, standing, seat)
 
 
+def remove_erased(match: LockedMatch, seat: Seat) -> None:
+    """Nobody can ask them again, so the match no longer counts on them."""
+    was_expected = seat.standing in (Standing.JOINED, *UNANSWERED)
+    if seat is match.starter or (seat.was_open and was_expected):
+        leave(match, seat, Standing.DECLINED)
+        return
+    withdraw(match, seat)
+    if was_expected:
+        _tell_starter(match, "gone", seat)
+
+
 def withdraw(match: LockedMatch, seat: Seat) -> None:
     """Take a seat off the table. An invitation that has not gone out yet never does."""
     seat.standing, seat.number = Standing.WITHDRAWN, None

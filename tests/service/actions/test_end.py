@@ -133,3 +133,14 @@ def test_a_rematch_goes_on_without_an_erased_player(world):
 def test_there_is_no_rematch_with_only_an_erased_player(world):
     match = finished_without_bo(world, "Ada", "Bo")
     assert world.command(match, "Ada", "rematch").refusal["rule"] == "too-few-remain"
+
+
+def test_a_rematch_stops_waiting_for_a_player_who_is_erased_later(world):
+    match = world.ghoul("Ada", "Bo", "Cy")
+    for name in ("Ada", "Bo", "Cy"):
+        world.command(match, name, "end")
+    world.command(match, "Ada", "rematch")
+    erase_player(world.site, "bo@example.org", partial(read_mail, world.site))
+    assert world.last("Ada").says("no longer on this site")
+    world.command(match, "Cy", "rematch")
+    assert world.view(world.match(match).rematch_id).scene.names == ["Ada", "Cy"]

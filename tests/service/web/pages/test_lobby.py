@@ -1,3 +1,4 @@
+import random
 from urllib.parse import urlsplit
 
 import pytest
@@ -5,6 +6,7 @@ from sqlmodel import select
 
 from service.inbox import queue as inbox
 from service.matches.create import Creator
+from service.runtime.tokens import Purpose
 from service.store import MatchRow
 from tests.support.pages import Visitor, link_in
 
@@ -186,3 +188,35 @@ def test_the_starter_asks_again_and_withdraws_on_the_page(world, visitor):
 def test_calling_a_match_off_is_behind_a_question(world, visitor):
     page = visitor.seat(world.start(creator=Creator.STARTER), "Ada")
     assert page.all('[value="decline"]') == page.all('details:not([open]) [value="decline"]') != []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_however_guests_come_and_go_each_has_one_seat_and_the_match_can_start(
+    world, visitor, mixed, seed
+):
+    match, link = mixed
+    chance, guests = random.Random(seed), ["Bo", "Cy", "Di"]
+    for _ in range(25):
+        guest = chance.choice(guests)
+        seat = chance.choice([each for each in world.seats(match)[1:] if each.player])
+        token = world.site.tokens.issue(Purpose.SEAT, seat.nonce)
+        match chance.choice(["join", "decline", "decline", "invite", "withdraw", "sit"]):
+            case "sit":
+                page = Visitor(world).post(link, name=guest)
+            case "invite" | "withdraw" as verb:
+                page = visitor.post(
+                    f"/s/{world.token(match, 'Ada')}", verb=verb, text=f"{guest}@example.org"
+                )
+            case verb:
+                page = visitor.post(f"/s/{token}", verb=verb)
+        assert page.status < 500
+        table = [each for each in world.seats(match) if each.number is not None]
+        for values in (
+            [each.number for each in table],
+            [each.player_id for each in table if each.player],
+            [each.name for each in table if each.name],
+        ):
+            assert len(set(values)) == len(values)
+    joined = [each.name for each in table if each.standing == "joined"]
+    world.command(match, "Ada", "start")
+    assert len(joined) == 1 or world.view(match).scene.names == joined
