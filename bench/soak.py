@@ -9,7 +9,7 @@ import random
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -22,7 +22,7 @@ from sqlmodel import col, func, select, update
 from engine import GAMES
 from engine.record import verify
 from service.runtime.site import real_time
-from service.store import OUTAGES, Delivery, InboxRow, OutboxPause, OutboxRow
+from service.store import OUTAGES, Delivery, InboxRow, MailKind, OutboxPause, OutboxRow
 from tests.support.cluster import PARTS, Cluster
 from tests.support.scripted import Crowd, Script
 
@@ -178,16 +178,32 @@ def _check_records(cluster: Cluster, scripts: list[Script]) -> Iterator[str]:
 def _check_rows(cluster: Cluster, crowd: Crowd) -> Iterator[str]:
     with cluster.store.read() as session:
         rulings = session.exec(select(InboxRow.notices)).all()
-        owed = session.exec(select(OutboxRow.nonce, OutboxRow.delivery)).all()
+        owed = session.exec(select(OutboxRow)).all()
     kinds = Counter(ruling[-1]["kind"] if ruling else "no ruling" for ruling in rulings)
     if kinds != (due := Counter(moved=_moves(crowd), refused=crowd.tally["late replies"])):
         yield f"The rulings should be {due}, and are {kinds}"
-    if unsent := Counter(delivery for _, delivery in owed if delivery != Delivery.SENT):
-        yield f"Mail was not sent: {unsent}"
     # A Message-ID is a token, which begins with its row's nonce.
-    arrived = [name.strip("< ")[: len(owed[0][0])] for name in crowd.message_ids]
-    if sorted(arrived) != sorted(nonce for nonce, _ in owed):
-        yield f"{len(owed)} mails were owed, and {len(arrived)} different ones arrived"
+    arrived = [name.strip("< ")[: len(owed[0].nonce)] for name in crowd.message_ids]
+    yield from check_mail(owed, arrived)
+
+
+def check_mail(owed: Sequence[OutboxRow], arrived: Sequence[str]) -> Iterator[str]:
+    """A stale mail may have arrived all the same, from a try whose answer was lost."""
+    stale = {mail.nonce for mail in owed if _went_stale(mail, owed)}
+    due = [mail for mail in owed if mail.nonce not in stale]
+    if unsent := Counter(mail.delivery for mail in due if mail.delivery != Delivery.SENT):
+        yield f"Mail was not sent: {unsent}"
+    came = [nonce for nonce in arrived if nonce not in stale]
+    if sorted(came) != sorted(mail.nonce for mail in due):
+        yield f"{len(due)} mails were owed, and {len(came)} different ones arrived"
+
+
+def _went_stale(mail: OutboxRow, owed: Sequence[OutboxRow]) -> bool:
+    """As docs/delivery.md allows, once every turn is over. No daily cap holds back a receipt."""
+    if mail.delivery != Delivery.DROPPED:
+        return False
+    turns = (each.id for each in owed if (each.seat_id, each.kind) == (mail.seat_id, MailKind.TURN))
+    return mail.kind == MailKind.REMINDER or (mail.kind == MailKind.TURN and mail.id > min(turns))
 
 
 @click.command()

@@ -5,11 +5,11 @@ from functools import cached_property, partial
 from itertools import count, takewhile
 
 import pytest
-from sqlmodel import col, func, select
+from sqlmodel import col, func, select, update
 
 from service.mail.envelope import Envelope
 from service.mail.incoming import intake
-from service.store import Delivery, InboxRow, LogEntry, OutboxRow
+from service.store import Delivery, InboxRow, LogEntry, OutboxRow, Player
 from service.web.app import WebConfig, create_app
 from tests.support.wiretap import tapped
 from tests.support.world import World
@@ -90,13 +90,19 @@ def by_api(world, match_id, name, move):
     return send
 
 
-def turns(world):
-    """Turns from the middle of matches, which all take the same path. A match costs far more."""
+def turns(world, mailed_moves):
+    """Turns from the middle of matches, which all take the same path. A match costs far more.
+
+    The path depends on what is known of the players, so that is made the same before each turn.
+    """
+    alike = update(Player).values(mailed_moves={"ghoul": mailed_moves}, last_reply=None)
     for number in count():
         match_id = world.start(names=(f"Ada{number}", f"Bo{number}"))
         world.move(match_id)
         world.move(match_id)
         for _ in range(20):
+            with world.site.store.write() as session:
+                session.exec(alike)
             yield match_id, world.awaited(match_id)[0]
 
 
@@ -149,11 +155,20 @@ def died_before_noting_a_send(steps, fatal):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("way", [by_mail, by_api])
-def test_a_crash_at_any_step_loses_and_repeats_nothing(store, way):
+@pytest.mark.parametrize(
+    ("way", "mailed_before", "mailed_after"), [(by_mail, 1, 2), (by_mail, 3, 3), (by_api, 1, 1)]
+)
+def test_a_crash_at_any_step_loses_and_repeats_nothing(store, way, mailed_before, mailed_after):
     world = Mortal(store)
-    next_turn = partial(next, turns(world))
-    path = crash_and_recover(world, way, next_turn(), None)
+    upcoming = turns(world, mailed_before)
+
+    def steps_until(fatal):
+        match_id, name = next(upcoming)
+        steps = crash_and_recover(world, way, (match_id, name), fatal)
+        assert world.player(name).mailed_moves == {"ghoul": mailed_after}, fatal
+        return steps
+
+    path = steps_until(None)
     assert {"after COMMIT", "after waking rule", "after the relay"} <= set(path)
     for fatal in range(len(path)):
-        assert crash_and_recover(world, way, next_turn(), fatal) == path[:fatal]
+        assert steps_until(fatal) == path[:fatal]
