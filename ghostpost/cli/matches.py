@@ -1,13 +1,26 @@
 """`matches` and `cancel`."""
 
+from datetime import timedelta
+
 import click
 
 from ghostpost.cli.common import opened_site, print_table, when
-from service.admin.matches import cancel_match, list_matches
+from service.admin.matches import MatchSummary, SeatSummary, cancel_match, list_matches
 from service.players.lookup import UNDER_WAY
-from service.store import MatchRow, Standing, Status
+from service.store import Standing, Status
 
 _ALL = "all"
+_HEADS = (
+    "MATCH",
+    "GAME",
+    "STATUS",
+    "CHANGED (UTC)",
+    "PLAYERS",
+    "WAITS FOR",
+    "WAITED",
+    "DEADLINE (UTC)",
+    "WINNERS",
+)
 
 
 @click.command()
@@ -26,18 +39,41 @@ def matches(statuses: tuple[str, ...]) -> None:
     if not found:
         click.echo("There is no such match." if statuses else "No match is under way.")
         return
-    heads = ("MATCH", "GAME", "STATUS", "CHANGED (UTC)", "PLAYERS", "WAITS FOR")
-    print_table(heads, map(_row, found))
+    print_table(_HEADS, map(_row, found))
 
 
-def _row(match: MatchRow) -> tuple[str, ...]:
-    players = ", ".join(seat.name or "(open)" for seat in match.players)
-    awaited = ", ".join(
-        seat.name
-        for seat in match.players
-        if seat.awaited or (seat.standing == Standing.INVITED and seat.clock_from)
+def _row(match: MatchSummary) -> tuple[str, ...]:
+    return (
+        match.id,
+        match.game,
+        match.status,
+        when(match.changed_at),
+        ", ".join(map(_player, match.seats)),
+        ", ".join(match.awaited),
+        "" if match.waited is None else _in_brief(match.waited),
+        when(match.deadline),
+        ", ".join(match.winners),
     )
-    return match.id, match.game, match.status, when(match.changed_at), players, awaited
+
+
+def _player(seat: SeatSummary) -> str:
+    states = {
+        seat.standing: seat.standing in (Standing.OPEN, Standing.DECLINED, Standing.LAPSED),
+        "bot": seat.bot,
+        "resigned": seat.resigned,
+        "absent": seat.absent,
+        "mail bounces": seat.bounced,
+        f"away until {when(seat.away_until)}": seat.away_until,
+    }
+    noted = "; ".join(state for state, holds in states.items() if holds)
+    return f"{seat.name} ({noted})".strip() if noted else seat.name
+
+
+def _in_brief(length: timedelta) -> str:
+    hours, minutes = divmod(length.seconds // 60, 60)
+    if length.days:
+        return f"{length.days}d {hours}h"
+    return f"{hours}h {minutes}m" if hours else f"{minutes}m"
 
 
 @click.command()

@@ -37,8 +37,17 @@ def stuck() -> None:
 def _print_items(items: Sequence[StuckItem]) -> None:
     print_table(
         ("ITEM", "WHAT", "MATCH", "SINCE (UTC)", "ERROR"),
-        ((it.item, it.what, it.match_id, when(it.at), it.error) for it in items),
+        ((it.item, _what(it), it.match_id, when(it.at), it.error) for it in items),
     )
+
+
+def _what(item: StuckItem) -> str:
+    if item.queue == "seat":
+        return f"the clock or bot of {item.who}"
+    if item.queue == "outbox":
+        return f"{item.kind} to {item.who}"
+    what = f"the command {item.kind}" if item.kind else "a mail"
+    return f"{what} from {item.who}" if item.who else what
 
 
 @click.command()

@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlalchemy import inspect, or_, text
 from sqlmodel import Session, col, delete, select, update
 
+from service.admin import console
 from service.messages import notices
 from service.runtime.downtime import SILENT_AFTER
 from service.runtime.pending_mail import MailContent
@@ -22,6 +23,7 @@ def restore_site(store: Store, path: Path, now: datetime) -> datetime:
         # This resets the count of downtime too, which is safe since every clock restarts.
         session.exec(delete(Heartbeat))
         session.exec(delete(OutboxPause))
+        console.end_all(session)  # or one that was ended after the backup would be back
         _restart_clocks(session, now)
     return made
 

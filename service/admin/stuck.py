@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import Session, col, func, select, update
+from sqlmodel import Session, col, column, func, select, update
 
 from service.admin.errors import AdminError
+from service.admin.server_words import without_tokens
 from service.outbox.queue import MAY_GO
 from service.outbox.seats import stop_clock
 from service.runtime.downtime import MAILBOX, SILENT_AFTER, SWEEP, expected_heartbeats
@@ -35,13 +36,21 @@ _HAS_GIVEN_UP: dict[str, tuple[Any, ...]] = {
 
 @dataclass(frozen=True)
 class StuckItem:
-    """`item` is what `retry` takes, such as `inbox:12`."""
+    """`item` is what `retry` takes, such as `inbox:12`.
+
+    `kind` is an outgoing mail's kind or a command's verb. `who` is an address or a seat's name.
+    """
 
     item: str
-    what: str
+    kind: str | None
+    who: str | None
     match_id: str | None
     at: datetime | None
     error: str | None
+
+    @property
+    def queue(self) -> str:
+        return self.item.partition(":")[0]
 
 
 @dataclass(frozen=True)
@@ -62,13 +71,17 @@ class Stuck:
     silent: dict[str, datetime | None]
 
 
-def find_stuck(site: Site) -> Stuck:
+def find_stuck(site: Site, most: int | None = None) -> Stuck:
+    """With `most`, only that many items of each queue are listed."""
     now = site.now()
     with site.store.read() as session:
         pause = session.get(OutboxPause, 1)
+        if pause:
+            pause.reason = without_tokens(pause.reason)
+        given_up, refused = _given_up(session, most), _refused(session, most)
         return Stuck(
-            set_aside=[_described(session, item, row) for item, row in _given_up(session).items()],
-            refused=[_described(session, f"outbox:{row.id}", row) for row in _refused(session)],
+            set_aside=[_described(session, item, row) for item, row in given_up.items()],
+            refused=[_described(session, f"outbox:{row.id}", row) for row in refused],
             backlogs=list(_backlogs(session, now)),
             # A pause ends just before each new try, which does not mean that the relay is back.
             pause=pause if pause and now - pause.until < SILENT_AFTER else None,
@@ -127,15 +140,21 @@ def retry_all(site: Site) -> int:
     return len(rows) + hurried
 
 
-def _refused(session: Session) -> Sequence[OutboxRow]:
+def _refused(session: Session, most: int | None) -> Sequence[OutboxRow]:
     repeatedly = select(OutboxRow).where(*_WAS_REFUSED, OutboxRow.deferrals > 1)
-    return session.exec(repeatedly.order_by(col(OutboxRow.id))).all()
+    return session.exec(repeatedly.order_by(col(OutboxRow.due_at)).limit(most)).all()
 
 
-def _given_up(session: Session, *, to_change: bool = False) -> dict[str, QueuedRow]:
+def _given_up(
+    session: Session, most: int | None = None, *, to_change: bool = False
+) -> dict[str, QueuedRow]:
     found: dict[str, Any] = {}
     for name, table in _TABLES.items():
-        query = select(table).where(*_HAS_GIVEN_UP[name]).order_by(col(table.id))
+        # Ordered by id alone, SQLite would read the whole table and not its small index.
+        order: list[Any] = [] if table is Seat else [column("set_aside_at")]
+        query = (
+            select(table).where(*_HAS_GIVEN_UP[name]).order_by(*order, col(table.id)).limit(most)
+        )
         rows: Any = session.exec(query.with_for_update(of=table) if to_change else query)
         found |= {f"{name}:{row.id}": row for row in rows}
     return found
@@ -154,15 +173,13 @@ def _revive(tx: Transaction, row: QueuedRow) -> None:
 
 def _described(session: Session, item: str, row: QueuedRow) -> StuckItem:
     if isinstance(row, Seat):
-        return StuckItem(item, f"the clock or bot of {row.name}", row.match_id, None, None)
-    since = row.set_aside_at
+        return StuckItem(item, None, row.name, row.match_id, None, None)
+    error = row.error and without_tokens(row.error)
     if isinstance(row, OutboxRow):
-        what, since = f"{row.kind} to {row.address}", since or row.created_at
-    else:
-        what = f"the command {row.verb}" if row.verb else "a mail"
-        if row.player_id and (address := session.get_one(Player, row.player_id).address):
-            what += f" from {address}"
-    return StuckItem(item, what, row.match_id, since, row.error)
+        since = row.set_aside_at or row.created_at
+        return StuckItem(item, row.kind, row.address, row.match_id, since, error)
+    sender = session.get_one(Player, row.player_id).address if row.player_id else None
+    return StuckItem(item, row.verb, sender, row.match_id, row.set_aside_at, error)
 
 
 def _backlogs(session: Session, now: datetime) -> Iterator[Backlog]:

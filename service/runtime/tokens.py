@@ -22,6 +22,9 @@ class Purpose(StrEnum):
     CONFIRM = "confirm"
     SIGN_IN = "sign in"
     UNSUBSCRIBE = "unsubscribe"
+    HOST_LINK = "host link"
+    HOST_SESSION = "host session"
+    HOST_FORM = "host form"
 
 
 def new_nonce() -> str:

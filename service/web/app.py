@@ -9,6 +9,7 @@ from service.mail.envelope import MAX_MESSAGE_BYTES
 from service.mail.incoming.intake import receive
 from service.runtime.site import Site
 from service.web.api.matches import api
+from service.web.console import add_console
 from service.web.context import static_files
 from service.web.errors import add_error_handlers
 from service.web.health import host
@@ -39,6 +40,7 @@ def create_app(site: Site, web: WebConfig) -> Flask:
     )
     add_error_handlers(app)
     add_pages(app)
+    add_console(app)
     app.add_url_rule("/static/<path:name>", view_func=_static_file)
     app.register_blueprint(api)
     app.register_blueprint(host)

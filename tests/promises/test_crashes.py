@@ -93,9 +93,9 @@ def by_api(world, match_id, name, move):
 def turns(world, mailed_moves):
     """Turns from the middle of matches, which all take the same path. A match costs far more.
 
-    The path depends on what is known of the players, so that is made the same before each turn.
+    Only a player's first moves by mail are counted, so each turn begins with the same count.
     """
-    alike = update(Player).values(mailed_moves={"ghoul": mailed_moves}, last_reply=None)
+    alike = update(Player).values(mailed_moves={"ghoul": mailed_moves})
     for number in count():
         match_id = world.start(names=(f"Ada{number}", f"Bo{number}"))
         world.move(match_id)

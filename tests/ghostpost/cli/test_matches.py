@@ -20,11 +20,46 @@ def test_matches_are_listed_by_status_with_whom_they_wait_for(world, host):
     over = world.start()
     world.command(over, "Ada", "resign")
     assert rows(host("matches")) == {
-        playing: ["candy", "playing", "2027-03-01 12:00", "Ada, Bo", "Bo"],
-        lobby: ["ghoul", "inviting", "2027-03-01 12:00", "Cy, Di", "Di"],
+        playing: [
+            "candy",
+            "playing",
+            "2027-03-01 12:00",
+            "Ada, Bo",
+            "Bo",
+            "0m",
+            "2027-03-04 12:00",
+            "-",
+        ],
+        lobby: [
+            "ghoul",
+            "inviting",
+            "2027-03-01 12:00",
+            "Cy, Di",
+            "Di",
+            "0m",
+            "2027-03-08 12:00",
+            "-",
+        ],
     }
     assert {*rows(host("matches", "--status", "finished"))} == {over}
     assert {*rows(host("matches", "--status", "all"))} == {playing, lobby, over}
+
+
+def test_the_list_shows_the_wait_the_deadline_the_absent_and_the_winners(world, host):
+    playing = world.ghoul("Ada", "Bo", "Cy", bots=1, turn_limit="2d")
+    world.command(playing, "Cy", "resign")
+    world.command(playing, "Bo", "away", "3d")
+    endless = world.start(names=("Flo", "Gus"), turn_limit="none")
+    over = world.start(names=("Di", "Ed"))
+    world.command(over, "Di", "resign")
+    world.wait(hours=26)
+    world.command(playing, "Ada", "say", "Talk does not end the wait")
+    listed = rows(host("matches", "--status", "all"))
+    players = "Ada, Bo (away until 2027-03-04 12:00), Cy (resigned), Shiver (bot)"
+    assert listed[playing][3] == players
+    assert listed[playing][4:] == [*world.awaited(playing), "1d 2h", "2027-03-03 12:00", "-"]
+    assert listed[endless][5:] == ["1d 2h", "-", "-"]
+    assert listed[over][3:] == ["Di (resigned), Ed", "-", "-", "-", "Ed"]
 
 
 def test_a_cancelled_match_tells_its_players_once(world, host):

@@ -1,0 +1,50 @@
+"""The site at a glance, for the host's first page."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlmodel import col, func, select
+
+from service.admin.stuck import Stuck, find_stuck, recently_failed
+from service.runtime.downtime import SILENT_AFTER, SWEEP, expected_heartbeats, total_downtime
+from service.runtime.site import Site
+from service.store import Heartbeat, MatchRow, OutboxRow, Status
+
+RECENT_MAILS = 1000
+
+
+@dataclass(frozen=True)
+class Health:
+    """`heard` says when each part last worked, and `unreached` whose mail has lately failed."""
+
+    stuck: Stuck
+    heard: Mapping[str, datetime | None]
+    downtime: timedelta
+    matches: Mapping[str, int]
+    recent_mails: Counter[str]
+    unreached: Sequence[str]
+
+
+def site_health(site: Site) -> Health:
+    stuck = find_stuck(site, most=1)
+    unreached = list(dict.fromkeys(mail.address for mail in recently_failed(site)))
+    by_status = select(MatchRow.status, func.count()).group_by(col(MatchRow.status))
+    latest = select(OutboxRow.delivery).order_by(col(OutboxRow.id).desc()).limit(RECENT_MAILS)
+    with site.store.read() as session:
+        heartbeats = expected_heartbeats(session, site.config, site.now())
+        return Health(
+            stuck=stuck,
+            heard=stuck.silent | {part: each.at for part, each in heartbeats.items()},
+            downtime=timedelta(seconds=total_downtime(session)),
+            matches=dict.fromkeys(Status, 0) | dict(session.exec(by_status).all()),
+            recent_mails=Counter(session.exec(latest)),
+            unreached=unreached,
+        )
+
+
+def is_running(site: Site) -> bool:
+    with site.store.read() as session:
+        sweep = session.get(Heartbeat, SWEEP)
+    return sweep is not None and site.now() - sweep.at <= SILENT_AFTER
