@@ -12,7 +12,7 @@ from sqlmodel import Session, col, func, select
 from service.admin.personal_data import mails_to, personal_data, requests_of, sender_of
 from service.admin.server_words import without_tokens
 from service.inbox.rulings import MailReader
-from service.messages import notices
+from service.messages import notices, refusals
 from service.players.lookup import find_player
 from service.runtime.site import Site
 from service.store import Alias, Delivery, InboxRow, OutboxRow, Player, Seat, Way
@@ -26,6 +26,7 @@ SEARCHED_ROWS = 20_000
 class LogItem:
     """`state` is a mail's `Delivery`. That of a reply is `unruled`, `set aside`, `noted`, `moved`,
     `refused`, `ignored`, `confirm` or `carried out`, and `rulings` says more.
+    `reasons` is the part of that which hints at no move.
     """
 
     item: str
@@ -36,6 +37,7 @@ class LogItem:
     until: datetime | None = None
     error: str | None = None
     rulings: Sequence[str] = ()
+    reasons: Sequence[str] = ()
     other_sender: str | None = None
 
     @property
@@ -151,6 +153,7 @@ def _reply(row: InboxRow, addresses: Sequence[str], read: MailReader) -> LogItem
         row.match_id,
         state,
         rulings=list(dict.fromkeys(map(_in_brief, told))),
+        reasons=list(filter(None, map(_reason, told))),
         other_sender=None if sender in addresses else sender,
     )
 
@@ -162,3 +165,12 @@ def _in_brief(notice: notices.Notice) -> str:
         case notices.Ignored(why=why) | notices.Refused(rule=why) | notices.TriedInVain(rule=why):
             return f"{notice.kind}: {why}"
     return notice.kind
+
+
+def _reason(notice: notices.Notice) -> str | None:
+    match notice:
+        case notices.Confirm(verb=why) | notices.Ignored(why=why):
+            return why
+        case notices.Refused(rule=rule) if rule in refusals.ABOUT_TIMING:
+            return rule
+    return None

@@ -187,6 +187,14 @@ def test_the_mail_page_tells_what_became_of_each_mail_and_sends_a_failed_one(wor
     assert outcomes(look_up(host, " Ada@Example.org"))[0] == ("Notice", "Taken by the relay")
 
 
+def test_the_mail_page_tells_that_a_move_came_too_late(world, host):
+    match = world.ghoul()
+    turn, move = world.last("Ada"), world.legal_move(match, "Ada")
+    world.reply(turn, move)
+    world.reply(turn, move)
+    assert "Their reply Refused stale" in look_up(host, "ada@example.org").text()
+
+
 def test_the_mail_page_tells_why_somebody_gets_none(world, host):
     world.relay_fault = lambda to: to.startswith("bo@") and Undeliverable("550", bad_address=True)
     world.start()
