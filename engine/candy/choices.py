@@ -34,7 +34,7 @@ def choice(referee: Referee, move: Move) -> Choice:
             why["dropped"] = [] if plan else list(referee.player.plan)
         case Haunt() if referee.wanted == "plan":
             plan = referee.plan(move.targets)
-            text = written("haunt", plan)
+            text = written("haunt", plan or ["none"])
             changed = [p for p in plan if street.planned((p,), state.opening, craving) is None]
             why = {"plan": list(plan), "changed": changed}
         case Haunt():

@@ -21,17 +21,14 @@ from engine.candy.notation import (
     read_move,
     targets_among,
 )
-from engine.candy.phrasebook import phrasebook
 from engine.candy.scoring import breakdown
 from engine.candy.state import State
 from engine.candy.street import Street
 from engine.candy.table import Table
 from engine.candy.view import view
 from engine.candy.words import Lexicon
-from engine.errors import UnreadableMove
 from engine.game import Choice, Game, Json, Prompt, Setup, Step
 from engine.options import Option
-from engine.phrasebook import Phrasebook
 
 
 class Candy(Game[State, Move]):
@@ -100,14 +97,7 @@ class Candy(Game[State, Move]):
         return bot_move(view, prompt, dice)
 
     def hints(self, state: State, seat: int, draft: str) -> Json:
-        try:
-            move = self.parse(draft)
-        except UnreadableMove:
-            move = None
-        return hints(self._referee(state, seat), move)
-
-    def phrasebook(self, state: State, seat: int) -> Phrasebook:
-        return phrasebook(self._referee(state, seat))
+        return hints(self._referee(state, seat), draft, self.parse)
 
     @classmethod
     def standard_deck(cls) -> str:

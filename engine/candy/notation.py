@@ -67,6 +67,7 @@ TREAT_NAMES = {
     "junk": ("ガラクタ", "ハズレ"),
 }
 BEST_NAMES = (BEST, "ベスト", "おまかせ", "お任せ")
+_NONE_NAMES = ("none", "nobody", "なし", "無し")
 _JOINERS = ("and", "or", "then", "と")
 
 VERBS = tuple(name for names in VERB_NAMES.values() for name in names)
@@ -135,6 +136,9 @@ def _targets(words: Words, targets: Lexicon[Target]) -> tuple[Target, ...]:
     def target(words: Words, start: int) -> tuple[Target, int] | None:
         return targets.find(words, start) or _number(words, start)
 
+    # `haunt none` withdraws a plan. A host's deck may have a kid of that name.
+    if words in map(words_of, _NONE_NAMES) and not targets.find(words, 0):
+        return ()
     return _listed(words, target)
 
 

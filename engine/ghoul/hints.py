@@ -1,17 +1,19 @@
 """How a move that is being tapped together can go on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations, product
 
 from engine.errors import IllegalMove, Refusal, UnreadableMove
 from engine.game import Choice, Json
-from engine.ghoul.grid import CENTRE, Board, Cell, cell_named, name_of, names_of
+from engine.ghoul.grid import AXES, CENTRE, Board, Cell, cell_named, name_of, names_of
 from engine.ghoul.legality import check_placement, checked_discard, from_hand
-from engine.ghoul.lines import Reading, longest_run
+from engine.ghoul.lines import JOINERS, Reading, longest_run
+from engine.ghoul.moves import plays
 from engine.ghoul.notation import Discard, write_discard
 from engine.ghoul.scoring import scored
 from engine.ghoul.state import State
 from engine.ghoul.survey import Survey
-from engine.ghoul.tiles import BIT, Tile, face, without
+from engine.ghoul.tiles import BIT, Tile, face, tile_set, without
 from engine.ghoul.words import Kind, words_of
 
 
@@ -35,6 +37,30 @@ def hints(state: State, draft: str, reading: Reading) -> Json:
         return _hints(state, draft, reading)
     except Refusal:
         return _play_hints(state, {}, None, reading)
+
+
+def every_play(
+    board: Board, hand: Sequence[Tile], reading: Reading
+) -> Iterator[tuple[Board, Choice | None]]:
+    """All that taps can lay, each once, with its score. An opening that is too short has none."""
+    if not board:
+        for laid in _openings(hand):
+            yield laid, scored(board, laid, reading) if len(laid) == longest_run(hand) else None
+        return
+    for play in plays(board, hand, reading):
+        _, *words = play.move.split()
+        laid = dict(zip(map(cell_named, words[1::2]), words[::2], strict=True))
+        yield laid, scored(board, laid, reading)
+
+
+def _openings(hand: Sequence[Tile]) -> Iterator[Board]:
+    """Each part of a longest run, in each order, on each stretch that covers the centre."""
+    longest = longest_run(hand)
+    runs = [run for run in combinations(hand, longest) if tile_set(run) in JOINERS]
+    for length in range(1, longest + 1):
+        orders = dict.fromkeys(order for run in runs for order in permutations(run, length))
+        for order, axis, before in product(orders, AXES[:length], range(length)):
+            yield {CENTRE + (index - before) * axis: tile for index, tile in enumerate(order)}
 
 
 def _hints(state: State, draft: str, reading: Reading) -> Json:

@@ -40,12 +40,14 @@ class LogLine:
     """One event of the log: the game's own, or else the service's.
 
     `entry` is for comparing only. Shown, it would give away that someone changed a seal.
+    `my_move` is the move that led to the event, if the reader made it.
     """
 
     event: Event
     of_game: bool
     at: datetime
     entry: int
+    my_move: str | None = None
 
     def is_a(self, *kinds: type[events.ServiceEvent]) -> bool:
         return not self.of_game and any(self.event.kind == each.kind for each in kinds)
@@ -70,6 +72,8 @@ class MatchView:
     me: SeatView | None
     scene: Scene | None
     log: Sequence[LogLine]
+    # The part of the log from the reader's last move on.
+    news: Sequence[LogLine] = ()
 
     def names_of(self, numbers: Collection[int]) -> list[str]:
         return [seat.name for seat in self.seats if seat.number in numbers]
@@ -97,11 +101,11 @@ def match_view(
     number = seat.number if seat else None
     status, upto = span.status or match.status, match.last_entry if span.upto is None else span.upto
     log = list(_log(session, match, number, span.since, upto))
+    news_from = (seat.news_from if seat else 0) if span.news_from is None else span.news_from
+    news = [line for line in log if line.entry >= news_from]
     scene = None
     if match.has_begun and upto:
-        news_from = (seat.news_from if seat else 0) if span.news_from is None else span.news_from
-        news = [line.event for line in log if line.of_game and line.entry >= news_from]
-        scene = _scene(position_of(session, match, upto), match, seat, news, status)
+        scene = _scene(position_of(session, match, upto), match, seat, log, news_from, status)
     seat_view = partial(_seat_view, match, total_downtime(session), site.now())
     return MatchView(
         id=match.id,
@@ -119,6 +123,7 @@ def match_view(
         me=seat_view(seat) if seat else None,
         scene=scene,
         log=log,
+        news=news,
     )
 
 
@@ -132,10 +137,17 @@ def open_seat_token(site: Site, match: MatchRow, view: MatchView) -> str | None:
 
 
 def _scene(
-    position: Match, match: MatchRow, seat: Seat | None, news: list[Event], status: Status
+    position: Match,
+    match: MatchRow,
+    seat: Seat | None,
+    log: list[LogLine],
+    news_from: int,
+    status: Status,
 ) -> Scene:
     names = [each.name for each in match.players]
-    scene = Scene.of(position, names, seat.number if seat else None, news)
+    news = [line.event for line in log if line.of_game and line.entry >= news_from]
+    earlier = [line.event for line in log if line.of_game and line.entry < news_from]
+    scene = Scene.of(position, names, seat.number if seat else None, news, earlier)
     if status == Status.CANCELLED:
         return replace(scene, prompt=None, waiting=[])
     return replace(scene, prompt=None) if seat and seat.resigned else scene
@@ -148,17 +160,26 @@ def _log(
         return
     number = col(LogEntry.number)
     entries = select(LogEntry).where(LogEntry.match_id == match.id, number.between(since, upto))
+    # A move can take effect later, as a plan does. Only its own seat may know whose move it was.
+    stood_in_for_me = False
     for entry in session.exec(entries.order_by(number)):
-        if entry.made_by == "stand-in":
+        by_stand_in = entry.made_by == "stand-in"
+        is_mine = entry.kind == EntryKind.MOVE and entry.seat == reader
+        stood_in_for_me = by_stand_in if is_mine else stood_in_for_me
+        stood_in_for = {entry.seat if by_stand_in else None, reader if stood_in_for_me else None}
+        my_move = entry.move if is_mine and not by_stand_in else None
+        if by_stand_in:
             yield LogLine(
                 Event(events.StandIn.kind, {"seat": entry.seat}), False, entry.at, entry.number
             )
         for stored in entry.events:
             event, of_game = Event(**stored), entry.kind != EntryKind.SERVICE
+            if of_game and event.data.get("seat") in stood_in_for - {None}:
+                event = replace(event, data=event.data | {"by_stand_in": True})
             # Talk is for the table, not for whoever was shown the spectators' page.
             is_private_talk = reader is None and not of_game and event.kind == events.Say.kind
             if event.visible_to(reader) and not is_private_talk:
-                yield LogLine(event, of_game, entry.at, entry.number)
+                yield LogLine(event, of_game, entry.at, entry.number, my_move)
 
 
 def _seat_view(match: MatchRow, downtime: float, now: datetime, seat: Seat) -> SeatView:

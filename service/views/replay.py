@@ -1,61 +1,75 @@
 """A match step by step, as one reader was allowed to see it."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sqlmodel import Session
 
 from engine import Match
 from service.matches.positions import game_of, history
+from service.messages import events
 from service.store import MatchRow
 from service.views.match import LogLine, MatchView
 from service.views.scene import Scene
 
+_LEAVING = (events.Resigned, events.Forfeit)
+
 
 @dataclass(frozen=True)
 class Replay:
-    """`step` counts from 0 to `last`, over only the steps that the reader may know of."""
+    """`step` counts from 0 to `last`, over the steps that have something to tell the reader."""
 
     step: int
-    last: int
     scene: Scene
-    lines: Sequence[LogLine]
+    resigned: frozenset[int]
+    # By step.
+    lines: Sequence[Sequence[LogLine]]
     # The scores after each step at which they were public.
     scores: dict[int, list[int]]
 
+    @property
+    def last(self) -> int:
+        return len(self.lines) - 1
 
-def replay_of(session: Session, match: MatchRow, view: MatchView, step: int) -> Replay:
+
+def replay_of(
+    session: Session,
+    match: MatchRow,
+    view: MatchView,
+    step: int,
+    is_told: Callable[[LogLine], bool],
+) -> Replay:
     """A `step` out of range gives the nearest one."""
     assert view.scene
-    reader = view.scene.me
-    steps = list(_known_steps(session, match, reader))
-    step = max(0, min(step, len(steps) - 1))
-    entry, position = steps[step]
-    resigned = frozenset(number for number, seat in enumerate(view.seats) if seat.resigned)
-    scene = Scene.of(
-        replace(position, resigned=resigned), view.scene.names, reader, position.events
-    )
-    scores = {number: each.scores for number, (_, each) in enumerate(steps)}
+    lines, positions = zip(*_steps(session, match, view.log, is_told), strict=True)
+    step = max(0, min(step, len(lines) - 1))
+    *before, now = ([line.event for line in each if line.of_game] for each in lines[: step + 1])
+    earlier = [event for each in before for event in each]
+    scene = Scene.of(positions[step], view.scene.names, view.scene.me, now, earlier)
+    scores = {number: position.scores for number, position in enumerate(positions)}
     return Replay(
         step=step,
-        last=len(steps) - 1,
         scene=replace(scene, prompt=None),
-        lines=[line for line in view.log if line.entry == entry],
+        resigned=positions[step].resigned,
+        lines=lines,
         scores={number: each for number, each in scores.items() if each is not None},
     )
 
 
-def _known_steps(
-    session: Session, match: MatchRow, reader: int | None
-) -> Iterator[tuple[int, Match]]:
-    """Even the number of steps must not tell that somebody changed a seal."""
-    before = None
-    game = game_of(session, match)
-    for entry, position in history(session, match, game):
-        if (
-            before is None
-            or any(event.visible_to(reader) for event in position.events)
-            or position.view(reader) != before.view(reader)
-        ):
-            yield entry.number, position
-        before = position
+def _steps(
+    session: Session, match: MatchRow, log: Sequence[LogLine], is_told: Callable[[LogLine], bool]
+) -> Iterator[tuple[list[LogLine], Match]]:
+    """The start, then each entry that is told. So their number cannot show a change of seal."""
+    after = {entry.number: each for entry, each in history(session, match, game_of(session, match))}
+    told: dict[int, list[LogLine]] = defaultdict(list, {min(after): []})
+    for line in log:
+        if line.is_a(events.StandIn, *_LEAVING) or (line.of_game and is_told(line)):
+            told[line.entry].append(line)
+    resigned: frozenset[int] = frozenset()
+    for entry, lines in told.items():
+        resigned |= {line.event.data["seat"] for line in lines if line.is_a(*_LEAVING)}
+        # A resignation leaves the table as it was, and the last step shows it as it is now.
+        shown = max(after) if entry == max(told) else entry
+        position = after[max(number for number in after if number <= shown)]
+        yield lines, replace(position, resigned=resigned)

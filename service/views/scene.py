@@ -10,7 +10,8 @@ from engine import Event, Json, Match, Prompt
 class Scene:
     """`me` is the reader's seat, or `None` for a spectator.
 
-    `events` are those that the reader may see, from their last move on, oldest first.
+    `events` are those that the reader may see, from their last move on, oldest first. `earlier`
+    are those before, as far back as the page or mail tells the log.
     """
 
     game: str
@@ -24,10 +25,16 @@ class Scene:
     winners: Sequence[int]
     over: bool
     events: Sequence[Event]
+    earlier: Sequence[Event] = ()
 
     @classmethod
     def of(
-        cls, match: Match, names: Sequence[str], me: int | None, events: Sequence[Event]
+        cls,
+        match: Match,
+        names: Sequence[str],
+        me: int | None,
+        events: Sequence[Event],
+        earlier: Sequence[Event] = (),
     ) -> "Scene":
         return cls(
             game=match.game.id,
@@ -41,4 +48,5 @@ class Scene:
             winners=match.winners,
             over=match.over,
             events=[event for event in events if event.visible_to(me)],
+            earlier=[event for event in earlier if event.visible_to(me)],
         )

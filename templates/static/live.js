@@ -1,33 +1,35 @@
-// Keeps a page current without reloading it: taps, forms, and other players' moves.
+// Keeps a page current without reloading it, through my forms and other players' moves.
 // Each of these fetches the page that a browser with no script would load, and patches it in.
 
-const FLEETING_MS = 3000;
+const FLEETING_MS = 4000;
 const TIMEOUT_MS = 15000;
+const LONGEST_RETRY_MS = 10000;
 const CLOCKS_AGE_MS = 5 * 60 * 1000;
 const HIDDEN_PAUSE_MS = 30 * 60 * 1000;
+// The reader or a script sets these, and the server knows nothing of them.
+const OWN_ATTRIBUTES = ["open", "style", "aria-busy"];
+// Every answer brings a new key, and the site counts the same form under the same key only once.
+const FORM_KEYS = ["revision", "once"];
 
 const byId = (id, page = document) => page.getElementById(id);
+const tell = (name, detail) => document.dispatchEvent(new CustomEvent(`ghostpost:${name}`, { detail }));
 
-let drawnTable = byId("table")?.innerHTML; // As the server sent it, or nearly.
-let newest = 0; // Counts requests, so that a slow answer never overwrites a later one.
-let inFlight = 0;
-let isPosting = false;
-let unanswered = null; // The last form that was sent, until an answer to it comes.
+const unsent = []; // Forms that wait for their answer, oldest first.
+let requestCount = 0; // So that a slow answer never overwrites a later one.
 let changedAt = Date.now();
 let fetchedAt = Date.now();
 let pollTimer;
 let fadeTimer;
 
-// Patching. Elements stay where they can, and so do focus, typed text and open drawers.
+// Patching. Elements stay where they can, and so do focus, typed text and a finger on its way down.
 
 function patch(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (old.id === "table") return redraw(old, fresh);
   for (const name of old.getAttributeNames()) {
-    if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
+    if (!OWN_ATTRIBUTES.includes(name) && !fresh.hasAttribute(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
@@ -58,111 +60,125 @@ function drop(node) {
   return next;
 }
 
-// The table is the game's, whose script expects it to be drawn afresh.
-function redraw(table, fresh) {
-  if (fresh.innerHTML === drawnTable) return;
-  drawnTable = fresh.innerHTML;
-  const focused = table.contains(document.activeElement) ? document.activeElement.id : null;
-  const scrolled = [...table.querySelectorAll("[data-keep-scroll][id]")]
-    .map(({ id, scrollLeft, scrollTop }) => [id, scrollLeft, scrollTop]);
-  table.replaceChildren(...fresh.childNodes);
-  for (const [id, left, top] of scrolled) byId(id)?.scrollTo(left, top);
-  if (focused === null) return;
-  const heir = byId(focused) ?? table.querySelector("[data-focus]") ?? table.querySelector(".confirm button");
-  (heir ?? table).focus({ preventScroll: true });
-}
-
-function show(page, url, { keepAnswer }) {
-  const answer = byId("answer", page);
-  const isSettled = !document.querySelector("[data-pending]");
-  if (keepAnswer && isSettled && answer && !answer.firstElementChild) {
-    answer.replaceWith(byId("answer").cloneNode(true));
-  }
-  const before = drawnTable;
-  const hadResult = byId("result");
+function show({ page, url }, { isAnswer }) {
+  if (url.pathname !== location.pathname) return location.assign(url);
+  if (!byId("live", page)) return location.reload();
+  const restoreTable = noteTable();
   document.title = page.title;
   document.documentElement.lang = page.documentElement.lang;
   document.querySelector("[rel=icon]").href = page.querySelector("[rel=icon]").getAttribute("href");
   patch(document.body, page.body);
-  drawnTable ??= byId("table")?.innerHTML; // A lobby has none.
-  byId("step")?.form.reset();
-  if (drawnTable !== before) document.dispatchEvent(new Event("ghostpost:table"));
-  if (!hadResult && !keepAnswer) byId("result")?.scrollIntoView({ block: "center" });
   fetchedAt = Date.now();
-  settle(new URL(url));
+  settle(url);
+  tell("page");
+  restoreTable?.();
+  tell("table", { isAnswer });
+}
+
+// Whatever comes or goes above the table, it stays under the player's thumb and keeps the focus.
+function noteTable() {
+  const table = byId("table");
+  if (!table) return null;
+  const { top, bottom } = table.getBoundingClientRect();
+  const hadFocus = table.contains(document.activeElement);
+  return () => {
+    if (top < innerHeight && bottom > innerHeight / 2) scrollBy(0, table.getBoundingClientRect().top - top);
+    if (hadFocus && !table.contains(document.activeElement)) table.focus({ preventScroll: true });
+  };
 }
 
 // The address keeps a draft, but no answer that has been given and no draft that is stale.
 function settle(url) {
-  if (!document.querySelector("[data-pending]")) url.searchParams.delete("did");
-  if (document.querySelector("[data-stale]")) url.search = "";
+  const drops = (...names) => names.forEach((name) => url.searchParams.delete(name));
+  if (!document.querySelector("[data-pending]")) drops("did", "as_of");
+  if (document.querySelector("[data-stale]")) drops("prompt", "draft");
   history.replaceState(null, "", url.pathname + url.search);
   clearTimeout(fadeTimer);
-  fadeTimer = setTimeout(() => document.querySelector(".fleeting")?.remove(), FLEETING_MS);
+  if (document.querySelector(".fleeting")) fadeTimer = setTimeout(dismissAnswer, FLEETING_MS);
 }
 
-// Fetching. If it fails, the page stays as it is, half-made move and all.
-
-async function load(url, { body, quietly = false, onAccepted } = {}) {
-  const mine = ++newest;
-  inFlight += 1;
-  try {
-    const method = body ? "POST" : "GET";
-    const response = await fetch(url, { method, body, signal: AbortSignal.timeout(TIMEOUT_MS) });
-    if (response.status >= 500) throw new Error(response.statusText);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (body) unanswered = null;
-    if (mine !== newest) return;
-    if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
-    if (!byId("live", page)) return location.reload();
-    if (response.redirected) onAccepted?.();
-    show(page, response.url, { keepAnswer: quietly });
-  } catch {
-    if (!quietly && mine === newest) byId("offline").hidden = false;
-  } finally {
-    inFlight -= 1;
-  }
+function dismissAnswer() {
+  byId("answer").replaceChildren();
 }
 
-function withoutKey(body) {
-  return JSON.stringify([...body].filter(([name]) => name !== "revision" && name !== "once"));
-}
-
-document.addEventListener("click", (event) => {
-  event.target.closest("#answer .notice:not([data-pending])")?.remove();
-  const link = event.target.closest("a.tap");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  if (!isPosting) load(link.href);
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("#answer .notice:not([data-pending])")) dismissAnswer();
+  if (target.closest("#failed")) byId("failed").hidden = true;
 });
 
-document.addEventListener("submit", async (event) => {
+// It throws if the site is out of reach, and so worth another try.
+async function fetchPage(url, body) {
+  const method = body ? "POST" : "GET";
+  const response = await fetch(url, { method, body, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  if (response.status > 500) throw new Error(response.statusText);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const isBroken = !byId("live", page) && !response.ok && response.status !== 404;
+  return { page, url: new URL(response.url), isAccepted: response.redirected, isBroken };
+}
+
+// Forms go one at a time, in the order in which they were sent.
+
+const isMove = (body) => body.has("move") && body.get("verb") !== "try";
+const fieldsOf = (form) => [...form.querySelectorAll("input:not([type=hidden]), select, textarea")];
+
+document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post") return;
   event.preventDefault();
-  if (isPosting) return;
-  isPosting = true;
-  form.ariaBusy = "true";
   const body = new URLSearchParams(new FormData(form, event.submitter));
-  // The first try may have arrived, and the page been given a new key since. A retry keeps the old.
-  if (!unanswered || withoutKey(unanswered) !== withoutKey(body)) unanswered = body;
-  await load(form.action + location.search, { body: unanswered, onAccepted: () => form.reset() });
-  form.ariaBusy = null;
-  isPosting = false;
-  changedAt = Date.now();
-  schedule();
+  for (const name of FORM_KEYS) body.delete(name);
+  const message = form.querySelector("[data-message]");
+  const isDoubleTap = !message && String(body) === String(unsent.findLast((each) => each.form === form)?.body);
+  if (isDoubleTap) return;
+  const typed = new Map(fieldsOf(form).map((field) => [field, field.value]));
+  if (message) message.value = ""; // The next one can be typed at once.
+  unsent.push({ form, body, typed, message });
+  markBusy(form);
+  if (unsent.length === 1) sendAll();
 });
 
-// The replay's slider and arrow keys.
+function markBusy(form) {
+  form.ariaBusy = unsent.some((each) => each.form === form) || null;
+  if (byId("table")) byId("table").ariaBusy = unsent.some(({ body }) => isMove(body)) || null;
+}
 
-document.addEventListener("change", ({ target }) => {
-  if (target.id === "step") load(`?step=${target.value}`);
-});
+async function sendAll() {
+  while (unsent.length) {
+    const { form, body, typed, message } = unsent[0];
+    requestCount += 1;
+    const answer = await deliver(form.action + location.search, body);
+    unsent.shift();
+    markBusy(form);
+    if (answer.isAccepted && isMove(body)) tell("moved");
+    if (answer.isAccepted) resetUnlessEdited(form, typed);
+    else if (message) message.value = `${typed.get(message)} ${message.value}`.trim();
+    if (answer.isBroken) byId("failed").hidden = false;
+    else show(answer, { isAnswer: true });
+  }
+  wake();
+}
 
-document.addEventListener("keydown", (event) => {
-  const link = byId({ ArrowLeft: "step-back", ArrowRight: "step-on" }[event.key]);
-  if (!link || event.altKey || event.metaKey || event.target.closest("input, #table")) return;
-  link.click();
+// A try that seemed to fail may have arrived, so every try has the same key.
+async function deliver(url, body) {
+  const key = document.querySelector(FORM_KEYS.map((name) => `[name=${name}]`).join());
+  const keyed = new URLSearchParams([...body, [key.name, key.value]]);
+  for (let wait = 500; ; wait = Math.min(2 * wait, LONGEST_RETRY_MS)) {
+    const answer = await fetchPage(url, keyed).catch(() => null);
+    byId("offline").hidden = Boolean(answer);
+    if (answer) return answer;
+    await new Promise((resolve) => setTimeout(resolve, wait));
+  }
+}
+
+function resetUnlessEdited(form, typed) {
+  const isEdited = (field) => field.matches("[data-message]") || field.value !== typed.get(field);
+  const edits = fieldsOf(form).filter(isEdited).map((field) => [field, field.value]);
+  form.reset();
+  for (const [field, value] of edits) field.value = value;
+}
+
+addEventListener("beforeunload", (event) => {
+  if (!byId("offline").hidden) event.preventDefault();
 });
 
 // Polling: quick after a change, slower the longer nothing happens. A hidden tab looks once a
@@ -170,9 +186,8 @@ document.addEventListener("keydown", (event) => {
 
 function schedule() {
   clearTimeout(pollTimer);
-  const { live, myTurn } = byId("live").dataset;
   const quietFor = Date.now() - changedAt;
-  if (!live || (document.hidden && (myTurn !== undefined || quietFor > HIDDEN_PAUSE_MS))) return;
+  if (document.hidden && ("myTurn" in byId("live").dataset || quietFor > HIDDEN_PAUSE_MS)) return;
   const wait = document.hidden ? 60000 : Math.min(Math.max(quietFor / 8, 300), 15000);
   pollTimer = setTimeout(poll, wait);
 }
@@ -184,11 +199,24 @@ async function poll() {
     const hasChanged = response.ok && (await response.text()) !== byId("live").dataset.pulse;
     if (hasChanged) changedAt = Date.now();
     const isDue = hasChanged || response.status === 404 || Date.now() - fetchedAt > CLOCKS_AGE_MS;
-    if (isDue && !inFlight) await load(location.href, { quietly: true });
+    if (isDue && !unsent.length) await lookAgain();
   } catch {
     // Offline. The next poll will tell.
   }
   schedule();
+}
+
+// The answer on the screen is asked for again, so that the server can drop one that is outdated.
+async function lookAgain() {
+  const shown = [...byId("answer").children].map(({ dataset }) => dataset.query ?? "");
+  const query = new URLSearchParams(shown.join("&"));
+  for (const [name, value] of new URLSearchParams(location.search)) {
+    if (name !== "did") query.set(name, value);
+  }
+  const mine = ++requestCount;
+  const answer = await fetchPage(`${location.pathname}?${query}`);
+  const isOvertaken = mine !== requestCount;
+  if (!isOvertaken && !answer.isBroken) show(answer, { isAnswer: false });
 }
 
 function wake() {
@@ -197,6 +225,6 @@ function wake() {
 }
 
 document.addEventListener("visibilitychange", wake);
-window.addEventListener("online", wake);
+addEventListener("online", wake);
 settle(new URL(location.href));
 schedule();

@@ -8,7 +8,7 @@ CONFIRM = "form.confirm button"
 def _ghoul(page):
     """Lays tiles for as long as one fits, so that a match is soon over, and otherwise discards."""
     expect(page.locator("#ghoul-status")).to_be_visible()
-    tiles = page.locator(".ghoul-hand a")
+    tiles = page.locator(".ghoul-hand .tap")
     placed = page.locator(".ghoul-board .placed")
     laid = placed.count()
     while tiles.count():
@@ -17,7 +17,7 @@ def _ghoul(page):
         laid += 1
         expect(placed).to_have_count(laid)
         # Without JavaScript the hand, which follows the table, may still be loading.
-        expect(page.locator(".ghoul-actions a")).to_be_attached()
+        expect(page.locator(".ghoul-actions .tap")).to_be_attached()
     if not laid:
         page.locator("#ghoul-discard").click()
         tiles.first.click()

@@ -16,6 +16,7 @@ STYLES = (ROOT / "static/theme.css").read_text() + (
 ).read_text()
 SCRIPT = ROOT / "games/candy/static/table.js"
 REDRAW = """table => {
+    document.getAnimations().forEach(each => each.finish());
     document.querySelector("main").innerHTML = table;
     document.dispatchEvent(new Event("ghostpost:table"));
     return document.getAnimations().length;

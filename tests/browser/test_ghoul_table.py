@@ -43,15 +43,6 @@ def test_two_fingers_zoom_the_table(tabs, site):
     assert place_of_the_first_tile(page)["size"] == pytest.approx(before["size"] / 2, abs=1)
 
 
-def test_picking_a_tile_brings_the_table_out_from_under_the_hand(tabs, site):
-    page = tabs.open(Table(site, "ghoul").skip(1).path(), viewport=SMALL_PHONE)
-    page.locator(".ghoul-hand a").first.click()
-    expect(page.locator(".target").first).to_be_attached()
-    board, hand = (page.locator(each).bounding_box() for each in ("#ghoul-board", ".ghoul-dock"))
-    assert board["y"] >= 0
-    assert board["y"] + board["height"] <= hand["y"] + 1
-
-
 def test_a_usual_phone_shows_the_whole_table_above_the_hand(tabs, site):
     page = tabs.open(Table(site, "ghoul").skip(1).path())
     board, hand = (page.locator(each).bounding_box() for each in ("#ghoul-board", ".ghoul-dock"))

@@ -15,7 +15,7 @@ def table(site):
 
 
 def lay_a_tile(page):
-    page.locator(".ghoul-hand a").first.click()
+    page.locator(".ghoul-hand .tap").first.click()
     page.locator(".target").first.click()
     expect(page.locator(".placed")).to_have_count(1)
 
@@ -57,38 +57,40 @@ def test_a_page_that_slept_through_its_turn_never_plays_a_later_one(tabs, table)
     tabs.forgive("status of 409")
 
 
-def test_going_offline_keeps_a_half_made_move(tabs, table):
+def test_a_half_made_move_outlasts_a_reload(tabs, table):
     page = tabs.open(table.path())
     lay_a_tile(page)
+    page.reload()
+    expect(page.locator(".placed")).to_have_count(1)
+
+
+def test_a_move_is_tapped_offline_and_goes_when_the_connection_is_back(tabs, table):
+    page = tabs.open(table.path())
     page.context.set_offline(True)
+    lay_a_tile(page)
     page.locator(CONFIRM).click()
     expect(page.locator("#offline")).to_be_visible()
     expect(page.locator(".placed")).to_have_count(1)
     page.context.set_offline(False)
-    page.reload()
-    page.locator(CONFIRM).click()
     expect(page.locator("#answer .good")).to_be_visible()
+    expect(page.locator("#offline")).to_be_hidden()
     assert len(table.moves()) == 2
     tabs.forgive("ERR_INTERNET_DISCONNECTED")
 
 
-def lose_the_next_answer(page):
+def lose_the_next_answer(page, meanwhile=lambda: None):
     def deliver_and_drop(route):
         route.fetch()
+        meanwhile()
         route.abort()
 
     page.route(lambda url: url == page.url, deliver_and_drop, times=1)
 
 
 def test_a_move_whose_answer_was_lost_counts_once(tabs, table):
-    page = tabs.open()
-    page.route("**/pulse", lambda route: route.abort())
-    page.goto(table.path())
+    page = tabs.open(table.path())
     lay_a_tile(page)
-    lose_the_next_answer(page)
-    page.locator(CONFIRM).click()
-    expect(page.locator("#offline")).to_be_visible()
-    table.skip(1)
+    lose_the_next_answer(page, meanwhile=lambda: table.skip(1))
     page.locator(CONFIRM).click()
     expect(page.locator("#answer .good")).to_be_visible()
     expect(page.locator("#offline")).to_be_hidden()
@@ -101,9 +103,7 @@ def test_talk_whose_answer_was_lost_is_said_once(tabs, table):
     page.locator("#talk-text").fill("Boo!")
     lose_the_next_answer(page)
     page.get_by_role("button", name="Say to all").click()
-    expect(page.locator(".talk li")).to_have_count(1)
-    expect(page.locator("form[aria-busy=true]")).to_have_count(0)
-    page.get_by_role("button", name="Say to all").click()
+    expect(page.locator("#answer .good")).to_be_visible()
     expect(page.locator("#talk-text")).to_have_value("")
     expect(page.locator(".talk li")).to_have_count(1)
     tabs.forgive("ERR_FAILED")

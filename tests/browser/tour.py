@@ -50,7 +50,7 @@ def ghoul(page, site, language):
     yield "ghoul opening"
     table.skip(8).command(0, "say", "Boo! Your move.")
     page.goto(table.path())
-    page.locator(".ghoul-hand a").first.click()
+    page.locator(".ghoul-hand .tap").first.click()
     expect(page.locator(".target").first).to_be_attached()
     yield "ghoul tile picked"
     page.locator(".target").first.click()

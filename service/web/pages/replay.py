@@ -6,8 +6,9 @@ from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session
 
+from service.render.environment import game_templates
 from service.store import MatchRow, Seat
-from service.views.match import match_view
+from service.views.match import LogLine, match_view
 from service.views.replay import replay_of
 from service.web.context import site
 from service.web.pages.layout import render
@@ -36,12 +37,18 @@ def _page(session: Session, match: MatchRow, seat: Seat | None) -> ResponseRetur
     view = match_view(site(), session, match, seat.id if seat else None)
     if view.scene is None:
         return redirect(here)
-    replay = replay_of(session, match, view, request.args.get("step", 0, int))
+    words = game_templates(view.game, "en").words
+
+    def is_told(line: LogLine) -> bool:
+        return bool(words.event(line.event, view.scene))
+
+    replay = replay_of(session, match, view, request.args.get("step", 0, int), is_told)
+    seats = [replace(each, resigned=each.number in replay.resigned) for each in view.seats]
     return render(
         "web/replay.html",
         reader=reader_at(seat) if seat else None,
         here=here,
-        view=replace(view, scene=replay.scene),
+        view=replace(view, seats=seats),
         replay=replay,
         chart=chart_of(replay.scores, replay.step, replay.last),
     )

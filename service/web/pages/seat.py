@@ -1,7 +1,5 @@
 """A seat's page, and all that can be done from it."""
 
-from typing import Any
-
 from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session, select
@@ -9,7 +7,6 @@ from sqlmodel import Session, select
 from service.actions.rematch import rematch_on_offer
 from service.commands import Command
 from service.inbox.queue import LONGEST_MOVE, Origin
-from service.matches.positions import position_of
 from service.messages import notices
 from service.runtime.tokens import Purpose
 from service.store import MatchRow, Seat, Way
@@ -17,7 +14,7 @@ from service.views.match import MatchView, match_view, open_seat_token
 from service.views.my_matches import my_matches
 from service.views.preferences import Preferences
 from service.web.context import site
-from service.web.pages.controls import Controls
+from service.web.pages.drafting import drafting_at
 from service.web.pages.forms import (
     PLAYER_VERBS,
     FormResult,
@@ -99,8 +96,11 @@ def _page(token: str, answer: FormResult) -> ResponseReturnValue:
         if rematch := answer.first(notices.Rematch):
             return redirect(seat_path(session.get_one(Seat, rematch.seat_id)), 303)
         match, view = seat.match, match_view(site(), session, seat.match, seat.id)
-        values = match_values(match, view) | _drafting(session, seat, view)
+        if request.args.get("as_of", _moment(view)) != _moment(view):
+            answer = FormResult()
+        values = match_values(match, view) | vars(drafting_at(session, seat, view))
         values |= {
+            "moment": _moment(view),
             "here": seat_path(seat),
             "pulse": f"{match.revision}.{seat.revision}",
             "revision": seat.revision,
@@ -112,20 +112,10 @@ def _page(token: str, answer: FormResult) -> ResponseReturnValue:
     return render("web/match.html", reader=reader, answer=answer, **values), answer.status
 
 
-def _drafting(session: Session, seat: Seat, view: MatchView) -> dict[str, Any]:
+def _moment(view: MatchView) -> str:
+    """While this stays the same, a refusal or a tried move is still about the reader's question."""
     prompt = view.scene.prompt if view.scene else None
-    draft, drafted_for = request.args.get("draft", "")[:400], request.args.get("prompt")
-    is_stale = drafted_for is not None and drafted_for != (prompt and prompt.key)
-    if prompt is None:
-        return {"stale_draft": is_stale}
-    draft = "" if is_stale else draft
-    position = position_of(session, seat.match)
-    return {
-        "stale_draft": is_stale,
-        "draft": draft,
-        "hints": position.hints(prompt.seat, draft),
-        "controls": Controls(seat_path(seat), prompt.key, seat.revision),
-    }
+    return f"{view.status}.{prompt.key if prompt else ''}"
 
 
 def _open_seat_link(match: MatchRow, view: MatchView) -> str | None:

@@ -9,6 +9,7 @@ from engine.registry import game_named
 from service.store import MatchRow
 from service.views.match import MatchView, match_view
 from service.web.context import site
+from service.web.pages.drafting import Drafting
 from service.web.pages.forms import FormResult
 from service.web.pages.layout import PLAIN_TEXT, render
 from service.web.pages.lookup import match_for
@@ -38,8 +39,6 @@ def match_values(match: MatchRow, view: MatchView) -> dict[str, Any]:
         "base_url": (site().config.base_url or request.url_root).rstrip("/"),
         "seats": game_named(match.game).players,
         "whole_log": request.args.get("log") == "all",
-        "stale_draft": False,
-        "draft": "",
-        "hints": {},
-        "controls": None,
+        "moment": None,
+        **vars(Drafting()),
     }

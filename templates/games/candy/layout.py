@@ -11,6 +11,7 @@ from engine.candy.pieces import JUNK, JUNK_VALUE, worth
 from engine.candy.pieces import TREATS as TREATS
 from templates.games.candy.costumes import looks as looks
 from templates.games.candy.example import example as example
+from templates.games.candy.name_tags import name_tags as name_tags
 
 Json = Mapping[str, Any]
 
@@ -87,31 +88,30 @@ def ranking(scoring: Sequence[Json], winners: Sequence[int]) -> list[int]:
     return sorted(range(len(scoring)), key=rank, reverse=True)
 
 
-def undo(hints: Json) -> str:
-    """The draft without the last step of its plan or, if it has none, an empty one."""
-    if not hints["plan"]:
-        return ""
-    last, taps = hints["plan"][-1], hints["taps"]
-    return str((taps["best"] if last == "best" else taps["places"][last - 1])["draft"])
-
-
 def reveal(view: Json, events: Sequence[Event]) -> list[Json]:
-    """The revealed ghosts, each with its `haunt` and whether it `scared`, if the events tell.
+    """The revealed ghosts, each with its `haunt` if the events tell, and its `scares`.
 
-    A reader's events may begin in the middle of a round, so they are matched from the end.
+    A scare is the index of the turn that caused it. It is listed with a ghost of whoever got the
+    kid, who need not be the player of that turn. The events may begin in the middle of a round, so
+    they are matched from the end.
     """
-    told: list[dict[str, object]] = []
+    told: list[tuple[Json, list[int]]] = []
     for event in events:
         if event.kind == "revealed":
             told = []
         elif event.kind == "haunted":
-            told.append({"haunt": event.data})
+            told.append((event.data, []))
         elif event.kind == "scared" and told:
-            told[-1]["scared"] = True
-    turns = [{**turn, "haunt": None, "scared": False} for turn in view["revealed"]]
-    landed = [turn for turn in turns if turn["place"]]
-    for turn, story in zip(reversed(landed), reversed(told), strict=False):
-        turn.update(story)
+            told[-1][1].append(event.data["seat"])
+    turns: list[dict[str, Any]] = [
+        {**turn, "haunt": None, "scares": []} for turn in view["revealed"]
+    ]
+    landed = [index for index, turn in enumerate(turns) if turn["place"]]
+    for index, (haunt, takers) in zip(reversed(landed), reversed(told), strict=False):
+        turns[index]["haunt"] = haunt
+        for taker in takers:
+            nearest_first = [*turns[index::-1], *turns[index:]]
+            next(turn for turn in nearest_first if turn["seat"] == taker)["scares"].append(index)
     return [*turns]
 
 

@@ -1,8 +1,12 @@
-"""A half-made move, and the draft that each tap leads to."""
+"""A half-made move, and the draft that each tap leads to. static/taps.js does the same."""
 
 from dataclasses import dataclass, field
 
-from engine import Json
+from engine import Choice, Json
+from engine.ghoul.grid import cell_named, name_of
+from engine.ghoul.hints import every_play
+from engine.ghoul.lines import Reading
+from templates.games.ghoul.sheet import Sheet, sheet_around
 
 
 @dataclass(frozen=True)
@@ -54,3 +58,38 @@ def draft_of(hints: Json | None) -> Draft:
         discarding=hints["discarding"] if hints["mode"] == "discard" else None,
         may_discard=hints["may_discard"],
     )
+
+
+@dataclass(frozen=True)
+class Plays:
+    """All that a hand can lay, so that a page can answer any tap without asking."""
+
+    outcome_of: dict[str, int] = field(default_factory=dict)
+    """Indexes into `outcomes`. A key has the cell of each tile of the hand, as in `,M51,,N51,`."""
+    outcomes: list[tuple[int, Choice | None]] = field(default_factory=list)
+    """How many tiles are laid, and what they score. Plays that score alike share one."""
+    cells: set[str] = field(default_factory=set)
+
+    def widen(self, sheet: Sheet) -> Sheet:
+        """With room for every play from the start, no cell moves from under the player's thumb."""
+        corners = (sheet.columns[end] + sheet.rows[end] for end in (0, -1))
+        return sheet_around([*corners, *self.cells], margin=0)
+
+
+def plays_of(view: Json | None) -> Plays:
+    plays = Plays()
+    if view is None:
+        return plays
+    board = {cell_named(name): tile for name, tile in view["board"].items()}
+    hand = view["hands"][view["turn"]]
+    alike: dict[str, int] = {}
+    for laid, choice in every_play(board, hand, Reading(view["scoring"])):
+        cell_of = {tile: name_of(cell) for cell, tile in laid.items()}
+        lines = choice.why["lines"] if choice and choice.why else ()
+        score = str([len(laid), *((line["cells"], line["points"], line["mini"]) for line in lines)])
+        if score not in alike:
+            alike[score] = len(plays.outcomes)
+            plays.outcomes.append((len(laid), choice))
+        plays.outcome_of[",".join(cell_of.get(tile, "") for tile in hand)] = alike[score]
+        plays.cells.update(cell_of.values())
+    return plays

@@ -17,12 +17,37 @@ def test_treats_are_picked_one_at_a_time():
     hints = KEEP.hints(0, "keep corn")
     assert (hints["treats"], hints["move"]) == (["corn"], None)
     assert [tap["picked"] for tap in hints["taps"]["treats"]] == [True, False, False, False]
-    assert drafts(hints["taps"]["treats"])[:3] == ["", "keep corn corn", "keep corn gummies"]
+    assert drafts(hints["taps"]["treats"])[:3] == ["keep", "keep 1 2", "keep 1 3"]
     assert KEEP.hints(0, "keep junk corn")["move"] == "keep corn junk"
 
 
-def test_a_plan_can_be_tapped_once_the_ghost_is_picked():
-    assert sealing().hints(0, "")["taps"]["places"] == []
+def test_of_two_like_treats_the_one_that_was_tapped_is_picked():
+    assert [tap["picked"] for tap in KEEP.hints(0, "keep 2")["taps"]["treats"][:2]] == [False, True]
+    assert KEEP.hints(0, "keep 2 1")["move"] == "keep corn corn"
+
+
+def test_a_plan_stays_while_a_ghost_is_unpicked():
+    hints = sealing(players=2).hints(0, "ghost 0 3 haunt 2")
+    assert (hints["plan"], hints["move"]) == ([2], None)
+    assert drafts(hints["taps"]["ghosts"][0])[6] == "ghost 7 3 haunt 2"
+
+
+def test_changing_a_sealed_ghost_keeps_its_plan():
+    hints = play(sealing(), (0, "ghost 7 haunt 3 best")).hints(0, "")
+    assert hints["move"] == hints["saved"] == "ghost 7 haunt 3 best"
+    assert drafts(hints["taps"]["ghosts"][0])[1] == "ghost 2 haunt 3 best"
+
+
+def test_a_plan_is_withdrawn_by_unpicking_it():
+    assert haunting().hints(1, "haunt")["move"] is None
+    match = play(haunting(), (1, "haunt 4"))
+    move = match.hints(1, match.hints(1, "")["taps"]["places"][3]["draft"])["move"]
+    assert move == "haunt none"
+    match = play(match, (1, move), "haunt 1")
+    assert (match.view(1)["plan"], match.waiting) == (None, [1])
+
+
+def test_a_plan_is_tapped_together_with_the_ghost():
     hints = sealing().hints(0, "ghost 7 haunt 3 best")
     assert (hints["ghosts"], hints["plan"]) == ([7], [3, "best"])
     assert hints["move"] == "ghost 7 haunt 3 best"
@@ -44,7 +69,7 @@ def test_on_a_turn_one_kid_is_picked_and_the_haunt_is_previewed():
     hints = haunting(kid(), kid(courage=5, treats="corn")).hints(0, "haunt best")
     assert (hints["plan"], hints["move"]) == ([2], "haunt 2")
     assert (hints["why"]["worth"], hints["why"]["scares"]) == (5, True)
-    assert drafts(hints["taps"]["places"])[:3] == ["haunt 1", "", "haunt 3"]
+    assert drafts(hints["taps"]["places"])[:3] == ["haunt 1", "haunt", "haunt 3"]
 
 
 def test_an_answer_is_picked_by_its_number():

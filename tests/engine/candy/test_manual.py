@@ -15,7 +15,7 @@ CANDY, DECKS = ((DOCS / name).read_text(encoding="utf-8") for name in ("candy.md
 def test_each_move_means_the_same_in_both_languages():
     game = Candy(Setup(2, "seed"))
     moves = re.findall(r"^\| `([^`]+)` \| `([ぁ-鿿][^`]+)` \|", CANDY, re.MULTILINE)
-    assert len(moves) == 8
+    assert len(moves) == 9
     assert all(game.parse(english) == game.parse(japanese) for english, japanese in moves)
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from engine import Setup, selfplay
 from engine.ghoul import Ghoul
+from engine.ghoul.hints import every_play
 from engine.record import positions
 from tests.engine.ghoul.drawing import position
 
@@ -96,3 +97,10 @@ def test_tapping_reaches_every_legal_play_and_nothing_else():
     for match in turns[::12]:
         plays = {choice.move for choice in match.moves(match.waiting[0]) if choice.points}
         assert set(reached_by_tapping(match)) == plays
+
+
+@pytest.mark.parametrize("match", [MATCH, position("", "RS RM RE GS BW")], ids=["turn", "opening"])
+def test_every_play_lists_just_what_tapping_reaches(match):
+    plays = every_play(match.state.board, match.state.hand, match.game.reading)
+    listed = [choice.move for _, choice in plays if choice]
+    assert sorted(listed) == sorted(set(reached_by_tapping(match)))

@@ -8,7 +8,7 @@
 
   let board = null;
   let zoomed = null; // The cell size that the player chose, in pixels.
-  let anchor = null; // Where M50 lay in the box, since the grid grows around it from one redraw to the next.
+  let anchor = null; // Where M50 lay in the box, since the grid grows around it from one turn to the next.
   let shown = ""; // What was last brought into view, so that it happens once.
 
   const all = (selector) => [...board.querySelectorAll(selector)];
@@ -75,17 +75,9 @@
     shown = news;
   }
 
-  // On a short screen the hand lies over the table. This slides the table out from under it.
-  function clearTheHand() {
-    const hand = document.querySelector(".drafting .ghoul-dock")?.getBoundingClientRect();
-    const covered = hand ? board.getBoundingClientRect().bottom - hand.top : 0;
-    if (covered > 0) window.scrollBy(0, covered);
-  }
-
   function listenForPinch() {
     let spread = 0;
     const measure = ([a, b]) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
-    board.classList.add("pannable");
     board.addEventListener("touchstart", ({ touches }) => {
       spread = touches.length === 2 ? measure(touches) : 0;
     }, { passive: true });
@@ -108,7 +100,7 @@
   function listenForDrag() {
     let from = null;
     board.addEventListener("pointerdown", (event) => {
-      const grabs = event.pointerType === "mouse" && event.target.closest("td") && !event.target.closest("a");
+      const grabs = event.pointerType === "mouse" && event.target.closest("td") && !event.target.closest("a[href]");
       from = grabs ? { x: event.clientX + board.scrollLeft, y: event.clientY + board.scrollTop } : null;
     });
     board.addEventListener("pointermove", (event) => {
@@ -125,7 +117,7 @@
     if (!link || !ARROWS[event.key] || event.altKey || event.metaKey) return;
     const [dx, dy] = ARROWS[event.key];
     const here = centre(link);
-    const [nearest] = [...link.closest(".ghoul-board, .ghoul-hand").querySelectorAll("a")]
+    const [nearest] = [...link.closest(".ghoul-board, .ghoul-hand").querySelectorAll("a[href]")]
       .map((other) => {
         const [x, y] = [centre(other).x - here.x, centre(other).y - here.y];
         return { other, ahead: x * dx + y * dy, aside: Math.abs(x * dy + y * dx) };
@@ -136,28 +128,35 @@
     nearest?.other.focus();
   }
 
+  // A replay brings a new board with every step. A match's page patches the one that it has.
   function adopt() {
     const drawn = document.getElementById("ghoul-board");
-    if (!drawn || drawn === board) return;
-    board = drawn;
-    if (zoomed) board.style.setProperty("--zoomed", `${zoomed}px`);
-    if (anchor) board.scrollBy(originInBox().x - anchor.x, originInBox().y - anchor.y);
-    else centreOn([board.firstElementChild]);
-    showNews();
-    clearTheHand();
-    remember();
-    board.addEventListener("scroll", remember, { passive: true });
-    listenForPinch();
-    listenForDrag();
-    const buttons = document.querySelector(".ghoul-zoom");
-    buttons.hidden = false;
-    for (const button of buttons.children) {
-      button.addEventListener("click", () => zoom(Number(button.dataset.zoom)));
+    if (!drawn) return;
+    if (drawn !== board) {
+      board = drawn;
+      if (zoomed) board.style.setProperty("--zoomed", `${zoomed}px`);
+      board.addEventListener("scroll", remember, { passive: true });
+      listenForPinch();
+      listenForDrag();
     }
+    if (anchor) board.scrollBy(originInBox().x - anchor.x, originInBox().y - anchor.y);
+    else centreOn(all("#ghoul-origin, .tile"));
+    showNews();
+    remember();
   }
 
+  // Focus goes from a picked tile to where it fits, and from there back to the hand.
+  function follow({ detail: { link } }) {
+    const next = link.matches(".chosen") ? ".target" : link.matches(".placed") && ".ghoul-dock .tap";
+    if (next) document.querySelector(next)?.focus({ preventScroll: true });
+    showNews();
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    if (target.dataset.zoom) zoom(Number(target.dataset.zoom));
+  });
   document.addEventListener("keydown", walk);
   document.addEventListener("ghostpost:table", adopt);
-  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", adopt);
-  else adopt();
+  document.addEventListener("ghostpost:tapped", follow);
+  adopt();
 })();

@@ -3,19 +3,50 @@ import pytest
 from engine import GAMES
 from service.web.pages.score_chart import chart_of
 
+SHOWN = "#step-words > :not([hidden])"
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_replay_steps_from_the_deal_to_the_position_now(world, visitor, game):
-    match = world.start(game)
+
+def steps(page):
+    """Each step's page, by the button that leads on."""
+    yield page
+    while not page.all("#step-on[aria-disabled]"):
+        yield (page := page.follow("#step-on"))
+
+
+def test_a_replay_steps_from_the_deal_to_the_position_now(world, visitor):
+    match = world.start("ghoul")
     tables = [visitor.get(f"/m/{match}").text("#table")]
     for _ in range(4):
         world.move(match)
         tables.append(visitor.get(f"/m/{match}").text("#table"))
 
-    page = visitor.get(f"/m/{match}/replay")
-    for step, table in enumerate(tables):
-        assert (page.text(".steps span"), page.text("#table")) == (f"Step {step} of 4", table)
-        page = page.follow("#step-on")
+    shown = steps(visitor.get(f"/m/{match}/replay"))
+    assert [(page.text("#step-count"), page.text("#table")) for page in shown] == [
+        (f"Step {step} of 4", table) for step, table in enumerate(tables)
+    ]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_step_has_something_to_tell_and_the_last_shows_the_table_now(world, visitor, game):
+    match = world.start(game, ("Ada", "Bo", "Cy"))
+    for _ in range(7):
+        world.move(match)
+    pages = list(steps(visitor.get(f"/m/{match}/replay")))
+    told = [page.text(SHOWN) for page in pages]
+    assert all(told)
+    assert len(set(told)) == len(told) > 2
+    assert pages[-1].text("#table") == visitor.get(f"/m/{match}").text("#table")
+
+
+def test_a_resignation_is_a_step_and_the_last_step_says_why_the_winner_won(world, visitor):
+    match = world.start()
+    world.move(match)
+    visitor.seat(match, "Ada").submit("#resigning button")
+    *_, before, resigning, end = steps(visitor.get(f"/m/{match}/replay"))
+    assert "resigned" not in before.text("#players")
+    assert resigning.text(SHOWN) == "Ada resigned."
+    assert "resigned" in resigning.text("#players")
+    assert end.text(SHOWN).startswith("Bo won. The match ended by resignation.")
 
 
 def test_only_its_own_seat_sees_a_changed_seal(visitor, start_sealing):
@@ -23,7 +54,7 @@ def test_only_its_own_seat_sees_a_changed_seal(visitor, start_sealing):
     for ghost in (3, 5):
         visitor.seat(match, "Ada").submit("#move", move=str(ghost))
     pages = [visitor.get(f"{visitor.seat(match, name).path}/replay") for name in ("Ada", "Bo")]
-    assert [page.text(".steps span") for page in pages] == ["Step 0 of 5", "Step 0 of 4"]
+    assert [page.text(".steps span") for page in pages] == ["Step 0 of 4", "Step 0 of 2"]
     assert not pages[0].all("#table form")
 
 

@@ -9,6 +9,8 @@ from service.render.environment import game_templates
 from service.text.languages import LANGUAGES
 from templates.games.candy.costumes import COSTUMES, looks
 from templates.games.candy.layout import reveal
+from templates.games.candy.name_tags import name_tags
+from tests.engine.candy.positions import haunting, kid, play
 from tests.templates.games.candy.scenes import asked, history, html_mail, page, scene_of, text_mail
 
 in_each_language = pytest.mark.parametrize("language", LANGUAGES)
@@ -104,6 +106,52 @@ def test_a_seal_can_be_changed():
     assert tap_through(match, 0, "ghost-1-2") == "ghost 2"
 
 
+def test_a_saved_plan_is_marked_and_outlasts_a_change_of_ghost():
+    match, _ = asked("ghost")[0].play(0, "ghost 7 haunt 3 best")
+    tree = LexborHTMLParser(page(match, scene_of(match, 0)))
+    marked = ["candy-tap-place-3", "candy-tap-ghost-1-7", "candy-tap-best"]
+    assert [each.id for each in tree.css(".picked:has(.saved)")] == marked
+    assert tap_through(match, 0) is None
+    assert tap_through(match, 0, "ghost-1-2") == "ghost 2 haunt 3 best"
+    assert tap_through(match, 0, "place-3", "best") == "ghost 7"
+    assert "That would drop your plan" in guide(match, 0, "ghost 7")
+
+
+def guide(match, seat, draft=""):
+    return LexborHTMLParser(page(match, scene_of(match, seat), draft)).css_first(".guide").text()
+
+
+@pytest.mark.parametrize(
+    ("kind", "draft"),
+    [("ghost", "ghost 7"), ("ghost", "ghost 7 haunt best"), ("plan", ""), ("haunt", "")],
+)
+def test_best_is_explained_where_it_is_offered(kind, draft):
+    assert "“Best” is the kid whose treats are worth most" in guide(*asked(kind), draft)
+
+
+def test_boo_stands_under_whoever_gets_the_kid():
+    pancakes = kid("blue: ghosts go underneath", courage=6, ghosts=[(1, 3)])
+    match = play(haunting(pancakes), "haunt 1")
+    turns = LexborHTMLParser(page(match, scene_of(match, 0, match.events))).css(".reveal li")
+    assert [len(turn.css(".boo")) for turn in turns] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("names", "tags"),
+    [
+        (["Ada", "Kenji"], ["Ada", "Kenj"]),
+        (["Maria", "Marco"], ["Mari", "Marc"]),
+        (["Alexander", "Alexandra", "Bo"], ["A…er", "A…ra", "Bo"]),
+        (["Player 1", "Player 2"], ["P…1", "P…2"]),
+        (["Alex", "Alex B"], ["Alex", "A…B"]),
+        (["山田花子", "山田太郎"], ["山…花", "山…太"]),
+        (["Guest", "Guest"], ["Gue1", "Gue2"]),
+    ],
+)
+def test_names_that_begin_alike_are_told_apart_on_a_ghost(names, tags):
+    assert name_tags(names, 4) == tags
+
+
 def test_haunts_plans_and_answers_are_tapped():
     assert tap_through(*asked("haunt"), "place-2", "place-4") == "haunt 4"
     assert tap_through(*asked("haunt"), "place-2", "undo") is None
@@ -123,7 +171,7 @@ def test_the_reveal_pairs_each_ghost_with_its_haunt_wherever_the_events_begin():
 
 def test_every_costume_is_drawn_and_worn():
     drawn = re.findall(r'<symbol id="candy-(\w+)"', game_templates("candy", "en").page.rules())
-    assert {looks(kid.name).costume for kid in deck_of(standard_text())} == set(COSTUMES)
+    assert {looks(each.name).costume for each in deck_of(standard_text())} == set(COSTUMES)
     assert set(COSTUMES) <= set(drawn)
 
 

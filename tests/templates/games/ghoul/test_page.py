@@ -31,7 +31,9 @@ def tap(match, *labels):
     """The page after tapping, in turn, the links that a screen reader would call `labels`."""
     page = parsed(table_html(match))
     for label in labels:
-        links = {link.attributes.get("aria-label") or link.text(): link for link in page.css("a")}
+        links = {
+            link.attributes.get("aria-label") or link.text(): link for link in page.css(".tap")
+        }
         page = parsed(table_html(match, draft=draft_behind(links[label])))
     return page
 
@@ -74,8 +76,8 @@ TWO_LAID = ("green skull", "Lay green skull on M51", "green moon", "Lay green mo
 
 def test_a_picked_tile_shows_where_it_fits():
     targets = tap(ROW, "green skull").css(".target")
-    assert [each.attributes["id"] for each in targets] == ["ghoul-target-M49", "ghoul-target-M51"]
-    assert tap(ROW, "green skull", "green skull, chosen").css(".target") == []
+    assert [each.attributes["id"] for each in targets] == ["ghoul-cell-M49", "ghoul-cell-M51"]
+    assert tap(ROW, "green skull", "green skull").css(".target") == []
 
 
 def test_laid_tiles_show_their_points_and_why():
@@ -96,7 +98,7 @@ def test_tiles_can_be_taken_back():
 def test_a_discard_stops_at_the_size_of_the_pile():
     page = tap(ROW, "Discard…", "blue cat", "green skull")
     assert offered(page) == [("discard GS BC", "Discard 2 tiles")]
-    assert [each.text() for each in page.css(".idle")] == ["green moon, which cannot be used now"]
+    assert [each.attributes["aria-label"] for each in page.css("[aria-disabled]")] == ["green moon"]
 
 
 def test_an_opening_cannot_be_confirmed_until_it_is_whole():
@@ -137,4 +139,8 @@ def test_the_rules_score_their_pictures_with_the_engine():
 
 def test_the_largest_table_is_light():
     static = sum(path.stat().st_size for path in (ROOT / "games/ghoul/static").iterdir())
-    assert len(table_html(staircase(5, 5), language="ja").encode()) + static < 50_000
+    assert len(table_html(staircase(5, 5), me=1, language="ja").encode()) + static < 50_000
+
+
+def test_the_richest_hand_on_the_largest_table_is_a_page_that_a_phone_can_load():
+    assert len(table_html(staircase(5, 5), language="ja").encode()) < 150_000
