@@ -21,6 +21,7 @@ from engine.candy.notation import (
     read_move,
     targets_among,
 )
+from engine.candy.phrasebook import phrasebook
 from engine.candy.scoring import breakdown
 from engine.candy.state import State
 from engine.candy.street import Street
@@ -29,6 +30,7 @@ from engine.candy.view import view
 from engine.candy.words import Lexicon
 from engine.game import Choice, Game, Json, Prompt, Setup, Step
 from engine.options import Option
+from engine.phrasebook import Phrasebook
 
 
 class Candy(Game[State, Move]):
@@ -98,6 +100,9 @@ class Candy(Game[State, Move]):
 
     def hints(self, state: State, seat: int, draft: str) -> Json:
         return hints(self._referee(state, seat), draft, self.parse)
+
+    def phrasebook(self, state: State, seat: int) -> Phrasebook:
+        return phrasebook(self._referee(state, seat))
 
     @classmethod
     def standard_deck(cls) -> str:

@@ -3,7 +3,6 @@
 from service.commands.answers import LETTERS
 from service.commands.line import read_command
 from service.commands.reading import Context, read_reply
-from service.commands.reply import understand
 from service.commands.spellings import SETTINGS, SPELLINGS
 from service.commands.values import Command, NearMiss, Reply
 
@@ -17,5 +16,4 @@ __all__ = [
     "Reply",
     "read_command",
     "read_reply",
-    "understand",
 ]

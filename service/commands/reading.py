@@ -1,5 +1,6 @@
 """Reading a reply as people write it: the one function that mail and the move box call."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,10 +9,10 @@ from engine import Choice, Match, Phrasebook, Refusal
 from service.commands.answers import INVITATION, LETTERS, answers_to_question, asks_to_stop
 from service.commands.broken_lines import continues_sentence, unwrap, was_full
 from service.commands.framing import Line, is_courtesy, message_in
-from service.commands.line import AnyGame, read_command
+from service.commands.line import AnyGame, read_command, strip_courtesies
 from service.commands.near_misses import likeliest, nearest_miss, unreadable_move
 from service.commands.our_words import OurWords
-from service.commands.reply import MOST_COMMANDS, distinct, with_bare_verb
+from service.commands.repeats import MOST_COMMANDS, distinct
 from service.commands.sentences import Reader, Sentence, folded, tokens_of
 from service.commands.talk import read_talk
 from service.commands.values import Command, NearMiss, Reply
@@ -20,6 +21,7 @@ from service.commands.word_lists import OPEN_ENDINGS, Use
 from service.text.normalize import normalize
 
 _OPEN_ENDINGS = {word.strip() for word in OPEN_ENDINGS.split(",")}
+_NUMBERS = re.compile(r"[0-9]{1,9}(?:,? [0-9]{1,9})?")
 _SHORT_REMARK = 4
 _TO_AN_INVITATION = ("join", "decline")
 
@@ -121,7 +123,7 @@ class _Reading:
 
     def _may_be_typed(self, lines: Sequence[str]) -> bool:
         """An example that is copied by itself is the player's, and so is a short "no wait"."""
-        if read_command(" ".join(lines), self.game):
+        if read_command(" ".join(lines), self.game) or self._loose_try(" ".join(lines)):
             return True
         sentence = self.reader.sentence(lines[0])
         is_move = sentence.is_plain and sentence.names_piece
@@ -149,7 +151,7 @@ class _Reading:
     def _sort(self, written: list[str]) -> tuple[list[Command], list[Line], list[NearMiss]]:
         """The commands that need no weighing, the other lines, and the moves that do not parse."""
         commands, lines, misses = [], [], []
-        texts = with_bare_verb(written, self.prompt.bare if self.prompt else None)
+        texts = _with_bare_verb(written, self.prompt.bare if self.prompt else None)
         previous = ""
         for span in unwrap(texts, self.game):
             line, text = " ".join(written[span]), " ".join(texts[span])
@@ -263,6 +265,18 @@ class _Reading:
         miss = nearest_miss(lines, self.game, lambda move: bool(self.check(move)))
         mended = self.check(miss.suggestion) if miss and miss.suggestion else None
         return replace(reply, likely=(mended,)) if mended else replace(reply, miss=miss)
+
+
+def _with_bare_verb(lines: list[str], bare: str | None) -> list[str]:
+    """A number on the first line stands for the prompt's `bare` verb and that number."""
+    first = next((index for index, line in enumerate(lines) if line), None)
+    if (
+        not bare
+        or first is None
+        or not _NUMBERS.fullmatch(numbers := strip_courtesies(lines[first]))
+    ):
+        return lines
+    return [*lines[:first], f"{bare} {numbers.replace(',', '')}", *lines[first + 1 :]]
 
 
 def _count_above(sentence: Sentence, commands: Sequence[Command], written: Sequence[str]) -> int:

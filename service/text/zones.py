@@ -91,6 +91,14 @@ def likely_zone(offset: timedelta | None, now: datetime) -> str | None:
     )
 
 
+def short_name(zone: str) -> str:
+    """What a player can type for it: `New York`, `UTC+9`."""
+    offset = next((offset for offset, each in _OFFSETS.items() if each == zone), None)
+    if offset and zone.startswith("Etc/"):
+        return f"UTC{offset.removesuffix(':00')}"
+    return zone.rpartition("/")[2].replace("_", " ")
+
+
 def _key(name: str) -> str:
     decomposed = unicodedata.normalize("NFD", normalize(name).lower())
     return re.sub("[\u0300-\u036f]", "", decomposed).replace("_", " ")

@@ -49,6 +49,7 @@ class MailView:
     open_seat_token: str | None = None
     record: Json | None = None
     knows_game: bool = False
+    likely_zone: str | None = None
 
     @property
     def scene(self) -> Scene | None:
@@ -90,6 +91,7 @@ def mail_view(site: Site, row: OutboxRow) -> MailView:
             address=row.address,
             language=player.language,
             zone=player.zone,
+            likely_zone=player.likely_zone,
             in_reply_to=content.in_reply_to,
             reply_token=tokens.issue(Purpose.REPLY, row.nonce),
             unsubscribe_token=tokens.issue(Purpose.UNSUBSCRIBE, row.nonce),

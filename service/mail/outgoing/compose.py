@@ -2,6 +2,7 @@
 
 import json
 
+from service.mail.addressing import subject_line
 from service.mail.outgoing.headers import headers
 from service.mail.outgoing.links import Links
 from service.mail.outgoing.mime import Attachment, assemble
@@ -13,8 +14,9 @@ from service.views.mail import MailView
 
 def compose(mail: MailView, config: Config) -> bytes:
     rendered = render_mail(mail, Links(mail, config))
+    subject = subject_line(config, mail.reply_token, guard_subject(rendered.subject))
     return assemble(
-        headers(mail, config, guard_subject(rendered.subject)),
+        headers(mail, config, subject),
         guard_text(rendered.text),
         guard_html(rendered.html),
         _record(mail),

@@ -77,10 +77,11 @@ def _invitation(
         else "",
     )
     yield Veil()
+    # A label is our text, so it can never answer by itself: keep them off what people type.
     yield Buttons(
         [
-            (_("Count me in"), links.reply("join")),
-            (_("No, thanks"), links.reply("decline")),
+            (_("Take the seat"), links.reply("join")),
+            (_("Turn it down"), links.reply("decline")),
             (_("Answer on the web"), links.web("/s/{}", mail.seat_token)),
         ]
     )

@@ -5,6 +5,7 @@ from service.render.environment import Words, game_templates
 from service.render.mail.blocks import Aside, Blocks, GamePart, Heading, Links, Veil
 from service.render.wording import Wording
 from service.store import AtDeadline, MailKind
+from service.text.zones import short_name
 from service.views.mail import MailView
 from service.views.match import MatchView
 from service.views.scene import Scene
@@ -54,10 +55,18 @@ def _about_the_clock(mail: MailView, view: MatchView, say: Wording) -> str:
         return ""
     is_new = not mail.knows_game
     is_pressing = mail.kind == MailKind.REMINDER or view.at_deadline == AtDeadline.FORFEIT
-    zone_hint = say.gettext("For times in your own zone, reply like this: “set time zone London”.")
     return say.sentences(
         say.at_deadline(view) if is_new or is_pressing else "",
-        zone_hint if is_new and not mail.zone else "",
+        _zone_hint(mail.likely_zone, say) if is_new and not mail.zone else "",
+    )
+
+
+def _zone_hint(likely: str | None, say: Wording) -> str:
+    if not likely:
+        return say.gettext("For times in your own zone, reply like this: “set time zone London”.")
+    return say.gettext(
+        "Your mails are dated as in %(zone)s. For such times, reply “set time zone %(zone)s”.",
+        zone=short_name(likely),
     )
 
 

@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from engine import GAMES, Match, Setup
-from service.commands import SPELLINGS, read_command, understand
+from service.commands import SPELLINGS, Context, read_command
+from tests.support.replies import read
 
 every_game = pytest.mark.parametrize("name", GAMES)
 
@@ -16,7 +17,7 @@ def game_of(name):
 
 
 def moves_in(text, game):
-    reply = understand([text.split("\n")], game, None)
+    reply = read(text, Context(Match.start(game)))
     return [game.parse(command.text) for command in reply.commands if command.verb == "move"]
 
 
@@ -80,16 +81,17 @@ def test_any_jumble_is_understood_as_commands_that_stand_up(name):
     notation = [*game.verbs, *" ".join(some_moves(game)).split()]
     verbs = [word for words in SPELLINGS.values() for word in words]
     litter = [*'\n\n\n\n\n.:="「-²٣İſ\0\u200b\u3000\ud800', "please", "a@b", "zone", "9" * 5000]
-    found = set()
+    found, start = set(), Match.start(game)
     for _ in range(1500):
         pools = dice.choices([notation, verbs, litter], [3, 1, 2], k=dice.randrange(12))
-        lines = " ".join(map(dice.choice, pools)).split("\n")
-        reply = understand([lines], game, dice.choice([None, game.verbs[0]]))
+        text = " ".join(map(dice.choice, pools))
+        reply = read(text, Context(start, dice.choice([None, 0])))
         for command in reply.commands:
             found.add(command.verb)
             if command.verb in ("move", "try"):
                 game.parse(command.text)
         if reply.miss and reply.miss.suggestion:
             assert read_command(reply.miss.suggestion, game)
-        assert reply.commands or reply.miss or not "".join(lines).replace("\u200b", "").strip()
+        is_empty = not text.replace("\u200b", "").strip()
+        assert reply.commands or reply.likely or reply.miss or is_empty
     assert {"move", "say"} < found

@@ -115,3 +115,25 @@ def test_such_a_rematch_against_a_bot_sends_its_first_turn(world):
     sent = world.reply(world.last("Ada"), "end\nrematch")
     assert [mail.kind for mail in sent] == ["result", "turn"]
     assert world.seat(world.match(match).rematch_id, "Ada").clock_from
+
+
+@pytest.mark.parametrize(("offset", "zone"), [("+0900", "Tokyo"), ("+0400", "UTC+4")])
+def test_the_zone_of_a_reply_is_suggested_in_words_that_set_it(world, offset, zone):
+    match = world.ghoul()
+    dated = {"Date": f"Fri, 30 Oct 2026 21:00:00 {offset}"}
+    world.reply(world.last("Ada"), world.legal_move(match, "Ada"), **dated)
+    world.move(match)
+    assert f"“set time zone {zone}”" in " ".join(world.last("Ada").text.split())
+    (receipt,) = world.reply(world.last("Ada"), f"set time zone {zone}")
+    assert not receipt.rule
+
+
+@pytest.mark.parametrize(
+    ("text", "standing"),
+    [("Count me in", "joined"), ("No, thanks", "declined"), ("No thanks", "declined")],
+)
+def test_no_label_in_an_invitation_casts_doubt_on_a_plain_answer(world, text, standing):
+    (question,) = world.deliver(world.write("Ada", "new ghoul", Cc="bo@example.org"))
+    world.reply(question, "yes")
+    world.reply(world.last("Bo"), text)
+    assert world.seat(question["X-Ghostpost-Match"], "Bo").standing == standing

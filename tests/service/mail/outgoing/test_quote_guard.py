@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import GAMES, Setup
-from service.commands import SPELLINGS, read_command, understand
+from engine import GAMES, Match, Setup
+from service.commands import SPELLINGS, Context, read_command, read_reply
 from service.mail.outgoing.quote_guard import guard_html, guard_text
+from service.mail.outgoing.sent_text import sent_text
 from service.mail.outgoing.word_wrap import wrap
 from service.mail.parse import read_new_text
 from service.mail.parse.html_text import html_lines
@@ -54,8 +55,9 @@ hostile_lines = st.lists(
 
 
 def commands_in(lines):
-    replies = (understand([lines], rules, "ghost") for rules in RULES.values())
-    return [command for reply in replies for command in reply.commands]
+    return [
+        found for rules in RULES.values() for line in lines if (found := read_command(line, rules))
+    ]
 
 
 def rewrapped(text, width):
@@ -116,12 +118,11 @@ def test_a_mail_that_is_quoted_back_yields_just_what_was_typed(sqlite_world, gam
     _, mails = every_mail(sqlite_world, game, language, names, HOSTILE_TALK)
     move, others = MOVES[game], cycle(STYLES)
     for label, mail in mails.items():
+        context = Context(Match.start(RULES[game]), our_text=sent_text(sqlite_world.site, mail.row))
         trials = [("pasted-from-screen", ""), ("pasted-text-wrapped", "")]
         trials += [(next(others), typed) for typed in (move, "", move)]
         trials += [(style, move) for style in PASTED if label == "turn"]
         for style, typed in trials:
-            reply = understand(
-                read_new_text(STYLES[style](mail.message, typed)), RULES[game], "ghost"
-            )
+            reply = read_reply(read_new_text(STYLES[style](mail.message, typed)), context)
             read = [(command.verb, command.text) for command in reply.commands]
             assert read == ([("move", move)] if typed else []), (label, style)
