@@ -1,4 +1,4 @@
-"""What suits the interpreter to a long life. docs/performance.md has the figures."""
+"""What suits the interpreter to a long life."""
 
 import gc
 

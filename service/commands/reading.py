@@ -17,10 +17,11 @@ from service.commands.sentences import Reader, Sentence, folded, tokens_of
 from service.commands.talk import read_talk
 from service.commands.values import Command, NearMiss, Reply
 from service.commands.weighing import Verdict, weigh
-from service.commands.word_lists import OPEN_ENDINGS, Use
+from service.commands.word_lists import BEFORE_A_NUMBER, OPEN_ENDINGS, Use
 from service.text.normalize import normalize
 
 _OPEN_ENDINGS = {word.strip() for word in OPEN_ENDINGS.split(",")}
+_BEFORE_A_NUMBER = _OPEN_ENDINGS | set(BEFORE_A_NUMBER.split(", "))
 _NUMBERS = re.compile(r"[0-9]{1,9}(?:,? [0-9]{1,9})?")
 _SHORT_REMARK = 4
 _TO_AN_INVITATION = ("join", "decline")
@@ -200,7 +201,8 @@ class _Reading:
     def _runs_on(self, previous: Line, line: Line) -> bool:
         if previous.notation or not previous.text[-1:].isalnum():
             return previous.text.endswith(("、", ",")) and self._is_hedged(previous.text)
-        if folded(tokens_of(previous.text))[-1] in _OPEN_ENDINGS and previous.text[-1].islower():
+        endings = _BEFORE_A_NUMBER if line.text[0].isdigit() else _OPEN_ENDINGS
+        if folded(tokens_of(previous.text))[-1] in endings and previous.text[-1].islower():
             return True
         is_lower = line.text[0].islower() and not line.notation
         return was_full(previous.text, line.text) and (is_lower or self._is_hedged(previous.text))

@@ -162,3 +162,6 @@ OPEN_ENDINGS = """
     to, not, never, don't, won't, can't, if, i, i'd, or, and, but, than, of, with, about, play,
     played, playing, try, nearly, almost, would, could, should, might, maybe, the, a, my, is, was"""
 """A line that ends in one of these goes on in the next."""
+
+BEFORE_A_NUMBER = "on, at, in, by, for, from, until, till, after, before, around, are, have, has"
+"""So does a line that ends in one of these, if the next begins with a number."""

@@ -42,7 +42,7 @@ def test_two_moves_are_asked_about():
         ("\n７.", ["move ghost 7"]),
         ("7 3 please", ["move ghost 7 3"]),
         ("Call me on\n7", []),
-        ("7 3 1", []),
+        ("I will be home by\n7", []),
     ],
 )
 def test_a_number_on_the_first_line_stands_for_a_move(text, expected):

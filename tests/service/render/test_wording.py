@@ -21,7 +21,7 @@ NOW = datetime(2027, 3, 1, 12, tzinfo=UTC)
 ENGLISH = Wording("en", None, NOW)
 
 # They ask for a section of the mail, or are for the host's eyes alone.
-WORDLESS = {"help", "rules", "status", "sign-in", "ignored"}
+WORDLESS = {"help", "rules", "status", "sign-in", "ignored", "new-talk"}
 NAMES, WHEN = ["Ada", "Bo"], NOW.isoformat()
 SAMPLES = {
     **dict.fromkeys(["most", "fewest", "count", "days", "days_left", "most_hours"], 2),
@@ -60,7 +60,7 @@ def assert_worded(kinds, word):
 def test_every_notice_is_worded(view):
     every = samples(notices.Notice)
     assert_worded(every.keys() - WORDLESS, lambda say, kind: say.notice(every[kind], view))
-    assert [ENGLISH.notice(every[kind], view) for kind in WORDLESS] == [""] * 5
+    assert [ENGLISH.notice(every[kind], view) for kind in WORDLESS] == [""] * len(WORDLESS)
 
 
 def test_a_notice_that_has_no_macro_is_an_error(view):
