@@ -1,0 +1,157 @@
+"""Starting a club, and who is in it."""
+
+from collections.abc import Sequence
+
+from service.clubs import fixtures
+from service.clubs.locked import LockedClub
+from service.matches.create import Guest, checked_guest, player_for
+from service.messages import clubs as messages
+from service.runtime.rate_limits import INVITATION_LIMIT, reset_ignored_mail, take_invitation
+from service.runtime.tokens import new_nonce
+from service.runtime.transaction import Transaction
+from service.store import MailKind
+from service.store.clubs import Club, Member, Membership
+from service.text.names import LONGEST_NAME, checked_name
+
+MOST_MEMBERS = 200
+# Those who declined, left or never answered are kept too, so that nobody is invited twice.
+_MOST_KEPT = 1000
+
+
+def create_club(
+    tx: Transaction, name: str, organiser: Guest, roster: Sequence[Guest], club_id: str | None = None
+) -> tuple[LockedClub, Member]:
+    """Nobody has joined yet, and nobody is mailed. The organiser plays only if on the roster."""
+    row = Club(
+        id=club_id or new_nonce(), name=checked_name(name), join_nonce=new_nonce(), created_at=tx.now
+    )
+    organiser, guests = checked_guest(organiser), _distinct(roster)
+    if len(guests) > MOST_MEMBERS:
+        raise messages.ClubFull(most=MOST_MEMBERS)
+    tx.session.add(row)
+    club = LockedClub(tx, row)
+    first = enrol(club, organiser)
+    first.organises = True
+    first.plays = any(guest.address == organiser.address for guest in guests)
+    for guest in guests:
+        enrol(club, guest)
+    return club, first
+
+
+def open_club(club: LockedClub, organiser: Member) -> messages.MembersInvited:
+    """The organiser has confirmed it, so the others may be mailed."""
+    organiser.membership = Membership.JOINED
+    reset_ignored_mail(club.tx.session, organiser.player)
+    return _invite_held(club, list(club.members.values()), organiser)
+
+
+def vouch_for_all(club: LockedClub) -> None:
+    for member in club.members.values():
+        member.membership = Membership.JOINED
+        club.notify(member, MailKind.NOTICE, messages.Welcome())
+
+
+def invite(club: LockedClub, roster: Sequence[Guest], by: Member | None) -> messages.MembersInvited:
+    """Whoever was invited before is left in peace."""
+    guests, known = _distinct(roster), {each.player.address for each in club.members.values()}
+    newcomers = sum(guest.address not in known for guest in guests)
+    if newcomers and (_size(club) + newcomers > MOST_MEMBERS or len(known) + newcomers > _MOST_KEPT):
+        raise messages.ClubFull(most=MOST_MEMBERS)
+    return _invite_held(club, [enrol(club, guest) for guest in guests], by)
+
+
+def enrol(club: LockedClub, guest: Guest) -> Member:
+    """The member with this address, who is added if new."""
+    for member in club.members.values():
+        if member.player.address == guest.address:
+            return member
+    player = player_for(club.tx, guest)
+    member = Member(
+        club_id=club.row.id,
+        player_id=player.id,
+        player=player,
+        nonce=new_nonce(),
+        name=distinct_name(club, guest.name),
+        membership=Membership.HELD,
+    )
+    club.tx.session.add(member)
+    club.tx.session.flush()
+    club.members[member.id] = member
+    return member
+
+
+def send_invitation(club: LockedClub, member: Member, invitation: messages.ClubInvitation) -> bool:
+    """It counts against the same limits as an invitation to a match."""
+    tx, player = club.tx, member.player
+    if not (player.takes_mail and take_invitation(tx.session, player, INVITATION_LIMIT, tx.now)):
+        return False
+    if member.membership == Membership.HELD:
+        member.membership = Membership.INVITED
+    club.notify(member, MailKind.INVITATION, invitation)
+    return True
+
+
+def join(club: LockedClub, member: Member) -> None:
+    if member.has_joined:
+        return
+    if _size(club) >= MOST_MEMBERS and member.plays and not member.replaces:
+        raise messages.ClubFull(most=MOST_MEMBERS)
+    member.membership = Membership.JOINED
+    reset_ignored_mail(club.tx.session, member.player)
+    if member.replaces:
+        former, member.replaces = club.members[member.replaces], None
+        if fixtures.has_matches(club, former) and not fixtures.has_matches(club, member):
+            replace(club, former, member)
+    fixtures.advance_soon(club)
+
+
+def leave(club: LockedClub, member: Member) -> None:
+    """Stand-ins play their matches under way, until an organiser finds someone to take over."""
+    was_member = member.has_joined
+    member.membership = Membership.LEFT if was_member else Membership.DECLINED
+    member.organises, member.replaces = False, None
+    if not was_member:
+        return
+    if fixtures.has_matches(club, member):
+        for organiser in (each for each in club.joined if each.organises):
+            club.notify(organiser, MailKind.NOTICE, messages.MemberLeft(name=member.name))
+    fixtures.withdraw(club, member)
+
+
+def replace(club: LockedClub, former: Member, newcomer: Member) -> None:
+    fixtures.hand_over(club, former, newcomer)
+    newcomer.plays = True
+    if former.organises:
+        former.plays = False
+    news = messages.Replaced(name=former.name, by=newcomer.name)
+    for member in club.joined:
+        if member.organises or member is former:
+            club.notify(member, MailKind.NOTICE, news)
+    if not former.organises:
+        former.membership = Membership.LEFT
+
+
+def distinct_name(club: LockedClub, name: str) -> str:
+    taken = {member.name.casefold() for member in club.members.values()}
+    numbered = (f"{name[: LONGEST_NAME - 5]} {count}" for count in range(2, len(taken) + 2))
+    return next(each for each in (name, *numbered) if each.casefold() not in taken)
+
+
+def _invite_held(
+    club: LockedClub, members: Sequence[Member], by: Member | None
+) -> messages.MembersInvited:
+    invitation = messages.ClubInvitation(by=by.name if by else None)
+    held = [member for member in members if member.membership == Membership.HELD]
+    unreached = [each.name for each in held if not send_invitation(club, each, invitation)]
+    return messages.MembersInvited(count=len(held) - len(unreached), names=unreached)
+
+
+def _size(club: LockedClub) -> int:
+    return sum(member.plays for member in club.joined)
+
+
+def _distinct(roster: Sequence[Guest]) -> list[Guest]:
+    by_address: dict[str | None, Guest] = {}
+    for guest in map(checked_guest, roster[:_MOST_KEPT]):
+        by_address.setdefault(guest.address, guest)
+    return list(by_address.values())
