@@ -16,6 +16,7 @@ from service.text.names import LONGEST_NAME, checked_name
 MOST_MEMBERS = 200
 # Those who declined, left or never answered are kept too, so that nobody is invited twice.
 _MOST_KEPT = 1000
+_NOT_ASKED = (Membership.HELD, Membership.REMOVED)
 
 
 def create_club(
@@ -38,10 +39,22 @@ def create_club(
     return club, first
 
 
-def open_club(club: LockedClub, organiser: Member) -> messages.MembersInvited:
+def await_confirmation(club: LockedClub, organiser: Member) -> None:
+    question = messages.ConfirmClub(count=len(club.members) - 1)
+    club.notify(organiser, MailKind.INVITATION, question)
+
+
+def is_unconfirmed(organiser: Member) -> bool:
+    return organiser.organises and organiser.membership == Membership.HELD
+
+
+def open_club(club: LockedClub, organiser: Member, *, by_host: bool = False) -> messages.MembersInvited:
     """The organiser has confirmed it, so the others may be mailed."""
     organiser.membership = Membership.JOINED
-    reset_ignored_mail(club.tx.session, organiser.player)
+    if by_host:
+        club.notify(organiser, MailKind.NOTICE, messages.Welcome())
+    else:
+        reset_ignored_mail(club.tx.session, organiser.player)
     return _invite_held(club, list(club.members.values()), organiser)
 
 
@@ -58,6 +71,16 @@ def invite(club: LockedClub, roster: Sequence[Guest], by: Member | None) -> mess
     if newcomers and (_size(club) + newcomers > MOST_MEMBERS or len(known) + newcomers > _MOST_KEPT):
         raise messages.ClubFull(most=MOST_MEMBERS)
     return _invite_held(club, [enrol(club, guest) for guest in guests], by)
+
+
+def apply_to_join(club: LockedClub, guest: Guest) -> None:
+    """By the shareable link. Whether a mail goes is not told, since that would name members."""
+    known = any(each.player.address == guest.address for each in club.members.values())
+    if not known and (_size(club) >= MOST_MEMBERS or len(club.members) >= _MOST_KEPT):
+        raise messages.ClubFull(most=MOST_MEMBERS)
+    member = enrol(club, guest)
+    if member.membership != Membership.REMOVED:
+        send_invitation(club, member, messages.ClubInvitation(by=None, has_asked=True))
 
 
 def enrol(club: LockedClub, guest: Guest) -> Member:
@@ -85,7 +108,7 @@ def send_invitation(club: LockedClub, member: Member, invitation: messages.ClubI
     tx, player = club.tx, member.player
     if not (player.takes_mail and take_invitation(tx.session, player, INVITATION_LIMIT, tx.now)):
         return False
-    if member.membership == Membership.HELD:
+    if member.membership in _NOT_ASKED:
         member.membership = Membership.INVITED
     club.notify(member, MailKind.INVITATION, invitation)
     return True
@@ -94,6 +117,8 @@ def send_invitation(club: LockedClub, member: Member, invitation: messages.ClubI
 def join(club: LockedClub, member: Member) -> None:
     if member.has_joined:
         return
+    if member.membership == Membership.REMOVED:
+        raise messages.NotAMember()
     if _size(club) >= MOST_MEMBERS and member.plays and not member.replaces:
         raise messages.ClubFull(most=MOST_MEMBERS)
     member.membership = Membership.JOINED
@@ -108,7 +133,8 @@ def join(club: LockedClub, member: Member) -> None:
 def leave(club: LockedClub, member: Member) -> None:
     """Stand-ins play their matches under way, until an organiser finds someone to take over."""
     was_member = member.has_joined
-    member.membership = Membership.LEFT if was_member else Membership.DECLINED
+    if member.membership != Membership.REMOVED:
+        member.membership = Membership.LEFT if was_member else Membership.DECLINED
     member.organises, member.replaces = False, None
     if not was_member:
         return
@@ -141,7 +167,7 @@ def _invite_held(
     club: LockedClub, members: Sequence[Member], by: Member | None
 ) -> messages.MembersInvited:
     invitation = messages.ClubInvitation(by=by.name if by else None)
-    held = [member for member in members if member.membership == Membership.HELD]
+    held = [member for member in members if member.membership in _NOT_ASKED]
     unreached = [each.name for each in held if not send_invitation(club, each, invitation)]
     return messages.MembersInvited(count=len(held) - len(unreached), names=unreached)
 

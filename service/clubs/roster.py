@@ -35,15 +35,15 @@ _LOOKS_LIKE_ADDRESS = re.compile(r"@|\w\.[a-z]{2,}\b")
 _VCARD_LINE = re.compile(r"(?:\w+\.)?(FN|EMAIL|END)(?:;[^:]*)?:(.*)", re.IGNORECASE)
 
 
-def read_file(file: bytes) -> list[Guest]:
+def read_file(file: bytes, language: str | None = None) -> list[Guest]:
     if len(file) > MOST_BYTES:
         raise BadRoster("too-large", most=MOST_BYTES >> 20)
     if file.startswith(_WORKBOOKS):
         raise BadRoster("workbook")
-    return read_roster(decode_text(file))
+    return read_roster(decode_text(file), language)
 
 
-def read_roster(text: str) -> list[Guest]:
+def read_roster(text: str, language: str | None = None) -> list[Guest]:
     """A repeated address counts once."""
     lines = text.replace("\0", "").splitlines(keepends=True)
     people: dict[str, str] = {}
@@ -54,7 +54,7 @@ def read_roster(text: str) -> list[Guest]:
         except Refusal:
             raise BadRosterRow(row, clip(one_line(typed or name))) from None
         people.setdefault(address, name_from(name, address))
-    return [Guest(name, address) for address, name in people.items()]
+    return [Guest(name, address, language=language) for address, name in people.items()]
 
 
 def _rows(lines: Sequence[str]) -> list[Row]:

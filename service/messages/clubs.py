@@ -18,10 +18,11 @@ class ConfirmClub(ClubNotice):
 
 
 class ClubInvitation(ClubNotice):
-    """`by` is `None` for someone who asked to join. `name` is that of whom they would replace."""
+    """`by` is `None` for the host. `name` is that of the member whom they would replace."""
 
     by: str | None
     name: str | None = None
+    has_asked: bool = False
 
 
 class Welcome(ClubNotice): ...
@@ -42,6 +43,11 @@ class MemberLeft(ClubNotice):
 
 
 class Replaced(ClubNotice):
+    name: str
+    by: str
+
+
+class ReplacementAsked(ClubNotice):
     name: str
     by: str
 
@@ -197,3 +203,9 @@ class NotPaused(ClubRefusal): ...
 
 class PauseTooLong(ClubRefusal):
     days: int
+
+
+class NobodyIsAwaited(ClubRefusal): ...
+
+
+class NobodyToMail(ClubRefusal): ...

@@ -17,6 +17,7 @@ class Membership(StrEnum):
     JOINED = "joined"
     DECLINED = "declined"
     LEFT = "left"
+    REMOVED = "removed"  # by an organiser, who alone can let them back in
 
 
 class SeasonStatus(StrEnum):

@@ -1,0 +1,121 @@
+"""What any member of a club can do, and what a club's matches and timers ask of it."""
+
+from sqlmodel import select
+
+from service.actions.request import Request
+from service.clubs import challenges, fixtures, members, seasons
+from service.clubs.locked import LockedClub
+from service.clubs.terms import checked_terms
+from service.commands.arguments import options_in
+from service.matches.create import Guest, check_starter
+from service.messages import clubs as messages
+from service.messages import notices, refusals
+from service.runtime.pending_mail import MailContent
+from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_invitation
+from service.store.clubs import Fixture, Member
+from service.text.names import name_from
+
+
+def new_club(request: Request, name: str) -> None:
+    """Nobody else is mailed until the organiser has confirmed it from their own mailbox."""
+    tx, player = request.tx, request.player
+    check_starter(tx, player.address)
+    if not take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now):
+        raise refusals.TooManyMails()
+    me = Guest(player.name, player.address)
+    copied = [Guest(name_from(n, address), address, language=player.language) for n, address in request.copied]
+    members.await_confirmation(*members.create_club(tx, name, me, [me, *copied]))
+
+
+def member_of(request: Request, *, must_have_joined: bool = True) -> tuple[LockedClub, Member]:
+    """In the club whose mail or page is answered, or else in that of the match."""
+    session = request.tx.session
+    member = session.get(Member, request.member_id) if request.member_id else None
+    if member is None and request.match:
+        in_club = select(Member).join(Fixture, Fixture.club_id == Member.club_id)  # type: ignore[arg-type]
+        mine = Fixture.match_id == request.match.row.id, Member.player_id == request.player.id
+        member = session.exec(in_club.where(*mine)).first()
+    if member is None or not request.verified or member.player_id != request.player.id:
+        raise messages.NoClub()
+    club = LockedClub.lock(request.tx, member.club_id)
+    session.refresh(member)  # it was read before the lock was ours
+    request.member_id = member.id
+    if must_have_joined and not member.has_joined:
+        raise messages.NotAMember()
+    return club, member
+
+
+def join(request: Request, _: str) -> None:
+    told = MailContent.of(request.replies_to).notices if request.replies_to else []
+    if challenge := notices.first(messages.Challenge, told):
+        accept(request, str(challenge.id))
+        return
+    club, member = member_of(request, must_have_joined=False)
+    if members.is_unconfirmed(member):
+        request.answer(members.open_club(club, member))
+    else:
+        members.join(club, member)
+    request.answer(messages.Welcome())
+
+
+def decline(request: Request, _: str) -> None:
+    """Saying no to a challenge, or to anything else, must not take a member out of the club."""
+    club, member = member_of(request, must_have_joined=False)
+    if member.has_joined:
+        request.answer(notices.LeftAsItIs())
+    else:
+        members.leave(club, member)
+        request.answer(messages.LeftClub())
+
+
+def leave(request: Request, _: str) -> None:
+    club, member = member_of(request, must_have_joined=False)
+    others = [each for each in club.joined if each is not member]
+    if member.organises and others and not any(each.organises for each in others):
+        raise messages.LastOrganiser()
+    members.leave(club, member)
+    request.answer(messages.LeftClub())
+
+
+def standings(request: Request, _: str) -> None:
+    member_of(request)
+    request.answer(messages.Standings())
+
+
+def status(request: Request, _: str) -> None:
+    member_of(request)
+    request.answer(messages.ClubStatus())
+
+
+def sit_out(sits_out: bool, request: Request, _: str) -> None:
+    _club, member = member_of(request)
+    member.plays = not sits_out
+    request.answer(messages.SitsOut(sits_out))
+
+
+def challenge(request: Request, text: str) -> None:
+    club, member = member_of(request)
+    terms = checked_terms(request.tx, *options_in(text))
+    request.answer(challenges.open_challenge(club, member, terms))
+
+
+def accept(request: Request, challenge_id: str) -> None:
+    club, member = member_of(request)
+    if not (challenge_id.isdecimal() and len(challenge_id) < 19):
+        raise messages.ChallengeGone()
+    request.answer(challenges.accept(club, member, int(challenge_id)))
+
+
+def advance(request: Request, club_id: str) -> None:
+    seasons.advance(LockedClub.lock(request.tx, club_id))
+
+
+def start_fixture(request: Request, text: str) -> None:
+    club_id, fixture_id = text.split()
+    club = LockedClub.lock(request.tx, club_id)
+    fixtures.start(club, request.tx.session.get_one(Fixture, int(fixture_id)))
+
+
+def send_bulletin(request: Request, text: str) -> None:
+    club_id, season_id = text.split()
+    seasons.send_bulletin(LockedClub.lock(request.tx, club_id), season_id)
