@@ -49,6 +49,13 @@ class Match:
         ranks = {seat: rank for seat, rank in enumerate(outcome) if seat not in self.resigned}
         return [seat for seat, rank in ranks.items() if rank == max(ranks.values())]
 
+    @property
+    def places(self) -> list[int]:
+        """By seat, once the match is over. Ties share a place, and those who resigned come last."""
+        outcome = self.game.outcome(self.state)
+        merits = [(seat not in self.resigned, rank) for seat, rank in enumerate(outcome)]
+        return [1 + sum(other > merit for other in merits) for merit in merits]
+
     def view(self, seat: int | None) -> Json:
         return self.game.view(self.state, seat)
 

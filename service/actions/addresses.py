@@ -8,6 +8,7 @@ from sqlmodel import select
 
 from service.actions.everywhere import take_over_settings
 from service.actions.request import Request
+from service.clubs.accounts import move_memberships
 from service.matches import lobby
 from service.matches.names import use_own_name
 from service.messages import notices, refusals
@@ -50,6 +51,7 @@ def adopt(request: Request, text: str) -> None:
     for alias in tx.session.exec(select(Alias).where(Alias.player_id == former.id)).all():
         if alias.address != player.address:
             tx.session.merge(Alias(player_id=player.id, address=alias.address))
+    move_memberships(tx, former, player)
     former.revoked_at, former.digest_at = tx.now, None
     request.answer(notices.SignedOut())
 

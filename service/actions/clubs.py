@@ -12,6 +12,7 @@ from service.messages import clubs as messages
 from service.messages import notices, refusals
 from service.runtime.pending_mail import MailContent
 from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_invitation
+from service.store import MailKind
 from service.store.clubs import Fixture, Member
 from service.text.names import name_from
 
@@ -23,7 +24,10 @@ def new_club(request: Request, name: str) -> None:
     if not take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now):
         raise refusals.TooManyMails()
     me = Guest(player.name, player.address)
-    copied = [Guest(name_from(n, address), address, language=player.language) for n, address in request.copied]
+    copied = [
+        Guest(name_from(n, address), address, language=player.language)
+        for n, address in request.copied
+    ]
     members.await_confirmation(*members.create_club(tx, name, me, [me, *copied]))
 
 
@@ -46,11 +50,15 @@ def member_of(request: Request, *, must_have_joined: bool = True) -> tuple[Locke
 
 
 def join(request: Request, _: str) -> None:
-    told = MailContent.of(request.replies_to).notices if request.replies_to else []
-    if challenge := notices.first(messages.Challenge, told):
-        accept(request, str(challenge.id))
-        return
+    """For someone who is in the club already, it takes a seat at an open table."""
     club, member = member_of(request, must_have_joined=False)
+    told = MailContent.of(request.replies_to).notices if request.replies_to else []
+    named = notices.first(messages.Challenge, told)
+    if member.has_joined and (
+        challenge_id := named.id if named else challenges.first_open(club, member)
+    ):
+        request.answer(challenges.accept(club, member, challenge_id))
+        return
     if members.is_unconfirmed(member):
         request.answer(members.open_club(club, member))
     else:
@@ -119,3 +127,8 @@ def start_fixture(request: Request, text: str) -> None:
 def send_bulletin(request: Request, text: str) -> None:
     club_id, season_id = text.split()
     seasons.send_bulletin(LockedClub.lock(request.tx, club_id), season_id)
+
+
+def greet(request: Request, _: str) -> None:
+    member = request.tx.session.get_one(Member, request.member_id)
+    LockedClub.lock(request.tx, member.club_id).notify(member, MailKind.NOTICE, messages.Welcome())

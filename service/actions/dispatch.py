@@ -8,9 +8,11 @@ from service.actions import (
     addresses,
     away,
     bounces,
+    clubs,
     confirm,
     end,
     everywhere,
+    hand_over,
     help,
     host_orders,
     invitations,
@@ -19,13 +21,16 @@ from service.actions import (
     new_match,
     nudge,
     open_seats,
+    organising,
     rematch,
     replies,
     resign,
     settings,
     talk,
+    watcher_orders,
 )
 from service.actions.request import Request, Verb
+from service.clubs import accounts, fixtures, seasons
 from service.commands import Command
 from service.matches.life_cycle import REFRESH
 from service.matches.lookup import RENEW_LINK
@@ -66,6 +71,10 @@ def _without_clashes(request: Request, commands: Sequence[Command]) -> Sequence[
 def _verb_for(request: Request, verb: str) -> Verb:
     if request.way == Way.SERVICE:
         return _SERVICE[verb]
+    if request.member_id and request.seat is None and verb in _IN_A_CLUB:
+        return _IN_A_CLUB[verb]
+    if verb in _FOR_A_MEMBER:
+        return _FOR_A_MEMBER[verb]
     if verb in _FOR_ANYONE:
         return _FOR_ANYONE[verb]
     if verb in _FOR_THE_PLAYER:
@@ -106,6 +115,7 @@ _FOR_ANYONE: Mapping[str, Verb] = {
     "signin": help.sign_in,
     "new": new_match.new,
     "links": links.links,
+    "club": clubs.new_club,
 }
 _FOR_THE_PLAYER: Mapping[str, Verb] = {
     "away": away.away,
@@ -120,6 +130,9 @@ _ONCE_CONFIRMED: Mapping[str, Verb] = {
     "alias": addresses.add_alias,
     "address": addresses.ask_new_mailbox,
     "adopt": addresses.adopt,
+    "take-seat": hand_over.accept,
+    "season": organising.start_season,
+    "cancel-season": organising.cancel_season_now,
 }
 _FOR_THE_SEAT: Mapping[str, Verb] = {
     "move": moves.move,
@@ -137,11 +150,38 @@ _FOR_THE_SEAT: Mapping[str, Verb] = {
     "end": end.end,
     "nudge": nudge.nudge,
     "give": nudge.give,
+    "handover": hand_over.offer,
     "say": talk.say,
     "note": talk.note,
     "share": talk.share,
     "no": replies.no,
     "yes": partial(confirm.yes, _ONCE_CONFIRMED),
+}
+# In answer to any mail of a club, or of one of its matches.
+_FOR_A_MEMBER: Mapping[str, Verb] = {
+    "standings": clubs.standings,
+    "challenge": clubs.challenge,
+    "accept": clubs.accept,
+    "leave": clubs.leave,
+    "sit-out": partial(clubs.sit_out, True),
+    "sit-in": partial(clubs.sit_out, False),
+    "season": organising.new_season,
+    "cancel-season": organising.cancel_season,
+    "announce": organising.announce,
+    "pause": organising.pause,
+    "resume": organising.resume,
+    "replace": organising.replace,
+    "promote": organising.promote,
+    "remove": organising.remove,
+}
+# What these mean to a club, and not to a match.
+_IN_A_CLUB: Mapping[str, Verb] = {
+    "join": clubs.join,
+    "decline": clubs.decline,
+    "status": clubs.status,
+    "invite": organising.invite,
+    "nudge": organising.nudge,
+    "give": organising.give,
 }
 # Sent from another match, or given by the host or the outbox. No player can name these.
 _SERVICE: Mapping[str, Verb] = {
@@ -161,4 +201,14 @@ _SERVICE: Mapping[str, Verb] = {
     "cancel": resign.cancel,
     "erase": host_orders.erase_here,
     "restart": host_orders.restart_here,
+    "erase-former": host_orders.erase_former_here,
+    "hand-over": hand_over.hand_over_here,
+    "pause-here": watcher_orders.pause_here,
+    "stand-aside": watcher_orders.stand_aside_here,
+    "nudge-here": watcher_orders.nudge_here,
+    "give-here": watcher_orders.give_here,
+    fixtures.ADVANCE: clubs.advance,
+    fixtures.START: clubs.start_fixture,
+    seasons.BULLETIN: clubs.send_bulletin,
+    accounts.GREET: clubs.greet,
 }

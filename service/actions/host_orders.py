@@ -23,13 +23,30 @@ def erase_here(request: Request, _: str) -> None:
     match, seat = request.match, request.seat
     assert match
     assert seat
-    _redact_match(match, seat)
+    own_name = seat.player.name if seat.player else ""
+    _redact_match(
+        match, seat, range(seat.held_from, match.row.last_entry + 1), [seat.name, own_name]
+    )
     seat.name, seat.nonce = distinct_name(match, ERASED, seat), new_nonce()
     match.changed()
     if match.row.status == Status.INVITING:
         lobby.remove_erased(match, seat)
     elif match.row.status in UNDER_WAY and seat.number is not None and not seat.resigned:
         life_cycle.resign(match, seat, events.Resigned())
+
+
+def erase_former_here(request: Request, player_id: str) -> None:
+    """For someone who has handed this seat over."""
+    match, seat = request.seated()
+    first, former = 0, []
+    for each in seat.former or ():
+        if each["player"] == int(player_id):
+            _redact_match(match, seat, range(first, each["last"] + 1), [each["name"]])
+            each = each | {"name": ERASED}
+        first = each["last"] + 1
+        former.append(each)
+    seat.former = former
+    match.changed()
 
 
 def restart_here(request: Request, _: str) -> None:
@@ -46,18 +63,19 @@ def restart_here(request: Request, _: str) -> None:
         match.start_clock(seat)
 
 
-def _redact_match(match: LockedMatch, seat: Seat) -> None:
+def _redact_match(match: LockedMatch, seat: Seat, held: range, names: Sequence[str]) -> None:
+    """`held` are the entries in which the seat was theirs."""
     session, match_id = match.tx.session, match.row.id
     own_events = select(LogEntry).where(
         LogEntry.match_id == match_id, LogEntry.kind == EntryKind.SERVICE
     )
     entries = session.exec(own_events).all()
+    own = {*names, *_earlier_names(seat, [entry for entry in entries if entry.number in held])}
     others = {name for s in match.seats if s is not seat for name in _names_of(s, entries)}
-    redactor = Redactor(
-        (), [*_names_of(seat, entries), seat.player.name if seat.player else ""], others
-    )
+    redactor = Redactor((), own, others | set(_names_of(seat, entries)) - own)
     for entry in entries:
-        entry.events = redactor.without([each for each in entry.events if not _is_by(seat, each)])
+        kept = [each for each in entry.events if entry.number not in held or not _is_by(seat, each)]
+        entry.events = redactor.without(kept)
     for mail in session.exec(select(OutboxRow).where(OutboxRow.match_id == match_id)).all():
         redactor.clear_mail(mail)
     is_ruled_on = col(InboxRow.notices).is_not(None)
@@ -68,10 +86,15 @@ def _redact_match(match: LockedMatch, seat: Seat) -> None:
 
 
 def _names_of(seat: Seat, entries: Sequence[LogEntry]) -> list[str]:
+    former = (each["name"] for each in seat.former or ())
+    return [seat.name, *former, *_earlier_names(seat, entries)]
+
+
+def _earlier_names(seat: Seat, entries: Sequence[LogEntry]) -> list[str]:
     renamings = (
         e["data"] for entry in entries for e in entry.events if e["kind"] == events.Renamed.kind
     )
-    return [seat.name, *(each["name"] for each in renamings if each["seat"] == seat.number)]
+    return [each["name"] for each in renamings if each["seat"] == seat.number]
 
 
 def _is_by(seat: Seat, event: Json) -> bool:

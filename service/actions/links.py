@@ -1,6 +1,7 @@
 """`new links`: replacing a player's links and reply addresses."""
 
 from service.actions.request import Request
+from service.clubs import accounts
 from service.matches.lookup import RENEW_LINK
 from service.messages import notices, refusals
 from service.players.lookup import seats_of
@@ -21,6 +22,7 @@ def renew_links(request: Request, _: str) -> None:
             renew_link_here(request, "")
         else:
             request.tx.enqueue_for(seat, RENEW_LINK)
+    accounts.renew_links(request.tx, request.player)
     request.answer_by_mail = True
     request.answer(notices.LinksRenewed())
     request.answer(notices.Status())

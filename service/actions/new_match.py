@@ -3,6 +3,7 @@
 import re
 
 from service.actions.request import Request
+from service.commands.arguments import options_in
 from service.matches.create import (
     DEFAULT_LIMIT,
     Creator,
@@ -23,8 +24,7 @@ def new(request: Request, text: str) -> None:
     check_starter(request.tx, player.address)
     if request.verified:
         reset_ignored_mail(request.tx.session, player)
-    game, *words = text.split(" ")
-    options = {key.lower(): value for key, _, value in (word.partition("=") for word in words)}
+    game, options = options_in(text)
     bots = options.pop("bots", "0")
     if not re.fullmatch("[0-9]", bots):
         raise refusals.BadBots(text=clip(bots))
@@ -39,6 +39,7 @@ def new(request: Request, text: str) -> None:
         [Guest(player.name, player.address), *friends, *[Guest(bot=True)] * int(bots)],
         turn_limit=options.pop("limit", DEFAULT_LIMIT),
         at_deadline=options.pop("deadline", AtDeadline.STAND_IN).lower(),
+        title=options.pop("title", ""),
         options=options,
     )
     create_match(request.tx, plan, Creator.ANYONE)

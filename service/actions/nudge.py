@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from service.actions.request import Request
+from service.commands.arguments import split_at_word
 from service.matches.away import extend_clock
 from service.matches.clocks import away_left
 from service.matches.locked import LockedMatch
@@ -14,10 +15,10 @@ from service.text.durations import parse_duration
 _LONGEST_GIFT = timedelta(days=30)
 
 
-def nudge(request: Request, _: str) -> None:
+def nudge(request: Request, name: str) -> None:
     match, seat = request.playing()
     tx = request.tx
-    awaited = [other for other in _awaited_by(match, seat) if not away_left(other, tx.now)]
+    awaited = [other for other in _awaited_by(match, seat, name) if not away_left(other, tx.now)]
     if not awaited:
         raise refusals.AwaitedAreAway()
     unreachable = [other.name for other in awaited if not other.takes_mail]
@@ -35,12 +36,11 @@ def nudge(request: Request, _: str) -> None:
 
 def give(request: Request, text: str) -> None:
     match, seat = request.playing()
-    gift = parse_duration(text)
+    amount, name = split_at_word(text, "to")
+    gift = checked_gift(amount)
     if match.row.turn_limit is None:
         raise refusals.NoLimit()
-    if gift > _LONGEST_GIFT:
-        raise refusals.GiftTooLong(days=_LONGEST_GIFT.days)
-    awaited = _awaited_by(match, seat)
+    awaited = _awaited_by(match, seat, name)
     names, seconds = [other.name for other in awaited], int(gift.total_seconds())
     for other in awaited:
         extend_clock(match, other, gift)
@@ -48,8 +48,14 @@ def give(request: Request, text: str) -> None:
     request.answer(notices.Gave(names=names, seconds=seconds))
 
 
-def _awaited_by(match: LockedMatch, seat: Seat) -> list[Seat]:
+def checked_gift(text: str) -> timedelta:
+    if (gift := parse_duration(text)) > _LONGEST_GIFT:
+        raise refusals.GiftTooLong(days=_LONGEST_GIFT.days)
+    return gift
+
+
+def _awaited_by(match: LockedMatch, seat: Seat, name: str) -> list[Seat]:
     others = [other for other in match.people if other is not seat and other.waits_for_player]
     if not others:
         raise refusals.NobodyAwaited()
-    return others
+    return [other for other in others if other.name.casefold() == name.casefold()] or others

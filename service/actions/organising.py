@@ -53,7 +53,7 @@ def start_season(request: Request, text: str) -> None:
     plan = seasons.plan_season(club, *options_in(text))
     _take(club, _CHANGE_LIMIT)
     seasons.start_season(club, plan)
-    request.answer_once(messages.SeasonBegun(plan.terms.game, plan.rounds, plan.at_once))
+    request.answer(messages.SeasonBegun(plan.terms.game, plan.rounds, plan.at_once))
 
 
 def cancel_season(request: Request, text: str) -> None:
@@ -68,7 +68,7 @@ def cancel_season(request: Request, text: str) -> None:
 
 def cancel_season_now(request: Request, _: str) -> None:
     seasons.cancel_season(organiser_of(request)[0])
-    request.answer_once(messages.SeasonCancelled())
+    request.answer(messages.SeasonCancelled())
 
 
 def announce(request: Request, text: str) -> None:
@@ -109,7 +109,9 @@ def nudge(request: Request, name: str) -> None:
     reachable = [seat for seat in present if seat.player and seat.player.takes_mail]
     if not reachable:
         raise messages.NobodyToMail()
-    nudged = [s for s in reachable if NUDGE_LIMIT.take(tx.session, f"club {s.id}", tx.now) is not None]
+    nudged = [
+        s for s in reachable if NUDGE_LIMIT.take(tx.session, f"club {s.id}", tx.now) is not None
+    ]
     if not nudged:
         raise refusals.NudgedToday()
     for seat in nudged:
@@ -143,8 +145,10 @@ def replace(request: Request, text: str) -> None:
         raise messages.PlaysAlready(name=newcomer.name)
     if newcomer.has_joined:
         members.replace(club, former, newcomer)
-        request.answer_once(messages.Replaced(name=former.name, by=newcomer.name))
-    elif members.send_invitation(club, newcomer, messages.ClubInvitation(organiser.name, former.name)):
+        request.answer(messages.Replaced(name=former.name, by=newcomer.name))
+    elif members.send_invitation(
+        club, newcomer, messages.ClubInvitation(organiser.name, former.name)
+    ):
         newcomer.replaces = former.id
         request.answer(messages.ReplacementAsked(name=former.name, by=newcomer.name))
     else:

@@ -24,6 +24,7 @@ class Request:
     match: LockedMatch | None = None
     seat: Seat | None = None
     prompt: str | None = None
+    member_id: int | None = None
     # The mail of ours that this replies to, and whoever else was written to, as name and address.
     replies_to: OutboxRow | None = None
     copied: tuple[tuple[str, str], ...] = ()

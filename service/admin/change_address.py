@@ -4,21 +4,21 @@ As after `set address`, their seats pass to the player of the new address. Each 
 transaction of its own, so a change that is cut short can be run again.
 """
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session
 
 from service.admin.errors import AdminError
 from service.admin.personal_data import MOVED_BY_HOST, personal_data
+from service.clubs.accounts import memberships, move_memberships
 from service.matches import lobby
 from service.matches.clocks import unstart_clock
 from service.matches.locked import LockedMatch
 from service.messages import notices
-from service.outbox.seats import leave_talk_unread
-from service.outbox.states import change
+from service.outbox.withdraw import withdraw_mail
 from service.players.lookup import find_player, player_at, seats_of
 from service.runtime.site import Site
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import Transaction, service_row, transaction
-from service.store import Delivery, MailKind, OutboxRow, Player, Seat, Standing, Status, lock
+from service.store import MailKind, Player, Seat, Standing, Status, lock
 
 _OF_THE_MAILBOX = {"id", "address", "has_answered", "stopped", "bounced", "revoked_at"}
 
@@ -30,7 +30,7 @@ def player_to_move(session: Session, old: str, new: str) -> Player:
         raise AdminError(f"No player has the address {old}. Give the old address first.")
     if new == old:
         raise AdminError(f"{new} is already their address.")
-    if not (seats := seats_of(session, former)):
+    if not (seats := seats_of(session, former)) and not memberships(session, former):
         raise AdminError(f"{old} has no matches, so there is nothing to move.")
     if known and known.stopped:
         raise AdminError(f"{new} has said stop. They must write `back` from there first.")
@@ -50,6 +50,7 @@ def change_address(site: Site, old: str, new: str) -> int:
         former = player_to_move(tx.session, old, new)
         player = player_at(tx.session, new, former.name)
         _succeed(tx, former, player)
+        move_memberships(tx, former, player)
         seats = seats_of(tx.session, former)
     moved = 0
     for seat in seats:
@@ -79,7 +80,7 @@ def _succeed(tx: Transaction, former: Player, player: Player) -> None:
 
 def _move_seat(match: LockedMatch, seat: Seat, player_id: int) -> bool:
     tx = match.tx
-    _withdraw_mail(tx, seat)
+    withdraw_mail(tx, seat, "The address was changed")
     seat.nonce = new_nonce()
     if any(other.player_id == player_id for other in match.seats):
         return False
@@ -94,20 +95,6 @@ def _move_seat(match: LockedMatch, seat: Seat, player_id: int) -> bool:
         if seat.awaited:
             match.ask(seat)
     return True
-
-
-def _withdraw_mail(tx: Transaction, seat: Seat) -> None:
-    """A mail is rendered when it is sent, and would take the new link to the old mailbox."""
-    unsent = select(OutboxRow).where(
-        OutboxRow.player_id == seat.player_id,
-        OutboxRow.seat_id == seat.id,
-        col(OutboxRow.delivery).not_in((Delivery.SENT, Delivery.DROPPED)),
-    )
-    for row in tx.session.exec(unsent).all():
-        if row.delivery != Delivery.FAILED:
-            leave_talk_unread(tx, row)
-        change(tx, row, Delivery.DROPPED, None, row.error or "The address was changed")
-        row.set_aside_at = None
 
 
 def _ask_to_join(match: LockedMatch, seat: Seat) -> None:

@@ -11,7 +11,14 @@ from sqlalchemy import String, cast, or_
 from sqlmodel import Session, col, delete, func, select, update
 
 from service.admin.errors import AdminError
-from service.admin.personal_data import PersonalData, mails_to, personal_data, requests_of
+from service.admin.personal_data import (
+    PersonalData,
+    mails_to,
+    personal_data,
+    requests_of,
+    seats_handed_over,
+)
+from service.clubs.accounts import erase_memberships
 from service.inbox.queue import await_ruling, ruling_on
 from service.inbox.rulings import MailReader
 from service.players.redact import ERASED, Redactor
@@ -75,6 +82,10 @@ def _forget(tx: Transaction, person: PersonalData, read: MailReader) -> int:
     addresses = {*everywhere} - {*session.exec(taken)} | {each.address or "" for each in players}
     names = [each.name for each in players] + [person.address.partition("@")[0]]
     _blank_queues(session, person, read)
+    for player in person.players:
+        erase_memberships(tx, player)
+    for seat, player_id, _ in seats_handed_over(session, person.players):
+        tx.enqueue_for(seat, "erase-former", str(player_id))
     readers = _clear_mentions(session, Redactor(addresses, names))
     friends = _table_mates(session, person)
     _clear_mailroom(tx, addresses, [*readers, *friends])

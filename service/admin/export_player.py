@@ -13,14 +13,27 @@ from service.admin.personal_data import (
     mails_to,
     personal_data,
     requests_of,
+    seats_handed_over,
     sender_of,
 )
+from service.clubs.accounts import memberships
 from service.inbox.rulings import MailReader
 from service.runtime.site import Site
-from service.store import EntryKind, InboxRow, LogEntry, MatchRow, OutboxRow, Player, Seat, Way
+from service.store import (
+    Club,
+    EntryKind,
+    InboxRow,
+    LogEntry,
+    MatchRow,
+    OutboxRow,
+    Player,
+    Seat,
+    Way,
+)
 
 _ADDRESS = re.compile(r"(?<![\w.!#$%&'*+/=?^`{|}~-])[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]*\w")
 _OF_A_PLAYER = [name for name in Player.model_fields if name != "id"]
+_OF_A_MEMBER = ("name", "membership", "organises", "plays")
 _OF_A_SEAT = ("number", "name", "standing", "resigned", "won", "wants_end", "misses", "away_until")
 
 
@@ -36,7 +49,17 @@ def export_player(site: Site, address: str, read: MailReader) -> Json:
             "former": [_fields(player, *_OF_A_PLAYER) for player in person.former],
             "unconfirmed_addresses": [player.address for player in person.unconfirmed],
             "aliases": person.aliases,
-            "matches": [_match(session, seat) for seat in person.seats],
+            "matches": [_match(session, seat, _held(seat)) for seat in person.seats],
+            "handed_over": [
+                _match(session, seat, held) | {"seat": {"number": seat.number}}
+                for seat, _, held in seats_handed_over(session, person.players)
+            ],
+            "clubs": [
+                {"club": session.get_one(Club, member.club_id).name}
+                | _fields(member, *_OF_A_MEMBER)
+                for player in person.players
+                for member in memberships(session, player)
+            ],
             "mails_to_them": [_mail(row) for row in mails_to(session, person)],
             "requests": [_request(row, person, read) for row in requests],
         }
@@ -45,10 +68,14 @@ def export_player(site: Site, address: str, read: MailReader) -> Json:
     return export
 
 
-def _match(session: Session, seat: Seat) -> Json:
+def _held(seat: Seat) -> range:
+    return range(seat.held_from, seat.match.last_entry + 1)
+
+
+def _match(session: Session, seat: Seat, held: range) -> Json:
     match = session.get_one(MatchRow, seat.match_id)
     log = select(LogEntry).where(LogEntry.match_id == match.id).order_by(col(LogEntry.number))
-    entries = [] if seat.number is None else session.exec(log).all()
+    entries = [] if seat.number is None else [it for it in session.exec(log) if it.number in held]
     return _fields(match, "id", "game", "status", "options", "created_at") | {
         "seat": _fields(seat, *_OF_A_SEAT),
         "moves": [

@@ -74,6 +74,17 @@ def has_left(session: Session, player: Player) -> bool:
     return has_moved and not seats_of(session, player)
 
 
+def seats_handed_over(session: Session, players: Sequence[Player]) -> list[tuple[Seat, int, range]]:
+    """Each seat that one of them once held, with their id and the log entries that were theirs."""
+    ids, found = {player.id for player in players}, []
+    for seat in session.exec(select(Seat).where(col(Seat.former).is_not(None))):
+        firsts = [0, *(each["last"] + 1 for each in seat.former or ())]
+        for first, each in zip(firsts, seat.former or (), strict=False):
+            if each["player"] in ids:
+                found.append((seat, each["player"], range(first, each["last"] + 1)))
+    return found
+
+
 def mails_to(session: Session, person: PersonalData) -> Sequence[OutboxRow]:
     theirs = col(OutboxRow.player_id).in_([each.id for each in person.players])
     return session.exec(select(OutboxRow).where(theirs).order_by(col(OutboxRow.id))).all()
@@ -83,7 +94,8 @@ def requests_of(session: Session, person: PersonalData, read: MailReader) -> lis
     """Their commands and mails, any answer to a mail of theirs, and what else bears their From."""
     theirs = or_(
         col(InboxRow.player_id).in_([each.id for each in person.players]),
-        col(InboxRow.seat_id).in_([seat.id for seat in person.seats]),
+        # A seat that was handed over has rows of other people, which name their own player.
+        col(InboxRow.seat_id).in_([seat.id for seat in person.seats if not seat.former]),
     )
     rows = [*session.exec(select(InboxRow).where(theirs)), *_written_by(session, person, read)]
     return sorted({row.id: row for row in rows}.values(), key=lambda row: row.id)

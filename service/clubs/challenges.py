@@ -43,6 +43,11 @@ def open_challenge(club: LockedClub, member: Member, terms: Terms) -> messages.C
     return messages.ChallengeOpen(missing=terms.table - 1)
 
 
+def first_open(club: LockedClub, member: Member) -> int | None:
+    tables = (each for each in club.fixtures(FixtureStatus.OPEN) if is_open(each, club.tx.now))
+    return next((each.id for each in tables if member.id not in each.members), None)
+
+
 def accept(club: LockedClub, member: Member, challenge_id: int) -> messages.ChallengeOpen:
     challenge = next((c for c in club.fixtures(FixtureStatus.OPEN) if c.id == challenge_id), None)
     if challenge is None or not is_open(challenge, club.tx.now):

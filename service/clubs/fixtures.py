@@ -85,7 +85,9 @@ def has_matches(club: LockedClub, member: Member) -> bool:
     season = club.season
     if season is None:
         return False
-    tables = [each.members for each in running(club, season)] + [each[1:] for each in season.waiting]
+    tables = [each.members for each in running(club, season)] + [
+        each[1:] for each in season.waiting
+    ]
     return any(member.id in table for table in tables)
 
 
@@ -107,10 +109,12 @@ def hand_over(club: LockedClub, former: Member, newcomer: Member) -> None:
     def swapped(table: Sequence[int]) -> list[int]:
         return [newcomer.id if each == former.id else each for each in table]
 
-    theirs = [each for each in running(club) if {former.id, newcomer.id} & {*each.members} == {former.id}]
+    theirs = [
+        each for each in running(club) if {former.id, newcomer.id} & {*each.members} == {former.id}
+    ]
     for sitter, seat in seats(club, theirs):
         if sitter is former:
-            club.tx.enqueue_for(seat, "hand-over", f"{newcomer.player_id} {newcomer.name}")
+            club.tx.enqueue_for(seat, "hand-over", f"{newcomer.player_id} - {newcomer.name}")
     for fixture in theirs:
         fixture.members = swapped(fixture.members)
     if season := club.season:

@@ -23,7 +23,9 @@ class LockedClub:
     @classmethod
     def lock(cls, tx: Transaction, club_id: str) -> "LockedClub":
         locked = {"key_share": True}
-        return cls(tx, tx.session.get_one(Club, club_id, with_for_update=locked, populate_existing=True))
+        return cls(
+            tx, tx.session.get_one(Club, club_id, with_for_update=locked, populate_existing=True)
+        )
 
     @cached_property
     def members(self) -> dict[int, Member]:

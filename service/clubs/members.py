@@ -20,11 +20,18 @@ _NOT_ASKED = (Membership.HELD, Membership.REMOVED)
 
 
 def create_club(
-    tx: Transaction, name: str, organiser: Guest, roster: Sequence[Guest], club_id: str | None = None
+    tx: Transaction,
+    name: str,
+    organiser: Guest,
+    roster: Sequence[Guest],
+    club_id: str | None = None,
 ) -> tuple[LockedClub, Member]:
     """Nobody has joined yet, and nobody is mailed. The organiser plays only if on the roster."""
     row = Club(
-        id=club_id or new_nonce(), name=checked_name(name), join_nonce=new_nonce(), created_at=tx.now
+        id=club_id or new_nonce(),
+        name=checked_name(name),
+        join_nonce=new_nonce(),
+        created_at=tx.now,
     )
     organiser, guests = checked_guest(organiser), _distinct(roster)
     if len(guests) > MOST_MEMBERS:
@@ -48,7 +55,9 @@ def is_unconfirmed(organiser: Member) -> bool:
     return organiser.organises and organiser.membership == Membership.HELD
 
 
-def open_club(club: LockedClub, organiser: Member, *, by_host: bool = False) -> messages.MembersInvited:
+def open_club(
+    club: LockedClub, organiser: Member, *, by_host: bool = False
+) -> messages.MembersInvited:
     """The organiser has confirmed it, so the others may be mailed."""
     organiser.membership = Membership.JOINED
     if by_host:
@@ -68,7 +77,9 @@ def invite(club: LockedClub, roster: Sequence[Guest], by: Member | None) -> mess
     """Whoever was invited before is left in peace."""
     guests, known = _distinct(roster), {each.player.address for each in club.members.values()}
     newcomers = sum(guest.address not in known for guest in guests)
-    if newcomers and (_size(club) + newcomers > MOST_MEMBERS or len(known) + newcomers > _MOST_KEPT):
+    if newcomers and (
+        _size(club) + newcomers > MOST_MEMBERS or len(known) + newcomers > _MOST_KEPT
+    ):
         raise messages.ClubFull(most=MOST_MEMBERS)
     return _invite_held(club, [enrol(club, guest) for guest in guests], by)
 

@@ -46,7 +46,7 @@ def _mixed(members: int, sizes: Sequence[int], rounds: int) -> Iterator[list[Tab
     idle = members - sum(sizes)
     for number in range(rounds):
         # Taking turns through one order shares out both the sitting out and the smaller table.
-        odd = idle or sizes[0] - sizes[-1] and sizes[-1]
+        odd = idle or (sizes[0] - sizes[-1] and sizes[-1])
         order = [(number * odd + each) % members for each in range(members)]
         small, rest = order[idle:odd], order[odd:]
         dice.shuffle(rest)
@@ -112,11 +112,15 @@ def _share_seat(tables: list[Table], seat: int) -> None:
         count[table[seat]] += 1
         for member in table[seat:]:
             choices.setdefault(member, []).append(table)
-    while any(_take_over(each, seat, count, choices) for each in sorted(choices, key=count.__getitem__)):
+    while any(
+        _take_over(each, seat, count, choices) for each in sorted(choices, key=count.__getitem__)
+    ):
         pass
 
 
-def _take_over(poorest: int, seat: int, count: Counter[int], choices: dict[int, list[Table]]) -> bool:
+def _take_over(
+    poorest: int, seat: int, count: Counter[int], choices: dict[int, list[Table]]
+) -> bool:
     """Pass the seat along a chain of tables, from a member who has it twice more than this one."""
     if max(count.values()) < count[poorest] + 2:
         return False

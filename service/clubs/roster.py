@@ -100,7 +100,10 @@ def _under_headings(headings: Sequence[str], rows: Sequence[Row]) -> Iterator[tu
         return [cell for heading, cell in pairs if cell and re.fullmatch(pattern, heading)]
 
     for row, cells in rows:
-        names = (" ".join(c for part in parts for c in under(part, cells)[:1]) for parts in _NAME_HEADINGS)
+        names = (
+            " ".join(c for part in parts for c in under(part, cells)[:1])
+            for parts in _NAME_HEADINGS
+        )
         # "Address" may head a postal one, and Google puts all of a person's in one cell.
         found = sorted(under(_ADDRESS_HEADING.pattern, cells), key=lambda cell: "@" not in cell)
         yield row, next(filter(None, names), ""), found[0].partition(" ::: ")[0] if found else ""

@@ -39,7 +39,9 @@ class SeasonPlan:
     @property
     def smallest_table(self) -> int:
         game = game_named(self.terms.game)
-        names_seats = any(each.orders_seats and each.name in self.terms.options for each in game.options)
+        names_seats = any(
+            each.orders_seats and each.name in self.terms.options for each in game.options
+        )
         return self.terms.table if names_seats else game.players[0]
 
 
@@ -48,7 +50,7 @@ def plan_season(club: LockedClub, game: str, options: Mapping[str, str]) -> Seas
     if club.season:
         raise messages.SeasonUnderWay()
     options = dict(options)
-    own = {name: options.pop(name) for name in ("rounds", "at-once") if name in options}
+    own: dict[str, str] = {name: options.pop(name) for name in ("rounds", "at-once") if name in options}
     terms = checked_terms(club.tx, game, options)
     entrants = [member for member in club.joined if member.plays]
     if len(entrants) < terms.table:
@@ -98,7 +100,9 @@ def start_season(club: LockedClub, plan: SeasonPlan) -> Season:
         ],
     )
     session.add(season)
-    club.notify_all(MailKind.NOTICE, messages.SeasonBegun(plan.terms.game, plan.rounds, plan.at_once))
+    club.notify_all(
+        MailKind.NOTICE, messages.SeasonBegun(plan.terms.game, plan.rounds, plan.at_once)
+    )
     advance(club)
     return season
 
@@ -117,7 +121,9 @@ def advance(club: LockedClub) -> None:
         club.notify_all(MailKind.RESULT, messages.SeasonOver())
     elif any(each.season_id for each in played) and not club.row.awaits_bulletin:
         club.row.awaits_bulletin = True
-        club.tx.enqueue_at(club.tx.now + _BULLETIN_EVERY, BULLETIN, text=f"{club.row.id} {season.id}")
+        club.tx.enqueue_at(
+            club.tx.now + _BULLETIN_EVERY, BULLETIN, text=f"{club.row.id} {season.id}"
+        )
 
 
 def send_bulletin(club: LockedClub, season_id: str) -> None:

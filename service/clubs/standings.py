@@ -67,7 +67,9 @@ def results(session: Session, club_id: str, season_id: str | None = None) -> lis
 
 def standings(entrants: Sequence[int], played: Iterable[Result]) -> list[Standing]:
     """By points, and then by the points that those who are level took from each other."""
-    against: defaultdict[int, defaultdict[int, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+    against: defaultdict[int, defaultdict[int, Fraction]] = defaultdict(
+        lambda: defaultdict(Fraction)
+    )
     count: Counter[int] = Counter()
     for result in played:
         count.update(result.places.keys())

@@ -24,7 +24,8 @@ _WITH_FRIENDS = re.compile(
     r"(?:friends?|family|us|everyone|you all|you))?(?=$| [\w-]+ ?=)",
     re.IGNORECASE,
 )
-_OPTION = re.compile(r"([\w-]+)=(\S+?),?")
+_OPTION = re.compile(r'([\w-]+)=("[^"]*"|\S+?),?(?: |$)')
+_QUOTES = str.maketrans("“”「」", '"' * 4)
 _PROPOSAL = re.compile(
     r"(?:(?:my|the) )?(?:proposal|offer|end)(?: to stop)?|提案|終局", re.IGNORECASE
 )
@@ -66,13 +67,38 @@ def _withdrawn(text: str) -> str | None:
     return "" if not text or _PROPOSAL.fullmatch(text) else _address(text) or _short(text)
 
 
-def _new_match(text: str) -> str | None:
-    name, *words = re.sub(" ?= ?", "=", _WITH_FRIENDS.sub("", text)).split(" ")
+def _game_and_options(text: str) -> str | None:
+    text = re.sub(" ?= ?", "=", _WITH_FRIENDS.sub("", text.translate(_QUOTES)))
+    name, _, options = text.partition(" ")
     game = name.rstrip("!,").lower()
-    options = [found for word in words if (found := _OPTION.fullmatch(word))]
-    if game not in engine.GAMES or len(options) < len(words):
+    if game not in engine.GAMES or _OPTION.sub("", options):
         return None
-    return " ".join([game, *(f"{option[1].lower()}={option[2]}" for option in options)])
+    return " ".join([game, *(f"{key.lower()}={value}" for key, value in _OPTION.findall(options))])
+
+
+def options_in(text: str) -> tuple[str, dict[str, str]]:
+    """The game and options in such as `ghoul title="Friday night" limit=2d`."""
+    game, _, options = text.partition(" ")
+    return game, {key.lower(): value.strip('"') for key, value in _OPTION.findall(options)}
+
+
+def split_at_word(text: str, word: str) -> tuple[str, str]:
+    """As in `2d to Bo` and `Bo with eve@example.org`. In Japanese an arrow stands for either."""
+    found = re.fullmatch(rf"(.*)(?: (?:{word}) | ?→ ?)(.*)", text, re.IGNORECASE)
+    return (found[1].strip(), found[2].strip()) if found else (text, "")
+
+
+def _replacement(text: str) -> str | None:
+    """With no address, `replace RS with GS` would be one."""
+    name, newcomer = split_at_word(text, "with")
+    address = _address(newcomer)
+    return f"{name} with {address}" if name and address else None
+
+
+def _addresses(text: str) -> str | None:
+    """A club takes several at once."""
+    several = re.split(r"[,;] ?| and ", _LINK_ECHO.sub("", text))
+    return ", ".join(several) if several[1:] and all(map(_address, several)) else _invitee(text)
 
 
 def _amount(text: str) -> str | None:
@@ -80,7 +106,8 @@ def _amount(text: str) -> str | None:
 
 
 def _gift(text: str) -> str | None:
-    return _amount(text) or _short(text)
+    amount, name = split_at_word(text, "to")
+    return text if name and _amount(amount) and _short(name) else _amount(text) or _short(text)
 
 
 def _absence(text: str) -> str | None:
@@ -100,8 +127,17 @@ def _setting(text: str) -> str | None:
 
 
 ARGUMENTS: Mapping[str, Callable[[str], str | None]] = {
-    "invite": _invitee,
-    "new": _new_match,
+    "invite": _addresses,
+    "new": _game_and_options,
+    "handover": _address,
+    "nudge": lambda text: text and _short(text),
+    "club": lambda text: text.translate(_QUOTES).strip('"') or None,
+    "season": _game_and_options,
+    "challenge": _game_and_options,
+    "pause": lambda text: _absence(text) or None,
+    "replace": _replacement,
+    "promote": _short,
+    "remove": _short,
     "away": _absence,
     "withdraw": _withdrawn,
     "give": _gift,

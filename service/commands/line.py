@@ -91,7 +91,7 @@ def _argument(verb: str, rest: str, game: AnyGame | None) -> str | None:
         return text if game and is_move(text, game) else None
     if verb in ARGUMENTS:
         return ARGUMENTS[verb](text) if text or not rest else None
-    return None if rest or verb in ("say", "note") else ""
+    return None if rest or verb in ("say", "note", "announce") else ""
 
 
 def _after_colon(rest: str) -> str:

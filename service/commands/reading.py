@@ -105,7 +105,7 @@ class _Reading:
         if verdict.sure:
             command = self._command(verdict.sure, verdict.sentences)
             commands.insert(_count_above(verdict.sentences[0], commands, written), command)
-        used = {each.text for each in verdict.sentences}
+        used = {each.text for each in verdict.sentences} | {normalize(c.line) for c in commands}
         prose = [each.text for each in message if each.text not in used and not is_courtesy(each)]
         reply = Reply(distinct(commands, self.game), likely=verdict.likely, prose=tuple(prose))
         if verdict.sure or verdict.likely:
@@ -164,7 +164,8 @@ class _Reading:
                 lines.append(Line(line, notation=command.text))
             elif command and not self._is_answer(command):
                 commands.append(replace(command, line=line))
-                lines.append(Line(""))
+                # Below a move, "withdraw" takes that back too.
+                lines.append(Line(normalize(line) if command.verb == "withdraw" else ""))
             else:
                 is_ours = not command and self.ours.may_hold(line)
                 lines.append(Line(normalize(line), is_doubtful=is_ours))

@@ -24,11 +24,27 @@ SPELLINGS: Mapping[str, tuple[str, ...]] = {
     "resign":  ("resign", "投了", "投了します"),
     "end":     ("end", "終局"),
     "withdraw": ("withdraw", "uninvite", "撤回", "招待取消"),
+    "handover": ("hand over to", "hand over", "hand my seat to", "交代"),
     "rematch": ("rematch", "再戦"),
     "stop":    ("stop", "配信停止"),
     "links":   ("new links", "fresh links", "リンク再発行"),
     "signin":  ("sign in", "signin", "login", "log in", "matches", "ログイン", "対局一覧"),
     "set":     ("set", "設定"),
+    # Clubs
+    "club":          ("new club", "新規クラブ"),
+    "season":        ("new season", "新シーズン", "新規シーズン"),
+    "cancel-season": ("cancel season", "cancel the season", "シーズン中止"),
+    "standings":     ("standings", "順位表"),
+    "challenge":     ("challenge", "対戦募集"),
+    "leave":         ("leave", "leave the club", "leave club", "退会"),
+    "sit-out":       ("sit out", "休場"),
+    "sit-in":        ("sit in", "出場"),
+    "announce":      ("announce", "お知らせ"),
+    "pause":         ("pause", "一時停止"),
+    "resume":        ("resume", "再開"),
+    "replace":       ("replace", "代役"),
+    "promote":       ("promote", "幹事任命"),
+    "remove":        ("remove member", "除名"),
 }  # fmt: skip
 
 SETTINGS: Mapping[str, tuple[str, ...]] = {

@@ -11,7 +11,7 @@ from service.commands.spellings import SPELLINGS
 from service.commands.values import Command
 from service.text.normalize import normalize
 
-TALK = {word: verb for verb in ("say", "note") for word in SPELLINGS[verb]}
+TALK = {word: verb for verb in ("say", "note", "announce") for word in SPELLINGS[verb]}
 
 _OPENING = re.compile(
     r"(?P<please>please,?\s+)?(?P<verb>\w+)(?:\s*(?P<colon>[:：])|\s)", re.IGNORECASE
@@ -49,6 +49,8 @@ def read_talk(line: str) -> Command | None:
 
 
 def _is_prose(verb: str, text: str, opening: re.Match[str]) -> bool:
+    if verb == "announce":
+        return False
     if verb == "say":
         return not opening["colon"] and bool(_SAY_IDIOM.match(text))
     is_idiom = not opening["colon"] and _NOTE_IDIOM.match(text)

@@ -41,6 +41,7 @@ def answer_by_mail(request: Request, in_reply_to: str | None = None) -> None:
     content.in_reply_to, content.insists = in_reply_to, insists
     if any(command.verb == "alias" for command in request.to_confirm):
         content.waiting_reply = request.inbox_id
+    content.member_id = content.member_id or request.member_id
     content.refused_verb = request.refused_verb
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
@@ -37,6 +37,7 @@ class Origin:
     seat_id: int | None = None
     player_id: int | None = None
     answers_id: int | None = None
+    member_id: int | None = field(default=None, repr=False)  # see `_fingerprint`
 
 
 def submit(

@@ -10,8 +10,11 @@ from service.commands import Command, Context, Reply, read_command, read_reply
 from service.inbox.incoming_mail import IncomingMail
 from service.matches.positions import position_of
 from service.messages import notices
+from service.messages.clubs import Challenge, ClubInvitation, ConfirmClub
 from service.runtime.pending_mail import MailContent
 from service.store import MailKind, OutboxRow, Standing, Status
+
+_INVITING = (ClubInvitation, ConfirmClub, Challenge)
 
 SentText = Callable[[OutboxRow], str]
 """All that a mail of ours said."""
@@ -46,7 +49,8 @@ def _context(request: Request, answered: OutboxRow) -> Context:
         writer=seat.name if seat else request.player.name,
     )
     if not (match and seat):
-        return context
+        invites = any(isinstance(each, _INVITING) for each in content.notices)
+        return replace(context, is_invited=invites or bool(context.offered))
     if content.status == Status.INVITING:
         was_asked = answered.kind == MailKind.INVITATION or seat.standing == Standing.INVITED
         is_invited = (was_asked or bool(context.offered)) and not content.confirms

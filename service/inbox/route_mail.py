@@ -24,7 +24,7 @@ from service.text.languages import LANGUAGES
 from service.text.names import name_from
 from service.text.zones import likely_zone
 
-_MOST_COPIED = 20
+_MOST_COPIED = 300
 # A Date header puts a sender's mails in order, unless it is further in the future than this.
 _FAST_CLOCK = timedelta(minutes=15)
 _SAME_TEXT_LIMIT = RateLimit("same text", 3, timedelta(days=1))
@@ -51,6 +51,8 @@ def route_mail(request: Request, mail: IncomingMail, sent_text: SentText) -> boo
         return False
     if request.replies_to is None:
         return _without_token(request, mail, sender)
+    if request.seat and request.replies_to.entry < request.seat.held_from:
+        return _handed_over(request, mail, sender)
     reply, prompt = read(request, mail, sent_text)
     is_theirs = _is_theirs(request, request.player, sender) or _confirms(request, reply, sender)
     if not is_theirs or _is_revoked(request):
@@ -124,6 +126,23 @@ def _unverified(request: Request, reply: Reply, sender: str, is_theirs: bool) ->
         request.refuse(refusals.Revoked())
     else:
         request.ask_first("alias", sender)
+    return True
+
+
+def _handed_over(request: Request, mail: IncomingMail, sender: str) -> bool:
+    """The seat is another person's now, who must hear nothing of this."""
+    assert request.replies_to
+    request.match = request.seat = None
+    request.sender = request.tx.session.get_one(Player, request.replies_to.player_id)
+    request.verified = False
+    commands = read_reply(mail.parts(), Context()).commands
+    if not _is_theirs(request, request.sender, sender):
+        request.answer(notices.Ignored(why="another sender"))
+        return False
+    if mail.unsubscribes or any(command.verb == "stop" for command in commands):
+        stop(request, "")
+    else:
+        request.refuse(refusals.SeatHandedOver())
     return True
 
 

@@ -15,6 +15,7 @@ from service.inbox.read_reply import SentText
 from service.inbox.route_mail import route_mail
 from service.matches.locked import LockedMatch
 from service.messages import notices
+from service.runtime.pending_mail import MailContent
 from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_unrequested_mail
 from service.runtime.retries import count_try, lock_due, retried_on_failure
 from service.runtime.site import Job, Site
@@ -76,6 +77,7 @@ def _rule(request: Request, row: InboxRow, read: MailReader, sent_text: SentText
         if request.answer_by_mail:
             answer_by_mail(request)
     row.player_id = row.player_id or (request.sender.id if request.sender else None)
+    row.member_id = request.member_id
     row.notices = [notice.to_json() for notice in request.notices]
     row.due_at = row.error = None
     return True
@@ -85,6 +87,8 @@ def _request(tx: Transaction, row: InboxRow) -> Request:
     request = Request(tx, row.way, row.received_at, row.id, prompt=row.prompt)
     if row.answers_id:
         request.replies_to = tx.session.get_one(OutboxRow, row.answers_id)
+    answered = MailContent.of(request.replies_to) if request.replies_to else None
+    request.member_id = answered.member_id if answered else row.member_id
     if row.match_id:
         request.match = LockedMatch.lock(tx, row.match_id)
     if request.match and row.seat_id:

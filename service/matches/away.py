@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from service.matches.clocks import AWAY_ALLOWANCE, away_left, clock_of
+from service.matches.clocks import AWAY_ALLOWANCE, away_left, clock_of, stopped_for
 from service.matches.locked import LockedMatch
 from service.messages import events
 from service.store import Seat
@@ -44,9 +44,21 @@ def extend_clock(match: LockedMatch, seat: Seat, more: timedelta) -> None:
     match.reschedule(seat)
 
 
+def pause(match: LockedMatch, until: datetime | None) -> None:
+    """Stop every clock at no cost to anyone's allowance, or with `None` start them again."""
+    row, now = match.row, match.tx.now
+    before = [stopped_for(row, seat, now) for seat in match.players]
+    row.paused_until = until
+    match.log(events.Paused(until=until.isoformat() if until else None))
+    for seat, was_stopped_for in zip(match.players, before, strict=True):
+        if seat.clock_from:
+            extend_clock(match, seat, stopped_for(row, seat, now) - was_stopped_for)
+
+
 def _set_absence(match: LockedMatch, seat: Seat, length: timedelta) -> None:
-    change = length - away_left(seat, match.tx.now)
-    seat.away_until = match.tx.now + length if length else None
-    seat.away_seconds += change.total_seconds()
+    now = match.tx.now
+    was_stopped_for = stopped_for(match.row, seat, now)
+    seat.away_seconds += (length - away_left(seat, now)).total_seconds()
+    seat.away_until = now + length if length else None
     if seat.clock_from:
-        extend_clock(match, seat, change)
+        extend_clock(match, seat, stopped_for(match.row, seat, now) - was_stopped_for)

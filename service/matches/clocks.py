@@ -41,9 +41,15 @@ def away_left(seat: Seat, now: datetime) -> timedelta:
     return max(seat.away_until - now, timedelta()) if seat.away_until else timedelta()
 
 
+def stopped_for(match: MatchRow, seat: Seat, now: datetime) -> timedelta:
+    """How much longer this seat's clock stands still, by an absence or a pause."""
+    return max(away_left(seat, now), (match.paused_until or now) - now)
+
+
 def clock_of(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> Clock:
     """A clock that has not started is shown as if it started now."""
-    start = (seat.clock_from or now + away_left(seat, now)) + timedelta(seconds=seat.extra_seconds)
+    start = seat.clock_from or now + stopped_for(match, seat, now)
+    start += timedelta(seconds=seat.extra_seconds)
     lost = timedelta(seconds=downtime - seat.downtime_before if seat.clock_from else 0)
     if match.status == Status.INVITING:
         return _lobby_clock(seat, start + lost)
@@ -54,7 +60,8 @@ def clock_of(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> Clo
         lost += min(limit / 20, _REDELIVERY)
     end = start + lost + limit
     deadline = _outside_sleep(seat.player, end, min(limit, _AFTER_WAKING))
-    reminders = (end - limit / 2, deadline - min(limit / 8, _LAST_REMINDER))
+    early_and_late = (end - limit / 2, deadline - min(limit / 8, _LAST_REMINDER))
+    reminders = tuple(max(moment, match.paused_until or moment) for moment in early_and_late)
     if match.at_deadline == AtDeadline.WAIT:
         return _clock_without_limit(seat, reminders, deadline, deadline)
     return Clock(_when_present(seat, reminders), deadline, deadline)
@@ -62,13 +69,13 @@ def clock_of(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> Clo
 
 def start_clock(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> None:
     seat.due_at = clock_of(match, seat, downtime, now).next_due(seat.reminders)
-    seat.extra_seconds += away_left(seat, now).total_seconds()
+    seat.extra_seconds += stopped_for(match, seat, now).total_seconds()
     seat.clock_from, seat.downtime_before = now, downtime
 
 
 def unstart_clock(seat: Seat, now: datetime) -> None:
     """Undo `start_clock`. Time that the others have given is kept."""
-    given = max(seat.extra_seconds - away_left(seat, now).total_seconds(), 0)
+    given = max(seat.extra_seconds - stopped_for(seat.match, seat, now).total_seconds(), 0)
     clear_clock(seat)
     seat.extra_seconds = given
 

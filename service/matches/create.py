@@ -4,9 +4,10 @@ import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from enum import Enum, auto
 
-from engine import Setup
+from engine import Match, Setup
 from engine.registry import game_named
 from service.matches import decks, lobby
 from service.matches.locked import LockedMatch
@@ -25,6 +26,7 @@ from service.text.normalize import clip
 from service.text.zones import parse_zone
 
 DEFAULT_LIMIT = "3d"
+LONGEST_TITLE = 60
 
 _BOT_NAMES = ("Boo", "Wisp", "Rattle", "Shiver", "Creak", "Gloom")
 _LONGEST_SEED = 200
@@ -55,6 +57,11 @@ class MatchPlan:
     seed: str | None = None
     # Given by a caller who must know a repeated request when it comes. It has to be unguessable.
     match_id: str | None = None
+    title: str = ""
+    # See `MatchRow`.
+    round: int | None = None
+    watcher: str | None = None
+    paused_until: datetime | None = None
 
 
 class Creator(Enum):
@@ -67,11 +74,11 @@ class Creator(Enum):
 def create_match(tx: Transaction, plan: MatchPlan, creator: Creator) -> LockedMatch:
     """Raises a `Refusal` before any match is stored."""
     row = _new_match(tx, plan)
-    guests = [_checked(guest, number) for number, guest in enumerate(plan.guests)]
+    guests = [checked_guest(guest, number) for number, guest in enumerate(plan.guests)]
     _check_guests(guests, creator)
     must_confirm = creator == Creator.ANYONE and guests[0].address is not None
     if must_confirm:
-        _count_confirmation_mail(tx, guests[0])
+        count_confirmation_mail(tx, guests[0])
     row.open_nonce = new_nonce() if any(guest.open for guest in guests) else None
     tx.session.add(row)
     match = LockedMatch(tx, row)
@@ -85,13 +92,31 @@ def create_match(tx: Transaction, plan: MatchPlan, creator: Creator) -> LockedMa
     return match
 
 
+def check_plan(tx: Transaction, plan: MatchPlan) -> None:
+    """Raises the refusal that its game, options or clock would get."""
+    _new_match(tx, plan)
+
+
+def typical_turns(tx: Transaction, plan: MatchPlan) -> tuple[int, int]:
+    """In a match between bots: the moves of each seat, and the waits that follow one another."""
+    row = _new_match(tx, plan)
+    deck = row.deck and decks.deck_text(tx.session, row.deck)
+    setup = Setup(len(plan.guests), "typical", row.options, deck, row.rules)
+    position, moves, waits = Match.start(game_named(row.game)(setup)), 0, 0
+    while awaited := position.waiting:
+        moves, waits = moves + len(awaited), waits + 1
+        for seat in awaited:
+            position, _ = position.play(seat, position.bot_move(seat))
+    return round(moves / setup.players), waits
+
+
 def check_starter(tx: Transaction, address: str | None) -> None:
     if not tx.site.config.lets_start(address and checked_address(address)):
         raise refusals.MayNotStart()
 
 
 def add_seat(match: LockedMatch, guest: Guest) -> Seat:
-    player = None if guest.bot or guest.open else _player_for(match.tx, guest)
+    player = None if guest.bot or guest.open else player_for(match.tx, guest)
     if guest.open:
         standing = Standing.OPEN
     else:
@@ -125,6 +150,8 @@ def _new_match(tx: Transaction, plan: MatchPlan) -> MatchRow:
     limit = parse_limit(plan.turn_limit)
     if plan.at_deadline not in list(AtDeadline):
         raise refusals.BadAtDeadline(text=clip(plan.at_deadline), choices=list(AtDeadline))
+    if len(title := one_line(plan.title[:1000])) > LONGEST_TITLE:
+        raise refusals.TitleTooLong(most=LONGEST_TITLE)
     return MatchRow(
         id=plan.match_id or new_nonce(),
         game=game.id,
@@ -137,12 +164,16 @@ def _new_match(tx: Transaction, plan: MatchPlan) -> MatchRow:
         turn_seconds=int(limit.total_seconds()) if limit else None,
         at_deadline=AtDeadline(plan.at_deadline),
         status=Status.INVITING,
+        title=title or None,
+        round=plan.round,
+        watcher=plan.watcher,
+        paused_until=plan.paused_until,
         created_at=tx.now,
         changed_at=tx.now,
     )
 
 
-def _checked(guest: Guest, number: int) -> Guest:
+def checked_guest(guest: Guest, number: int = 0) -> Guest:
     if guest.open:
         return Guest(open=True)
     if guest.bot:
@@ -171,8 +202,8 @@ def _check_guests(guests: Sequence[Guest], creator: Creator) -> None:
         raise refusals.StarterNeedsAddress()
 
 
-def _count_confirmation_mail(tx: Transaction, starter: Guest) -> None:
-    player = _player_for(tx, starter)
+def count_confirmation_mail(tx: Transaction, starter: Guest) -> None:
+    player = player_for(tx, starter)
     if player.stopped:
         raise refusals.AddressStopped()
     if not take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now):
@@ -180,7 +211,7 @@ def _count_confirmation_mail(tx: Transaction, starter: Guest) -> None:
     player.bounced = False  # their mailbox may work again, and the rate limit bounds the tries
 
 
-def _player_for(tx: Transaction, guest: Guest) -> Player:
+def player_for(tx: Transaction, guest: Guest) -> Player:
     player = guest.player or player_at(tx.session, guest.address, guest.name)
     if not player.has_answered:
         player.name = guest.name

@@ -11,7 +11,15 @@ from service.matches.clocks import clear_clock
 from service.matches.locked import LockedMatch
 from service.matches.positions import game_of
 from service.messages import events, notices
-from service.store import EntryKind, MailKind, MatchRow, Seat, Standing, Status
+from service.store import (
+    MISSES_BEFORE_STAND_IN,
+    EntryKind,
+    MailKind,
+    MatchRow,
+    Seat,
+    Standing,
+    Status,
+)
 
 REFRESH = "refresh"
 """The command by which a rematch makes the open pages of the earlier match look again."""
@@ -92,6 +100,17 @@ def resign(match: LockedMatch, seat: Seat, how: events.Resigned | events.Forfeit
         match.ask(seat)
 
 
+def stand_aside(match: LockedMatch, seat: Seat) -> None:
+    """A stand-in plays at once, until the player or a successor comes."""
+    seat.misses = MISSES_BEFORE_STAND_IN
+    match.log(events.StoodAside(), seat)
+    if is_deserted(match):
+        shelve(match)
+    elif seat.awaited:
+        clear_clock(seat)
+        match.ask(seat)
+
+
 def is_deserted(match: LockedMatch) -> bool:
     return all(seat.plays_itself for seat in match.people)
 
@@ -106,7 +125,7 @@ def shelve(match: LockedMatch) -> None:
                 match.notify(seat, MailKind.NOTICE, notices.Shelved())
 
 
-def reclaim_seat(match: LockedMatch, seat: Seat) -> bool:
+def reclaim_seat(match: LockedMatch, seat: Seat, *, announced: bool = True) -> bool:
     """The player has shown up: the stand-in steps aside, and a shelved match wakes.
 
     Says whether that changed anything. If so, a move or `update_prompts` must come next.
@@ -116,7 +135,8 @@ def reclaim_seat(match: LockedMatch, seat: Seat) -> bool:
     if not (was_shelved or was_absent):
         return False
     match.row.status = Status.PLAYING
-    match.log(events.Woken() if was_shelved else events.Back(), seat)
+    if announced or was_shelved:
+        match.log(events.Woken() if was_shelved else events.Back(), seat)
     if was_shelved:
         for other in match.people:
             carry_absence_over(match, other)
@@ -130,9 +150,9 @@ def finish(match: LockedMatch, ending: str) -> None:
         match.advance(EntryKind.STOP, match.position.stop())
     match.row.ending = ending
     _stop_waiting(match, Status.FINISHED)
-    winners = match.position.winners
-    for seat in match.players:
-        seat.won = seat.number in winners
+    winners, places = match.position.winners, match.position.places
+    for number, seat in enumerate(match.players):
+        seat.won, seat.place = seat.number in winners, places[number]
         match.notify(seat, MailKind.RESULT)
 
 
@@ -159,6 +179,9 @@ def _refresh_earlier_match(match: LockedMatch) -> None:
 def _stop_waiting(match: LockedMatch, status: Status) -> None:
     match.row.status = status
     match.changed()
+    if match.row.watcher:
+        verb, _, text = match.row.watcher.partition(" ")
+        match.tx.enqueue(verb, text=text)
     for seat in match.seats:
         seat.awaited = None
         clear_clock(seat)

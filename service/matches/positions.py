@@ -56,12 +56,21 @@ def keep_snapshot(match: MatchRow, position: Match) -> None:
 def record(session: Session, match: MatchRow) -> Json:
     assert match.ending
     moves = [
-        {"seat": entry.seat, "move": entry.move} | ({"by": entry.made_by} if entry.made_by else {})
+        {"seat": entry.seat, "move": entry.move} | _made_by(match, entry)
         for entry in _steps(session, match)
         if entry.kind == EntryKind.MOVE
     ]
     names = [seat.name for seat in match.players]
     return record_of(position_of(session, match), names, moves, match.ending)
+
+
+def _made_by(match: MatchRow, move: LogEntry) -> Json:
+    """A bot, a stand-in, or someone who later handed the seat over."""
+    former = match.players[move.seat or 0].former or ()
+    by = move.made_by or next(
+        (each["name"] for each in former if move.number <= each["last"]), None
+    )
+    return {"by": by} if by else {}
 
 
 def _steps(session: Session, match: MatchRow, upto: int | None = None) -> Sequence[LogEntry]:

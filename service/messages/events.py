@@ -58,3 +58,19 @@ class Rematch(ServiceEvent): ...
 
 
 class Bounced(ServiceEvent): ...
+
+
+class HandedOver(ServiceEvent):
+    by: str
+
+
+class StoodAside(ServiceEvent): ...
+
+
+class Paused(ServiceEvent):
+    until: str | None
+
+
+class GaveAsOrganiser(ServiceEvent):
+    by: str
+    seconds: int

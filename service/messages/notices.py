@@ -9,8 +9,14 @@ from typing import TypeVar
 from engine import Json
 from service.messages.tagged import Tagged
 
+_KINDS: dict[str, type["Notice"]] = {}
+
 
 class Notice(Tagged):
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        assert _KINDS.setdefault(cls.kind, cls) is cls, f"Two notices are called {cls.kind}"
+
     def to_json(self) -> Json:
         return {"kind": self.kind, **self.values()}
 
@@ -187,6 +193,27 @@ class Rematch(Notice):
     has_begun: bool
 
 
+# Handing a seat over
+
+
+class SeatOffered(Notice):
+    name: str
+
+
+class SeatAccepted(Notice): ...
+
+
+class SeatTaken(Notice):
+    """`by` now plays in place of `name`."""
+
+    name: str
+    by: str
+
+
+class SeatIsYours(Notice):
+    name: str
+
+
 # Clocks
 
 
@@ -322,6 +349,3 @@ def offered_moves(told: Sequence[Notice]) -> list[str]:
         case Tried(choice=choice):
             return [choice["move"]]
     return []
-
-
-_KINDS = {each.kind: each for each in Notice.__subclasses__()}

@@ -167,6 +167,22 @@ class StarterOnly(ServiceRefusal):
 class JoinFirst(ServiceRefusal): ...
 
 
+# Handing a seat over
+
+
+class SeatHandedOver(ServiceRefusal): ...
+
+
+class OfferGone(ServiceRefusal): ...
+
+
+class HasSeatHere(ServiceRefusal): ...
+
+
+class TitleTooLong(ServiceRefusal):
+    most: int
+
+
 # Clocks
 
 

@@ -10,10 +10,12 @@ from jinja2 import UndefinedError
 
 from engine import Json
 from service.commands import SPELLINGS
+from service.messages.clubs import ClubNotice
 from service.messages.notices import Notice
 from service.render.environment import Words, game_templates, listed, macros
 from service.render.languages import locale, translations
 from service.views.match import LogLine, MatchView, SeatView
+from service.views.my_matches import MatchSummary
 from service.views.scene import Scene
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
@@ -51,18 +53,20 @@ class Wording:
 
     def notice(self, notice: Notice, view: MatchView | None) -> str:
         """Empty for a notice that only asks for a section of a mail, such as `help`."""
-        return self._say("notices", notice.kind, **notice.values(), view=view)
+        folder = "clubs" if isinstance(notice, ClubNotice) else "common"
+        return self._say(f"{folder}/notices", notice.kind, **notice.values(), view=view)
 
     def question(self, verb: str, text: str = "") -> str:
         """What a `yes` would agree to."""
-        return self._say("questions", verb, text=text)
+        return self._say("common/questions", verb, text=text)
 
     def setting(self, key: str, value: object) -> str:
-        return self._say("settings", key, value=value)
+        return self._say("common/settings", key, value=value)
 
     def refusal(self, rule: str, details: Json, view: MatchView | None = None) -> str:
-        if self.macros("common/refusals.txt").has(rule):
-            return self._say("refusals", rule, **details, view=view)
+        for file in ("common/refusals", "clubs/refusals"):
+            if self.macros(f"{file}.txt").has(rule):
+                return self._say(file, rule, **details, view=view)
         if view and (of_game := game_templates(view.game, self.language).refusals).has(rule):
             return self.sentences(of_game.of(rule, **details))
         return self._words.unexplained(rule)
@@ -80,6 +84,9 @@ class Wording:
             return self.game(view.game).event(line.event, view.scene)
         events = self.macros("common/events.txt")
         return events.of(line.event.kind, **line.event.data, view=view, say=self)
+
+    def title(self, match: MatchView | MatchSummary) -> str:
+        return self._words.title(match)
 
     def terms(self, view: MatchView) -> list[str]:
         game = self.game(view.game)
@@ -152,7 +159,7 @@ class Wording:
         return gap.join(self._words.amount(unit, count) for unit, count in said)
 
     def _say(self, file: str, kind: str, /, **values: object) -> str:
-        return self.sentences(self.macros(f"common/{file}.txt").of(kind, **values, say=self))
+        return self.sentences(self.macros(f"{file}.txt").of(kind, **values, say=self))
 
 
 def _in_units(length: timedelta) -> list[tuple[str, int]]:

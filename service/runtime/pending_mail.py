@@ -25,6 +25,8 @@ class MailContent:
     confirms: list[list[str]] = field(default_factory=list)
     # The inbox row that waits for that `yes`.
     waiting_reply: int | None = None
+    # The reader as a member of the club that the mail is about.
+    member_id: int | None = None
     in_reply_to: str | None = None
     refused_verb: str | None = None
     # Sent even to a player who has said `stop`.

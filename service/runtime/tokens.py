@@ -25,6 +25,8 @@ class Purpose(StrEnum):
     HOST_LINK = "host link"
     HOST_SESSION = "host session"
     HOST_FORM = "host form"
+    MEMBER = "member"
+    JOIN_CLUB = "join club"
 
 
 def new_nonce() -> str:

@@ -39,7 +39,7 @@ class Transaction:
         """However often this is called, a player gets one mail."""
         mail = self._mail.setdefault(player.id, PendingMail(player))
         mail.add(kind, seat)
-        mail.content.notices += notices
+        mail.content.notices += [each for each in notices if each not in mail.content.notices]
         return mail.content
 
     def has_mail_for(self, player: Player) -> bool:

@@ -1,5 +1,6 @@
 """Tables, transactions and migrations."""
 
+from service.store.clubs import Club, Fixture, Member, Season
 from service.store.database import Store, lock
 from service.store.matches import (
     MISSES_BEFORE_STAND_IN,
@@ -23,20 +24,24 @@ __all__ = [
     "OUTAGES",
     "Alias",
     "AtDeadline",
+    "Club",
     "Deck",
     "DeckName",
     "Delivery",
     "EntryKind",
+    "Fixture",
     "Heartbeat",
     "InboxRow",
     "LogEntry",
     "MailKind",
     "MailroomMail",
     "MatchRow",
+    "Member",
     "OutboxPause",
     "OutboxRow",
     "Player",
     "RateLimitUse",
+    "Season",
     "Seat",
     "SiteValue",
     "Standing",

@@ -70,6 +70,12 @@ class MatchRow(SQLModel, table=True):
     status: Status = one_of(Status)
     ending: str | None = None
     rematch_id: str | None = None
+    title: str | None = None
+    round: int | None = None
+    # A command of the service, which is left in the inbox whenever play stops.
+    watcher: str | None = None
+    # All clocks stand still until then.
+    paused_until: datetime | None = moment(default=None)
     open_nonce: str | None = Field(default=None, unique=True)
     created_at: datetime = moment()
     changed_at: datetime = moment()
@@ -127,6 +133,10 @@ class Seat(SQLModel, table=True):
     was_open: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
     resigned: bool = False
     won: bool = False
+    # Once the match is over. The winners have place 1, and those who tie share a place.
+    place: int | None = None
+    # Who held it before, in order: their `player` id, `name` and `last` log entry.
+    former: list[dict[str, Any]] | None = json(default=None)
     wants_end: bool = False
     misses: int = 0
     # How many requests of this seat have been ruled on.
@@ -154,6 +164,11 @@ class Seat(SQLModel, table=True):
     news_from: int = 0
     talk_from: int = 0
     notes_from: int = 0
+
+    @property
+    def held_from(self) -> int:
+        """The first log entry that is the present player's."""
+        return int(self.former[-1]["last"]) + 1 if self.former else 0
 
     @property
     def plays_itself(self) -> bool:

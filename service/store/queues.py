@@ -60,6 +60,7 @@ class InboxRow(SQLModel, table=True):
     match_id: str | None = Field(default=None, foreign_key="match.id")
     seat_id: int | None = row_of("seat", default=None)
     player_id: int | None = row_of("player", default=None)
+    member_id: int | None = None
     answers_id: int | None = row_of("outbox", default=None)
     prompt: str | None = None
     raw: bytes | None = None

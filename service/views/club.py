@@ -14,8 +14,16 @@ from service.matches.lookup import WITH_SEATS
 from service.runtime.downtime import total_downtime
 from service.runtime.site import Site
 from service.runtime.tokens import Purpose
-from service.store import MatchRow, Seat, Status
-from service.store.clubs import Club, Fixture, FixtureStatus, Member, Membership, Season, SeasonStatus
+from service.store import MatchRow, Player, Seat, Status
+from service.store.clubs import (
+    Club,
+    Fixture,
+    FixtureStatus,
+    Member,
+    Membership,
+    Season,
+    SeasonStatus,
+)
 from service.views.match import deadline_of
 
 
@@ -123,14 +131,21 @@ class ClubView:
                 each.member == self.me.id,
                 each.played,
                 float(each.points),
-                [float(each.against[o.member]) if o.member in each.against else None for o in table],
+                [
+                    float(each.against[o.member]) if o.member in each.against else None
+                    for o in table
+                ],
             )
             for each in table
         ]
         is_playing = season.status == SeasonStatus.PLAYING
         status = "paused" if is_playing and self.paused_until else season.status
-        to_come = len(season.waiting) + sum(each.round is not None for each in self.matches) * is_playing
-        return SeasonView(season.id, season.number, season.terms["game"], status, len(played), to_come, rows)
+        to_come = (
+            len(season.waiting) + sum(each.round is not None for each in self.matches) * is_playing
+        )
+        return SeasonView(
+            season.id, season.number, season.terms["game"], status, len(played), to_come, rows
+        )
 
     @cached_property
     def results(self) -> list[Result]:
@@ -147,7 +162,9 @@ class ClubView:
     def matches(self) -> list[MatchUnderWay]:
         """Those that have waited longest come first."""
         ours = select(MatchRow).join(Fixture).where(Fixture.club_id == self.id).options(WITH_SEATS)
-        ours = ours.where(Fixture.status == FixtureStatus.RUNNING, MatchRow.status == Status.PLAYING)
+        ours = ours.where(
+            Fixture.status == FixtureStatus.RUNNING, MatchRow.status == Status.PLAYING
+        )
         downtime = total_downtime(self._session)
         return [
             MatchUnderWay(
@@ -155,14 +172,20 @@ class ClubView:
                 match.game,
                 match.round,
                 [seat.name for seat in match.players],
-                [self._wait(match, seat, downtime) for seat in match.players if seat.waits_for_player],
+                [
+                    self._wait(match, seat, downtime)
+                    for seat in match.players
+                    if seat.waits_for_player
+                ],
             )
             for match in self._session.exec(ours.order_by(col(MatchRow.changed_at)))
         ]
 
     @cached_property
     def challenges(self) -> list[OpenChallenge]:
-        ours = select(Fixture).where(Fixture.club_id == self.id, Fixture.status == FixtureStatus.OPEN)
+        ours = select(Fixture).where(
+            Fixture.club_id == self.id, Fixture.status == FixtureStatus.OPEN
+        )
         return [
             OpenChallenge(
                 each.id,
@@ -174,6 +197,10 @@ class ClubView:
             for each in self._session.exec(ours.order_by(col(Fixture.id)))
             if challenges.is_open(each, self._now)
         ]
+
+    def load_all(self) -> None:
+        """For a mail, which is rendered after its session has closed."""
+        _ = self.members, self.matches, self.challenges
 
     def name_of(self, member_id: int) -> str:
         return self._members[member_id].name
@@ -193,3 +220,10 @@ class ClubView:
     def _wait(self, match: MatchRow, seat: Seat, downtime: float) -> Wait:
         deadline = deadline_of(match, seat, downtime, self._now)
         return Wait(seat.name, seat.clock_from, deadline, bool(away_left(seat, self._now)))
+
+
+def my_clubs(site: Site, session: Session, player: Player) -> list[tuple[str, str]]:
+    """The name of each, and the token of the player's page there."""
+    is_in = col(Member.membership).in_((Membership.JOINED, Membership.INVITED))
+    mine = select(Club.name, Member.nonce).join(Member).where(Member.player_id == player.id, is_in)
+    return [(name, site.tokens.issue(Purpose.MEMBER, nonce)) for name, nonce in session.exec(mine)]

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from engine import Json, Prompt
 from service.matches.positions import record
-from service.messages import events, notices, refusals
+from service.messages import clubs, events, notices, refusals
 from service.messages.notices import AnyNotice, Notice
 from service.runtime.pending_mail import MailContent
 from service.runtime.site import Site
 from service.runtime.tokens import Purpose
-from service.store import MailKind, MatchRow, OutboxRow, Status
+from service.store import Fixture, MailKind, MatchRow, Member, OutboxRow, Status
+from service.views.club import ClubView, SeasonView
 from service.views.match import LogLine, LogRange, MatchView, match_view, open_seat_token
 from service.views.my_matches import MatchSummary, my_matches
+from service.views.rivalries import Rivalry, rivalries
 from service.views.scene import Scene
 
 # A later step of the same transaction can make a notice untrue.
@@ -24,6 +26,7 @@ _MADE_UNTRUE_BY: dict[type[Notice], type[Notice]] = {
     notices.Rematch: notices.Begun,
     notices.GuestAdded: notices.NotInvited,
 }
+_WITH_STANDINGS = (clubs.Standings, clubs.ClubStatus, clubs.Bulletin, clubs.SeasonOver)
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,9 @@ class MailView:
     record: Json | None = None
     knows_game: bool = False
     likely_zone: str | None = None
+    tallies: Sequence[Rivalry] = ()
+    club: ClubView | None = None
+    season: SeasonView | None = None
 
     @property
     def scene(self) -> Scene | None:
@@ -79,7 +85,9 @@ def mail_view(site: Site, row: OutboxRow) -> MailView:
     """`row` comes with its player, as `outbox.claim` gives it."""
     content, tokens, player = MailContent.of(row), site.tokens, row.player
     kinds = {type(notice) for notice in content.notices}
-    lists_matches = row.kind == MailKind.DIGEST or notices.Status in kinds
+    lists_matches = (
+        row.kind == MailKind.DIGEST and not content.member_id
+    ) or notices.Status in kinds
     signs_in = notices.SignIn in kinds
     with site.store.read() as session:
         mail = MailView(
@@ -99,7 +107,26 @@ def mail_view(site: Site, row: OutboxRow) -> MailView:
             sign_in_token=tokens.issue(Purpose.SIGN_IN, row.nonce) if signs_in else None,
             matches=my_matches(site, session, player) if lists_matches else (),
         )
-        return _with_match(site, session, mail, row, content) if row.seat_id else mail
+        mail = _with_match(site, session, mail, row, content) if row.seat_id else mail
+        return _with_club(site, session, mail, row, content)
+
+
+def _with_club(
+    site: Site, session: Session, mail: MailView, row: OutboxRow, content: MailContent
+) -> MailView:
+    """The result of a season's match comes with the standings."""
+    member, season_id = session.get(Member, content.member_id) if content.member_id else None, None
+    if row.kind == MailKind.RESULT and row.match_id:
+        seated = select(Member, Fixture.season_id).where(Fixture.match_id == row.match_id)
+        seated = seated.where(Member.club_id == Fixture.club_id, Member.player_id == row.player_id)
+        member, season_id = session.exec(seated).first() or (member, None)
+    if member is None or member.player_id != row.player_id:
+        return mail
+    club = ClubView(site, session, member)
+    if mail.has(clubs.ClubStatus):
+        club.load_all()
+    shows_season = member.has_joined and (season_id or mail.has(*_WITH_STANDINGS))
+    return replace(mail, club=club, season=club.season(season_id) if shows_season else None)
 
 
 def _with_match(
@@ -123,7 +150,13 @@ def _with_match(
         open_seat_token=open_seat_token(site, match, view),
         record=record(session, match) if attaches_record else None,
         knows_game=row.player.knows(match.game),
+        tallies=_tallies(session, match, row) if row.kind == MailKind.RESULT else (),
     )
+
+
+def _tallies(session: Session, match: MatchRow, row: OutboxRow) -> list[Rivalry]:
+    opponents = {seat.player_id for seat in match.players}
+    return [each for each in rivalries(session, row.player) if each.player_id in opponents]
 
 
 def _is_new(line: LogLine, content: MailContent) -> bool:

@@ -59,6 +59,8 @@ class MatchView:
 
     id: str
     game: str
+    title: str | None
+    round: int | None
     status: Status
     ending: str | None
     options: Mapping[str, str]
@@ -100,7 +102,9 @@ def match_view(
     seat = match.seat(seat_id) if seat_id else None
     number = seat.number if seat else None
     status, upto = span.status or match.status, match.last_entry if span.upto is None else span.upto
-    log = list(_log(session, match, number, span.since, upto))
+    held_from = seat.held_from if seat else 0
+    lines = _log(session, match, number, span.since, upto)
+    log = [line for line in lines if line.entry >= held_from or not line.is_a(events.Note)]
     news_from = (seat.news_from if seat else 0) if span.news_from is None else span.news_from
     news = [line for line in log if line.entry >= news_from]
     scene = None
@@ -110,6 +114,8 @@ def match_view(
     return MatchView(
         id=match.id,
         game=match.game,
+        title=match.title,
+        round=match.round,
         status=status,
         ending=match.ending if status == Status.FINISHED else None,
         options=match.options,

@@ -21,6 +21,8 @@ class MatchSummary:
 
     id: str
     game: str
+    title: str | None
+    round: int | None
     status: Status
     others: Sequence[str]
     awaited: Sequence[str]
@@ -67,6 +69,8 @@ def _summary(site: Site, match: MatchRow, seat: Seat, downtime: float) -> MatchS
     return MatchSummary(
         id=match.id,
         game=match.game,
+        title=match.title,
+        round=match.round,
         status=match.status,
         others=[other.name for other in others],
         awaited=[other.name for other in others if _is_awaited(match, other)],

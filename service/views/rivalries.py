@@ -13,6 +13,7 @@ from service.store import MatchRow, Player, Seat, Status
 class Rivalry:
     """`other` counts the matches that both won, or neither."""
 
+    player_id: int
     name: str
     won: int
     lost: int
@@ -39,7 +40,13 @@ def rivalries(session: Session, player: Player) -> list[Rivalry]:
     names = {friend: name for friend, name, _, _ in meetings}
     counts = Counter((friend, i_won - they_won) for friend, _, i_won, they_won in meetings)
     found = [
-        Rivalry(name, won=counts[friend, 1], lost=counts[friend, -1], other=counts[friend, 0])
+        Rivalry(
+            friend or 0,
+            name,
+            won=counts[friend, 1],
+            lost=counts[friend, -1],
+            other=counts[friend, 0],
+        )
         for friend, name in names.items()
     ]
     return sorted(found, key=lambda each: (-(each.won + each.lost + each.other), each.name))

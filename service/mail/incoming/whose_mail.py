@@ -86,7 +86,7 @@ def _asks_for_match(site: Site, mail: IncomingMail) -> bool:
     verbs = {verb for reply in replies for verb in _verbs(reply)}
     if site.config.starters and site.config.lets_start(mail.sender):
         verbs |= _exact_verbs([reply.miss.suggestion or "" for reply in replies if reply.miss])
-    return "new" in verbs
+    return bool(verbs & {"new", "club"})
 
 
 def _is_players_command(site: Site, mail: IncomingMail, text: list[str]) -> bool:

@@ -34,6 +34,8 @@ def headers(mail: MailView, config: Config, subject: str) -> Iterator[Field]:
     yield "X-Ghostpost-Kind", mail.kind
     if mail.view:
         yield "X-Ghostpost-Match", mail.view.id
+    elif mail.club:
+        yield "X-Ghostpost-Club", mail.club.id
 
 
 def _encoded(text: str) -> str:

@@ -26,7 +26,10 @@ class Rendered(NamedTuple):
 
 def render_mail(mail: MailView, links: Links) -> Rendered:
     say = Wording(mail.language, mail.zone, mail.now)
-    masthead = say.game(mail.view.game).title() if mail.view else "Ghostpost"
+    masthead = mail.club.name if mail.club else "Ghostpost"
+    if mail.view:
+        masthead = say.game(mail.view.game).title()
+        masthead += f" · {say.title(mail.view)}" if mail.view.title else ""
     news = _one_line(headline(mail, say))
     top, bottom = list(body(mail, say, links)), list(foot(mail, say, links))
 

@@ -72,7 +72,7 @@ class Bullets(Block):
 class Players(Block):
     """Each row is a name, a few words beside it, any points, and whether it is the reader's."""
 
-    rows: Sequence[tuple[str, str, int | None, bool]]
+    rows: Sequence[tuple[str, str, int | str | None, bool]]
 
 
 class Scoreline(Block):

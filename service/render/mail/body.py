@@ -2,7 +2,16 @@
 
 from service.messages import notices, refusals
 from service.render.environment import game_templates
-from service.render.mail import help, lobby, my_matches, position, questions, receipt, teaching
+from service.render.mail import (
+    club,
+    help,
+    lobby,
+    my_matches,
+    position,
+    questions,
+    receipt,
+    teaching,
+)
 from service.render.mail.blocks import (
     Alert,
     Aside,
@@ -44,12 +53,14 @@ def body(mail: MailView, say: Wording, links: Links) -> Blocks:
         yield from _without_a_position(mail, view, say, links)
     if view and mail.has(notices.Begun):
         yield from lobby.terms(view, say)
+    if mail.club:
+        yield from club.club(mail, mail.club, say, links)
     if mail.has(notices.Help):
         yield from help.commands(mail, say, links)
     if view and mail.has(notices.Rules):
         game = game_templates(view.game, say.language)
         yield GamePart(game.mail_text.rules(), game.mail_html.rules())
-    if mail.has(notices.Status) or mail.kind == MailKind.DIGEST:
+    if mail.has(notices.Status) or (mail.kind == MailKind.DIGEST and not mail.club):
         yield from my_matches.listing(mail, say, links)
 
 
@@ -60,6 +71,7 @@ def foot(mail: MailView, say: Wording, links: Links) -> Blocks:
     game = mail.view.game if mail.view and not is_brief else None
     choices = with_links(
         (_("My seat"), links.web("/s/{}", mail.seat_token)),
+        (_("The club’s page"), links.web("/club/{}", mail.club.token if mail.club else None)),
         (_("How to play"), links.web("/rules/{}", game)),
         (_("Unsubscribe page"), links.web("/u/{}", mail.unsubscribe_token)),
     )

@@ -47,7 +47,10 @@ def _starting(say: Wording, links: Links) -> Blocks:
         yield Commands([(say.pgettext("command", "new %(game)s", game=game), meaning)])
     with_options = say.pgettext("command", "new %(game)s bots=1 limit=2d", game=next(iter(GAMES)))
     meaning = _("Options follow the name: here a bot to play against, and two days for each turn.")
-    yield Commands([(with_options, meaning)])
+    club = say.pgettext("command", "new club Friday Night")
+    yield Commands(
+        [(with_options, meaning), (club, _("Starts a club, which plays whole seasons."))]
+    )
 
 
 def _in_a_match(view: MatchView, me: SeatView, say: Wording) -> Blocks:
@@ -91,6 +94,8 @@ def _playing(view: MatchView, say: Wording) -> Blocks:
                 [(pgettext("command", "give 2d"), _("Gives whoever is awaited more time."))]
             )
     end = pgettext("command", "end"), _("Proposes to stop here and score, or agrees to that.")
+    hand_over = pgettext("command", "hand over to eve@example.org")
+    yield Commands([(hand_over, _("Gives your seat to someone else, once they accept."))])
     yield Commands(
         [end, (pgettext("command", "resign"), _("Leaves the match, once you have confirmed."))]
     )

@@ -50,7 +50,7 @@ def _listed(match: MatchSummary, say: Wording, links: Links) -> ListedMatch:
         (_("Move by mail"), links.reply("", token) if token and match.waits_for_me else None),
         (_("Mail me the position"), token and links.reply("status", token)),
     )
-    return ListedMatch(title, _state(match, say), choices)
+    return ListedMatch(f"{title} · {say.title(match)}", _state(match, say), choices)
 
 
 def _state(match: MatchSummary, say: Wording) -> str:

@@ -27,6 +27,7 @@ from service.render.wording import Wording
 from service.store import MailKind, Status
 from service.views.mail import MailView
 from service.views.match import LogLine, MatchView
+from service.views.rivalries import Rivalry
 from service.views.scene import Scene
 
 # These keep the longest mail under the size at which Gmail clips it.
@@ -68,6 +69,7 @@ def position(mail: MailView, view: MatchView, say: Wording, links: Links) -> Blo
         yield Scoreline([row for row in _seats(view, scene, say) if scene.scores or row[1]])
     yield from teaching.lessons(mail, view, say, links)
     yield from talk(view, say)
+    yield Bullets([_tally(each, say) for each in mail.tallies])
     if view.seed:
         yield from _rematch(view, say, links)
     if is_whole:
@@ -145,6 +147,16 @@ def _seats(view: MatchView, scene: Scene, say: Wording) -> list[tuple[str, str, 
         state = say.seat_state(seat, begun=True) if has_state else ""
         rows.append((name, state, scene.scores[number] if scene.scores else None, is_me))
     return rows
+
+
+def _tally(tally: Rivalry, say: Wording) -> str:
+    return say.gettext(
+        "Against %(name)s in all: won %(won)d, lost %(lost)d, neither %(other)d.",
+        name=tally.name,
+        won=tally.won,
+        lost=tally.lost,
+        other=tally.other,
+    )
 
 
 def _rematch(view: MatchView, say: Wording, links: Links) -> Blocks:

@@ -1,7 +1,7 @@
 """The news in a few words: a mail's first line, and the start of its subject."""
 
 from service.messages import notices, refusals
-from service.render.mail import position
+from service.render.mail import club, position
 from service.render.wording import Wording
 from service.store import MailKind
 from service.views.mail import MailView
@@ -10,11 +10,14 @@ from service.views.mail import MailView
 def subject(headline: str, mail: MailView, say: Wording) -> str:
     # The prompt's key gives each turn a subject of its own, or Gmail would fold the board away.
     key = f"({mail.prompt.key})" if mail.prompt and position.is_shown(mail) else ""
-    return f"{headline} · {_which_match(mail, say)} {key}"
+    title = f"· {say.title(mail.view)}" if mail.view else ""
+    return f"{headline} · {_which_match(mail, say)} {title} {key}"
 
 
 def headline(mail: MailView, say: Wording) -> str:
     _, view = say.gettext, mail.view
+    if of_club := club.headline(mail, say):
+        return of_club
     match mail.kind:
         case MailKind.TURN:
             news = _news(mail, say)
@@ -23,7 +26,7 @@ def headline(mail: MailView, say: Wording) -> str:
             return _news(mail, say) or _("Everyone has chosen")
         case MailKind.RESULT if view:
             return _("Match over: %(winners)s", winners=say.winners(view).rstrip(".。"))
-        case MailKind.INVITATION:
+        case MailKind.INVITATION if view:
             return _invitation(mail.first(notices.Invited), say)
         case MailKind.REMINDER:
             return _reminder(mail, say)
@@ -44,7 +47,7 @@ def headline(mail: MailView, say: Wording) -> str:
 def _which_match(mail: MailView, say: Wording) -> str:
     _, view = say.gettext, mail.view
     if not (view and view.me):
-        return "Ghostpost"
+        return mail.club.name if mail.club else "Ghostpost"
     game = say.game(view.game).title()
     others = [seat.name for seat in view.seats if seat.name and seat.number != view.me.number]
     if not others or mail.kind == MailKind.INVITATION:

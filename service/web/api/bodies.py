@@ -1,13 +1,18 @@
 """The JSON that programs send, checked for shape. The use cases check what it says."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from flask import request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from engine import Refusal
 from service.inbox.queue import LONGEST_MOVE
 from service.matches.create import DEFAULT_LIMIT, Guest, MatchPlan
+from service.render.wording import Wording
 from service.store import AtDeadline
+from service.web.context import site
 from service.web.errors import Problem
 
 
@@ -31,6 +36,7 @@ class NewMatch(_Body):
     at_deadline: str = AtDeadline.STAND_IN
     invite: bool = True
     seed: str | None = None
+    title: str = ""
 
     def plan(self) -> MatchPlan:
         guests = [
@@ -38,13 +44,52 @@ class NewMatch(_Body):
             for each in self.players
         ]
         return MatchPlan(
-            self.game, guests, self.options, self.turn_limit, self.at_deadline, self.seed
+            self.game,
+            guests,
+            self.options,
+            self.turn_limit,
+            self.at_deadline,
+            self.seed,
+            title=self.title,
         )
 
 
 class NewMove(_Body):
     prompt: str | None
     move: str = Field(max_length=LONGEST_MOVE)
+
+
+class _Member(_Body):
+    name: str = ""
+    email: str
+    language: str | None = None
+    time_zone: str | None = None
+
+    def guest(self) -> Guest:
+        return Guest(self.name, self.email, language=self.language, zone=self.time_zone)
+
+
+class NewClub(_Body):
+    name: str
+    organiser: _Member
+    members: list[_Member] = []
+    invite: bool = True
+
+
+class NewSeason(_Body):
+    game: str
+    table: int | None = None
+    rounds: int | None = None
+    at_once: int | None = None
+    options: dict[str, str] = {}
+    turn_limit: str = DEFAULT_LIMIT
+    at_deadline: str = AtDeadline.STAND_IN
+
+    def as_options(self) -> dict[str, str]:
+        """As they would be written in a mail."""
+        numbers = {"table": self.table, "rounds": self.rounds, "at-once": self.at_once}
+        given = {name: str(number) for name, number in numbers.items() if number is not None}
+        return self.options | given | {"limit": self.turn_limit, "deadline": self.at_deadline}
 
 
 Body = TypeVar("Body", bound=_Body)
@@ -64,3 +109,12 @@ def read_body(shape: type[Body]) -> Body:
         what = f'"{place}"' if place else "The body"
         why = "There is no such field" if first["type"] == "extra_forbidden" else first["msg"]
         raise Problem(400, f"{what} is wrong. {why}.") from None
+
+
+@contextmanager
+def refused_as_422() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        say = Wording("en", None, site().now())
+        raise Problem(422, say.refusal(refusal.rule, refusal.details)) from None

@@ -62,7 +62,8 @@ def show_season(club_id: str, season_id: str) -> Json:
             for each in matches
         ],
         "standings": [
-            {"name": row.name, "played": row.played, "points": row.points} for row in season.standings
+            {"name": row.name, "played": row.played, "points": row.points}
+            for row in season.standings
         ],
     }
 
@@ -75,7 +76,7 @@ def _organiser(session: Session, club_id: str) -> Member:
         return member
     if not (member or is_host(token)):
         raise Problem(401, "This needs the token of the club's organiser, or the host's.")
-    if not (club_id.isascii() and club_id.isalnum() and session.get(Club, club_id)):
+    if not (club_id.isascii() and club_id.isalnum()) or session.get(Club, club_id) is None:
         raise Problem(404, "There is no such club.")
     if member:
         raise Problem(403, "This needs the token of an organiser of this club.")

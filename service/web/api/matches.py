@@ -4,7 +4,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session
 
-from engine import Json, Refusal
+from engine import Json
 from service.commands import Command
 from service.inbox import queue as inbox
 from service.matches.create import Creator, create_match
@@ -17,7 +17,7 @@ from service.runtime.transaction import transaction
 from service.store import MatchRow, Seat, Status, Way
 from service.views.match import NO_LOG, MatchView, match_view
 from service.web.api.auth import bearer_token, is_host, require_host
-from service.web.api.bodies import NewMatch, NewMove, read_body
+from service.web.api.bodies import NewMatch, NewMove, read_body, refused_as_422
 from service.web.context import site
 from service.web.errors import Problem
 
@@ -28,13 +28,10 @@ api = Blueprint("api", __name__, url_prefix="/api/matches")
 def create() -> ResponseReturnValue:
     require_host()
     body = read_body(NewMatch)
-    try:
-        with transaction(site()) as tx:
-            match = create_match(
-                tx, body.plan(), Creator.HOST if body.invite else Creator.VOUCHING_HOST
-            )
-    except Refusal as refusal:
-        raise Problem(422, _english().refusal(refusal.rule, refusal.details)) from None
+    with refused_as_422(), transaction(site()) as tx:
+        match = create_match(
+            tx, body.plan(), Creator.HOST if body.invite else Creator.VOUCHING_HOST
+        )
     issue = site().tokens.issue
     seats = [
         {"seat": seat.number, "name": seat.name, "token": issue(Purpose.SEAT, seat.nonce)}
@@ -74,10 +71,8 @@ def play(match_id: str) -> ResponseReturnValue:
     body = read_body(NewMove)
     # The origin names no player, so that a repeat is known even after a change of address.
     origin, key = inbox.Origin(Way.LINK, match_id, seat.id), request.headers.get("Idempotency-Key")
-    try:
+    with refused_as_422():
         row_id = inbox.submit(site(), origin, Command("move", body.move), body.prompt, key or None)
-    except Refusal as refusal:
-        raise Problem(422, _english().refusal(refusal.rule, refusal.details)) from None
     ruling = inbox.await_ruling(site(), row_id)
     with site().store.read() as session:
         view = _view(session, match_id, seat.id)
@@ -102,6 +97,7 @@ def _as_json(view: MatchView) -> Json:
     return {
         "id": view.id,
         "game": view.game,
+        "title": view.title,
         "status": view.status,
         "players": [seat.name for seat in view.seats],
         "seat": view.me.number if view.me else None,

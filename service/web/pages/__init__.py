@@ -4,7 +4,18 @@ from datetime import timedelta
 
 from flask import Flask
 
-from service.web.pages import account, mail_links, open_seat, replay, rules, seat, spectators, start
+from service.web.pages import (
+    account,
+    club,
+    mail_links,
+    new_club,
+    open_seat,
+    replay,
+    rules,
+    seat,
+    spectators,
+    start,
+)
 from service.web.pages.layout import error_page, remember_language
 
 __all__ = ["add_pages", "error_page"]
@@ -15,6 +26,7 @@ def add_pages(app: Flask) -> None:
     app.config.update(
         PERMANENT_SESSION_LIFETIME=timedelta(days=180), SESSION_REFRESH_EACH_REQUEST=False
     )
-    for module in (start, seat, spectators, replay, rules, open_seat, mail_links, account):
+    of_matches = (start, seat, spectators, replay, rules, open_seat)
+    for module in (*of_matches, mail_links, account, club, new_club):
         app.register_blueprint(module.pages)
     app.after_request(remember_language)

@@ -8,6 +8,7 @@ from service.inbox.queue import Origin
 from service.players import sign_in
 from service.runtime.tokens import Purpose, new_nonce
 from service.store import Player, Status, Way
+from service.views.club import my_clubs
 from service.views.my_matches import my_matches
 from service.views.preferences import Preferences
 from service.views.rivalries import rivalries
@@ -141,6 +142,7 @@ def _page(player: Player, answer: FormResult) -> ResponseReturnValue:
             address=player.address,
             matches=my_matches(site(), store, player),
             finished=my_matches(site(), store, player, [Status.FINISHED], _FINISHED_SHOWN),
+            clubs=my_clubs(site(), store, player),
             rivalries=rivalries(store, player),
             pulse=sign_in.revision_of_matches(store, player),
             answer=answer,

@@ -104,9 +104,15 @@ def _text_in_form(verb: str) -> str:
     text, name = form.get("text", "").strip(), form.get("name", "")
     if verb in ("season", "challenge"):
         game = form.get("game", "")
-        chosen = {key.removeprefix(f"{game}."): value for key, value in form.items() if key.startswith(f"{game}.")}
+        chosen = {
+            key.removeprefix(f"{game}."): value
+            for key, value in form.items()
+            if key.startswith(f"{game}.")
+        }
         chosen |= {key: form.get(key, "") for key in _OPTIONS}
-        return " ".join([game, *(f"{k}={''.join(v.split())}" for k, v in chosen.items() if v.strip())])
+        return " ".join(
+            [game, *(f"{k}={''.join(v.split())}" for k, v in chosen.items() if v.strip())]
+        )
     if verb == "replace":
         return f"{name} with {text}"
     if verb == "give":

@@ -34,7 +34,9 @@ def start() -> ResponseReturnValue:
     try:
         return redirect(_create(), 303)
     except Refusal as refusal:
-        return _form(request.form, refusal), 403 if isinstance(refusal, refusals.MayNotStart) else 422
+        return _form(request.form, refusal), 403 if isinstance(
+            refusal, refusals.MayNotStart
+        ) else 422
 
 
 @pages.get("/check-your-mail")
@@ -68,7 +70,9 @@ def _create() -> str:
     """Create the club, unless this very form has done so already, and say where to go."""
     me, name = _visitor(), request.form.get("club", "")
     guests = [*[me] * ("plays" in request.form), *roster_in_form(visitor_language())]
-    club_id = site().tokens.derive(ascii((request.form.get("once") or new_nonce(), name, me, guests)))
+    club_id = site().tokens.derive(
+        ascii((request.form.get("once") or new_nonce(), name, me, guests))
+    )
     with transaction(site()) as tx:
         player = signed_in(tx.session) if is_own_form() else None
         is_known = player is not None and player.address == me.address
@@ -98,4 +102,6 @@ def _club_for(session: Session, token: str) -> Club:
 
 
 def _form(typed: object, refusal: Refusal | None = None) -> str:
-    return render("clubs/new.html", typed=typed, refusal=refusal, once=new_nonce(), csrf=csrf_token())
+    return render(
+        "clubs/new.html", typed=typed, refusal=refusal, once=new_nonce(), csrf=csrf_token()
+    )

@@ -32,7 +32,7 @@ pages = Blueprint("seat", __name__)
 _MOVE_VERBS = ("move", "try")
 _VERBS = PLAYER_VERBS | {
     *("join", "decline", "invite", "start", "rematch"),
-    *("say", "note", "nudge", "give", "end", "resign", "signin"),
+    *("say", "note", "nudge", "give", "end", "resign", "signin", "handover"),
 }
 
 

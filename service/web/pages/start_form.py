@@ -43,6 +43,7 @@ class StartForm:
             },
             turn_limit=_typed("limit") or DEFAULT_LIMIT,
             at_deadline=form.get("at_deadline", AtDeadline.STAND_IN),
+            title=form.get("title", ""),
         )
 
     def field_of(self, refusal: Refusal) -> str | None:
