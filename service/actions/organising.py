@@ -102,7 +102,7 @@ def resume(request: Request, _: str) -> None:
 
 def nudge(request: Request, name: str) -> None:
     """One member, or with no name all who are awaited."""
-    (club, organiser), tx = organiser_of(request), request.tx
+    (club, _), tx = organiser_of(request), request.tx
     present = [seat for seat in _awaited(club, name) if not away_left(seat, tx.now)]
     if not present:
         raise refusals.AwaitedAreAway()
@@ -115,20 +115,20 @@ def nudge(request: Request, name: str) -> None:
     if not nudged:
         raise refusals.NudgedToday()
     for seat in nudged:
-        tx.enqueue_for(seat, "nudge-here", organiser.name)
+        tx.enqueue_for(seat, "nudge-here", club.row.name)
     request.answer(notices.NudgeSent(names=_names(nudged)))
 
 
 def give(request: Request, text: str) -> None:
     """`2d` for all who are awaited, or `2d to NAME`."""
-    club, organiser = organiser_of(request)
+    club, _ = organiser_of(request)
     amount, name = split_at_word(text, "to")
     seconds = int(checked_gift(amount).total_seconds())
     timed = [seat for seat in _awaited(club, name) if seat.match.turn_limit]
     if not timed:
         raise refusals.NoLimit()
     for seat in timed:
-        request.tx.enqueue_for(seat, "give-here", f"{seconds} {organiser.name}")
+        request.tx.enqueue_for(seat, "give-here", f"{seconds} {club.row.name}")
     request.answer(notices.Gave(names=_names(timed), seconds=seconds))
 
 

@@ -31,4 +31,4 @@ def give_here(request: Request, text: str) -> None:
     seconds, _, name = text.partition(" ")
     if seat.waits_for_player:
         away.extend_clock(match, seat, timedelta(seconds=int(seconds)))
-        match.log(events.GaveAsOrganiser(by=name, seconds=int(seconds)), seat)
+        match.log(events.WasGiven(giver=name, seconds=int(seconds)), seat)

@@ -43,21 +43,30 @@ def _circle(members: int, number: int) -> list[Table]:
 def _mixed(members: int, sizes: Sequence[int], rounds: int) -> Iterator[list[Table]]:
     """No exact method covers larger tables, so each round seats those who have met least."""
     dice, met = Random(0), [[0] * members for _ in range(members)]
-    idle = members - sum(sizes)
-    for number in range(rounds):
-        # Taking turns through one order shares out both the sitting out and the smaller table.
-        odd = idle or (sizes[0] - sizes[-1] and sizes[-1])
-        order = [(number * odd + each) % members for each in range(members)]
-        small, rest = order[idle:odd], order[odd:]
-        dice.shuffle(rest)
-        tables = _seat_strangers(rest, sizes[0], met)
+    left_over, times_left_over = members % sizes[0], [0] * members
+    for _ in range(rounds):
+        waiting = dice.sample(range(members), members)
+        rest = _leave_over(waiting, left_over, times_left_over, met)
+        tables = _seat_strangers(waiting, sizes[0], met)
         _swap_repeats(tables, met, _MOST_SWAPS_TRIED // rounds)
-        tables += [small] * bool(small)
+        tables += [rest] * (len(tables) < len(sizes))
         for table in tables:
             for member in table:
                 for other in table:
                     met[member][other] += member != other
         yield tables
+
+
+def _leave_over(waiting: list[int], count: int, times: list[int], met: list[list[int]]) -> Table:
+    """Those who sit out or make the smaller table, whose turn it is by the `times` that each has."""
+    rest: Table = []
+    while len(rest) < count:
+        rest.append(
+            min(waiting, key=lambda member: (times[member], _familiarity(member, rest, met)))
+        )
+        waiting.remove(rest[-1])
+        times[rest[-1]] += 1
+    return rest
 
 
 def _seat_strangers(waiting: list[int], size: int, met: list[list[int]]) -> list[Table]:

@@ -60,7 +60,9 @@ def read_roster(text: str, language: str | None = None) -> list[Guest]:
 def _rows(lines: Sequence[str]) -> list[Row]:
     """Numbered as a spreadsheet shows them, and split at whichever delimiter most lines hold."""
     delimiter = max(_DELIMITERS, key=lambda each: _cells_apart(lines, each))
-    reader = csv.reader(io.StringIO("".join(lines)), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO("".join(lines), newline=""), delimiter=delimiter, skipinitialspace=True
+    )
     try:
         rows = [[normalize(cell) for cell in cells] for cells in reader]
     except csv.Error:

@@ -50,7 +50,9 @@ def plan_season(club: LockedClub, game: str, options: Mapping[str, str]) -> Seas
     if club.season:
         raise messages.SeasonUnderWay()
     options = dict(options)
-    own: dict[str, str] = {name: options.pop(name) for name in ("rounds", "at-once") if name in options}
+    own: dict[str, str] = {
+        name: options.pop(name) for name in ("rounds", "at-once") if name in options
+    }
     terms = checked_terms(club.tx, game, options)
     entrants = [member for member in club.joined if member.plays]
     if len(entrants) < terms.table:

@@ -71,6 +71,6 @@ class Paused(ServiceEvent):
     until: str | None
 
 
-class GaveAsOrganiser(ServiceEvent):
-    by: str
+class WasGiven(ServiceEvent):
+    giver: str
     seconds: int
