@@ -58,7 +58,7 @@ def _mixed(members: int, sizes: Sequence[int], rounds: int) -> Iterator[list[Tab
 
 
 def _leave_over(waiting: list[int], count: int, times: list[int], met: list[list[int]]) -> Table:
-    """Those who sit out or make the smaller table, whose turn it is by the `times` that each has."""
+    """Those who sit out or make the smaller table: whoever has done so the fewest `times`."""
     rest: Table = []
     while len(rest) < count:
         rest.append(
