@@ -93,16 +93,17 @@ function settle(url) {
   if (!document.querySelector("[data-pending]")) drops("did", "as_of");
   if (document.querySelector("[data-stale]")) drops("prompt", "draft");
   history.replaceState(null, "", url.pathname + url.search);
-  clearTimeout(fadeTimer);
-  if (document.querySelector(".fleeting")) fadeTimer = setTimeout(dismissAnswer, FLEETING_MS);
+  if (document.querySelector(".fleeting")) fadeTimer ??= setTimeout(fade, FLEETING_MS);
 }
 
-function dismissAnswer() {
-  byId("answer").replaceChildren();
+function fade() {
+  document.querySelector(".fleeting")?.remove();
+  clearTimeout(fadeTimer);
+  fadeTimer = null;
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (target.closest("#answer .notice:not([data-pending])")) dismissAnswer();
+  target.closest("#answer .notice:not([data-pending])")?.remove();
   if (target.closest("#failed")) byId("failed").hidden = true;
 });
 
@@ -132,6 +133,7 @@ document.addEventListener("submit", (event) => {
   if (isDoubleTap) return;
   const typed = new Map(fieldsOf(form).map((field) => [field, field.value]));
   if (message) message.value = ""; // The next one can be typed at once.
+  fade(); // Or the last form's success could pass for this one's.
   unsent.push({ form, body, typed, message });
   markBusy(form);
   if (unsent.length === 1) sendAll();
@@ -152,6 +154,7 @@ async function sendAll() {
     if (answer.isAccepted && isMove(body)) tell("moved");
     if (answer.isAccepted) resetUnlessEdited(form, typed);
     else if (message) message.value = `${typed.get(message)} ${message.value}`.trim();
+    fade();
     if (answer.isBroken) byId("failed").hidden = false;
     else show(answer, { isAnswer: true });
   }

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from service.text.languages import LANGUAGES
 from tests.browser.driving import Table, glance
+from tests.browser.slow_network import hold
+from tests.browser.tapping import CONFIRM
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -67,6 +69,20 @@ def test_with_no_script_a_waiting_page_offers_to_look_again(tabs, site):
     table.skip(1)
     page.get_by_role("link", name="Look again").click()
     expect(page.locator("#ask.mine")).to_be_visible()
+
+
+def test_an_earlier_success_is_not_shown_while_a_move_is_on_its_way(tabs, site):
+    page = tabs.open()
+    page.clock.install()
+    page.goto(Table(site, "candy", 3).skip(3).path(0))
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    page.get_by_label("Ghost 9").click()
+    page.locator(CONFIRM).click()
+    expect(page.locator("#answer .good")).to_be_visible()
+    hold(page)
+    page.get_by_label("Ghost 2").click()
+    page.locator(CONFIRM).click()
+    expect(page.locator("#answer")).to_be_empty()
 
 
 def test_a_failure_of_the_site_is_not_called_a_dropped_connection(tabs, site):
