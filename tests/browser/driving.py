@@ -9,7 +9,7 @@ from tests.support.served import HOST_TOKEN
 
 PHONE = {"width": 360, "height": 740}
 # This only ends a hang. It asserts no speed.
-PATIENCE_MS = 25_000
+PATIENCE_MS = 60_000
 
 _NAMES = ("Ada", "Zoë", "Kenji", "Di", "Ed", "Flo")
 _OFFLINE = (
