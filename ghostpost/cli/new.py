@@ -20,8 +20,8 @@ from service.text.languages import LANGUAGES
 from service.text.names import one_line
 
 _LONGEST_WORD = 1000
-# An address may hold "=" too.
-_TERM = re.compile(r"([\w-]+)=([^@]*)", re.DOTALL)
+# An address may hold "=" too, so only a title may hold "@".
+_TERM = re.compile(r"(title|[\w-]+(?=[^@]*$))=(.*)", re.DOTALL | re.IGNORECASE)
 _PERSON = re.compile(
     r'(?![\s,;])(?:(?:"(?P<quoted>[^"]*)"\s*|(?P<name>[^<>@]*))<(?P<address>[^<>]*)>|[^\s,;]+)'
 )
@@ -35,8 +35,8 @@ _PERSON = re.compile(
 def new(game: str, words: tuple[str, ...], start: bool, language: str | None) -> None:
     """Seat a table at which you do not play.
 
-    An ADDRESS may have a name: "Ada King <ada@example.org>". The keys are bots, limit, deadline and
-    the game's own options, as in: bots=1 limit=2d deadline=wait
+    An ADDRESS may have a name: "Ada King <ada@example.org>". The keys are title, bots, limit,
+    deadline and the game's own options, as in: bots=1 limit=2d deadline=wait
     """
     with opened_site() as site:
         wording = Wording("en", None, site.now())

@@ -27,11 +27,12 @@ def test_everyone_is_invited_and_the_match_begins_when_all_have_joined(world, ho
 
 def test_a_host_who_vouches_starts_it_at_once_on_the_terms_given(world, host):
     terms = ("bots=1", "Limit=2 days", "deadline=Wait", "abilities=off")
+    terms += ("title=Friday @ eight",)
     match = match_in(host("new", "Candy", ADA, *terms, BO, "--start", "--language", "ja"))
     assert who_got_what(world.run()) == ["ada turn", "bo turn"]
     row = world.match(match)
     assert (row.turn_limit, row.at_deadline) == (timedelta(days=2), AtDeadline.WAIT)
-    assert row.options["abilities"] == "off"
+    assert (row.title, row.options["abilities"]) == ("Friday @ eight", "off")
     assert [seat.bot for seat in world.seats(match)] == [False, False, True]
     assert world.player("Bo").language == "ja"
 

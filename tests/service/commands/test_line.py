@@ -5,7 +5,8 @@ from service.commands import SETTINGS, SPELLINGS, Command, read_command
 from tests.support.toy_notation import ToyNotation
 
 GAME = ToyNotation()
-TAKES_TEXT = {"try", "invite", "new", "say", "note", "give", "set"}
+TAKES_TEXT = {"try", "invite", "new", "say", "note", "give", "set", "handover", "club", "season"}
+TAKES_TEXT |= {"challenge", "announce", "pause", "replace", "promote", "remove"}
 
 COMMANDS = [
     ("Play RS M50.", "move", "Play RS M50"),

@@ -22,11 +22,15 @@ ENGLISH = Wording("en", None, NOW)
 
 # They ask for a section of the mail, or are for the host's eyes alone.
 WORDLESS = {"help", "rules", "status", "sign-in", "ignored", "new-talk"}
+WORDLESS |= {"standings", "club-status"}
 NAMES, WHEN = ["Ada", "Bo"], NOW.isoformat()
 SAMPLES = {
     **dict.fromkeys(["most", "fewest", "count", "days", "days_left", "most_hours"], 2),
     **dict.fromkeys(["seconds", "cut_short", "seat", "seat_id", "newest", "rules"], 1),
     **dict.fromkeys(["names", "known", "choices", "lines"], NAMES),
+    **dict.fromkeys(["members", "table", "rounds", "at_once", "matches", "mails", "waits"], 2),
+    **dict.fromkeys(["missing", "needed", "row"], 2),
+    "game": "ghoul",
     "until": WHEN,
     "date": "2027-01-03",
     "waiting": [1],
@@ -39,11 +43,11 @@ SAMPLES = {
 
 
 def samples(base):
-    """One value of each kind."""
-    return {
-        cls.kind: cls(**{each.name: SAMPLES.get(each.name, "Bo") for each in fields(cls)})
-        for cls in base.__subclasses__()
-    }
+    """One value of each kind. A class with subclasses is only their family."""
+    if not (kinds := base.__subclasses__()):
+        values = {each.name: SAMPLES.get(each.name, "Bo") for each in fields(base)}
+        return {base.kind: base(**values)}
+    return {kind: sample for cls in kinds for kind, sample in samples(cls).items()}
 
 
 @pytest.fixture

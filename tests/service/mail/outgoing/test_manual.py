@@ -6,7 +6,8 @@ from pathlib import Path
 from engine import GAMES, Setup
 from service.commands import SETTINGS, SPELLINGS, read_command
 
-MANUAL = (Path(__file__).parents[4] / "docs" / "playing.md").read_text()
+DOCS = Path(__file__).parents[4] / "docs"
+MANUAL = (DOCS / "playing.md").read_text() + (DOCS / "clubs.md").read_text()
 REPLY = re.compile(r"```reply\n(.*?)```", re.DOTALL)
 GHOUL = GAMES["ghoul"](Setup(2, "fixed"))
 

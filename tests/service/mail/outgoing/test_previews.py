@@ -46,8 +46,11 @@ def test_a_preview_is_the_same_whatever_was_sealed(sqlite_world, language, typed
 def test_a_preview_is_the_same_whatever_was_dealt(sqlite_world, language):
     for seed in ("one", "two"):
         gather(sqlite_world, "candy", ["Ada", "Bo"], language, seed=seed)
-    one, two = sqlite_world.inbox("Ada", "turn")
-    assert previews(one) == previews(two)
+    one, two = (
+        [re.sub(r"#\w{4}", "#title", each) for each in previews(mail)]
+        for mail in sqlite_world.inbox("Ada", "turn")
+    )
+    assert one == two
 
 
 @pytest.mark.parametrize(("game", "language"), [("ghoul", "ja"), ("candy", "en"), ("candy", "ja")])

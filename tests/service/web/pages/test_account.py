@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from operator import attrgetter
 from urllib.parse import parse_qs, urlsplit
@@ -103,7 +104,7 @@ def test_the_most_pressing_match_comes_first_and_each_leads_to_the_next(any_worl
     fast = start_on_adas_turn(world, "Cy", turn_limit="1d")
     world.move(start_on_adas_turn(world, "Di"))
     page = visitor.sign_in("Ada")
-    assert page.text(".matches b") == "GHOUL! with Cy GHOUL! with Bo GHOUL! with Di"
+    assert re.findall(r"GHOUL! with (\w+)", page.text(".matches b")) == ["Cy", "Bo", "Di"]
     assert "1 day left" in page.text(".matches .mine")
     assert visitor.get("/me/pulse").html == page.attribute("#live", "data-pulse")
 

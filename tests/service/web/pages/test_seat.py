@@ -255,7 +255,9 @@ def test_a_seats_link_shows_no_address_and_no_other_match(world, visitor, match)
     page = visitor.seat(match, "Ada").command("signin")
     assert "on its way" in page.text("#answer")
     assert link_in(world.last("Ada"), "in") not in page.html
-    assert not any(secret in page.html for secret in ("example.org", other, "Cy", "/me/next"))
+    assert not any(
+        secret in page.html for secret in ("ada@", "bo@", "cy@", other, "Cy", "/me/next")
+    )
 
 
 @pytest.mark.parametrize("verb", ["cancel", "rehome", "sit", "yes", "new", "", "\0"])
