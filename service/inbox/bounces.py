@@ -1,12 +1,13 @@
 """What a mail server's report of a failed delivery means for the mail that it names."""
 
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from service.actions.bounces import bounced
 from service.actions.request import Request
 from service.inbox.incoming_mail import BounceCause, IncomingMail
 from service.outbox import returned
 from service.runtime.tokens import TOKEN
+from service.runtime.transaction import Transaction
 from service.store import OutboxRow
 from service.text.normalize import clip
 
@@ -15,13 +16,13 @@ _LONGEST_REASON = 200
 
 def note_bounce(request: Request, mail: IncomingMail) -> None:
     tx = request.tx
-    sent = _mail_named(tx.session, mail) if mail.bounce_cause else None
-    if sent is None:
+    if not (mail.bounce_cause and (found := _mail_named(tx, mail))):
         return
+    sent, cause = found
     request.sender = sent.player
     if sent.player.has_revoked(sent.created_at):
         return
-    match mail.bounce_cause:
+    match cause:
         case BounceCause.ADDRESS:
             returned.dead_address(tx, sent, _why("The address bounced", mail))
             bounced(request, "")
@@ -31,15 +32,19 @@ def note_bounce(request: Request, mail: IncomingMail) -> None:
             returned.not_delivered(tx, sent, _why("Bounced after the relay took it", mail))
 
 
-def _mail_named(session: Session, mail: IncomingMail) -> OutboxRow | None:
-    """Believe a bounce only if it names a mail that we sent to the address that failed.
-
-    A limit concerns no address. Of several mails, the latest is meant: it refers to the others.
-    """
+def _mail_named(tx: Transaction, mail: IncomingMail) -> tuple[OutboxRow, BounceCause | None] | None:
+    """Of several mails, the latest is meant: it refers to the others."""
     named = select(OutboxRow).where(col(OutboxRow.nonce).in_(mail.bounced_nonces))
-    if mail.bounced_addresses and mail.bounce_cause is not BounceCause.LIMIT:
-        named = named.where(col(OutboxRow.address).in_(mail.bounced_addresses))
-    return session.exec(named.order_by(col(OutboxRow.id).desc())).first()
+    rows = tx.session.exec(named.order_by(col(OutboxRow.id).desc())).all()
+    concerns_any = not mail.bounced_addresses or mail.bounce_cause is BounceCause.LIMIT
+    for row in rows:
+        if concerns_any or row.address in mail.bounced_addresses:
+            return row, mail.bounce_cause
+    # Another address failed, so the player's own forwards its mail, and is not to blame. But what
+    # bounced for the mailbox's owner is a mail of their own, in which they passed ours on.
+    if rows and rows[0].address != tx.site.config.address:
+        return rows[0], BounceCause.OTHER
+    return None
 
 
 def _why(what: str, mail: IncomingMail) -> str:

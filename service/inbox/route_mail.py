@@ -1,7 +1,9 @@
 """Routing a mail that has been read: who wrote it, what it answers, and whether it counts."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from datetime import timedelta
+
+from sqlmodel import Session, select
 
 from engine import Prompt, Refusal
 from engine.chance import digest
@@ -28,6 +30,7 @@ _MOST_COPIED = 300
 # A Date header puts a sender's mails in order, unless it is further in the future than this.
 _FAST_CLOCK = timedelta(minutes=15)
 _SAME_TEXT_LIMIT = RateLimit("same text", 3, timedelta(days=1))
+_FROM_AN_ALIAS = {"stop", "status", "away", "back"}
 
 
 def route_mail(request: Request, mail: IncomingMail, sent_text: SentText) -> bool:
@@ -54,7 +57,7 @@ def route_mail(request: Request, mail: IncomingMail, sent_text: SentText) -> boo
     if request.seat and request.replies_to.entry < request.seat.held_from:
         return _handed_over(request, mail, sender)
     reply, prompt = read(request, mail, sent_text)
-    is_theirs = _is_theirs(request, request.player, sender) or _confirms(request, reply, sender)
+    is_theirs = _is_theirs(request, request.player, sender) or _was_asked_about(request, sender)
     if not is_theirs or _is_revoked(request):
         return _unverified(request, reply, sender, is_theirs)
     has_written(request)
@@ -66,14 +69,18 @@ def route_mail(request: Request, mail: IncomingMail, sent_text: SentText) -> boo
         request.player.last_reply = None
         return True
     answers_left = _count_repeat(request, mail)
-    if answers_left is None:
-        request.answer(notices.Ignored(why="repeated"))
-        return False
-    if not reply.commands:
+    if answers_left is not None and not reply.commands:
         _without_command(request, mail, reply, prompt)
-    if answers_left == 0:
-        request.answer(notices.SameAgain())
-    return True
+    return _may_answer(request, answers_left)
+
+
+def known_writer(session: Session, sender: str, verbs: Set[str]) -> Player | None:
+    """Of a mail with no token. Anyone can claim an alias, so one counts only for a few commands."""
+    player = find_player(session, sender)
+    if player or not (verbs and verbs <= _FROM_AN_ALIAS):
+        return player
+    owners = session.exec(select(Player).join(Alias).where(Alias.address == sender).limit(2)).all()
+    return owners[0] if len(owners) == 1 else None
 
 
 def _without_command(
@@ -96,11 +103,18 @@ def _count_repeat(request: Request, mail: IncomingMail) -> int | None:
     return _SAME_TEXT_LIMIT.take(tx.session, whose, tx.now)
 
 
-def _confirms(request: Request, reply: Reply, sender: str) -> bool:
-    """A `yes` from the address that we asked about. Only the known mailbox got that question."""
+def _may_answer(request: Request, answers_left: int | None) -> bool:
+    if answers_left is None:
+        request.answer(notices.Ignored(why="repeated"))
+    elif answers_left == 0:
+        request.answer(notices.SameAgain())
+    return answers_left is not None
+
+
+def _was_asked_about(request: Request, sender: str) -> bool:
+    """Only the known mailbox got that question, so whoever answers it reads that mailbox."""
     assert request.replies_to
-    was_asked = ["alias", sender] in MailContent.of(request.replies_to).confirms
-    return was_asked and [command.verb for command in reply.commands] == ["yes"]
+    return ["alias", sender] in MailContent.of(request.replies_to).confirms
 
 
 def _is_theirs(request: Request, player: Player, address: str) -> bool:
@@ -151,7 +165,7 @@ def _without_token(request: Request, mail: IncomingMail, sender: str) -> bool:
     session = request.tx.session
     reply = read_reply(mail.parts(), Context())
     commands = _with_subject(mail.subject, reply.commands)
-    known = find_player(session, sender)
+    known = known_writer(session, sender, {command.verb for command in commands})
     miss = None if commands else _nearly_new(mail.subject, reply)
     if not (commands or miss or (known and known.has_answered)):
         request.answer(notices.Ignored(why="no command"))
@@ -163,11 +177,11 @@ def _without_token(request: Request, mail: IncomingMail, sender: str) -> bool:
         carry_out(request, commands)
     elif miss:
         request.refuse(refusals.NoCommand(suggestion=miss.suggestion), miss.line)
-    else:
+    else:  # such as an away note, which may well go to our plain address
         request.refuse(refusals.NoMatch())
     if request.was_refused(refusals.NoMatch):
         request.answer(notices.Status())
-    return True
+    return bool(commands or miss) or _may_answer(request, _count_repeat(request, mail))
 
 
 def _take_name_and_language(player: Player, mail: IncomingMail, sender: str) -> None:

@@ -5,13 +5,13 @@ say, and a mail that turns out to hold nothing for the site stays unread for the
 """
 
 from service.commands import Context, Reply, read_command, read_reply
-from service.inbox.incoming_mail import BounceCause, IncomingMail
+from service.inbox.incoming_mail import IncomingMail
+from service.inbox.route_mail import known_writer
 from service.mail.addressing import answered_nonce, is_ours
 from service.mail.incoming.intake import read_mail
 from service.mail.parse import without_attachments
 from service.mail.probe import is_probe
 from service.messages import notices, refusals
-from service.players.lookup import find_player
 from service.runtime.site import Site
 from service.store import InboxRow
 
@@ -30,9 +30,9 @@ def is_for_us(site: Site, raw: bytes) -> bool:
     if _has_our_token(site, mail):
         return True
     if mail.robot:
-        return mail.bounce_cause is BounceCause.LIMIT
+        return False
     text = next((lines for part in mail.parts() if (lines := list(filter(str.strip, part)))), [])
-    return _asks_for_match(site, mail) or _is_players_command(site, mail, text)
+    return _asks_for_match(site, mail) or _is_command(site, mail, text)
 
 
 def is_for_the_owner(site: Site, inbox_id: int) -> bool | None:
@@ -44,8 +44,8 @@ def is_for_the_owner(site: Site, inbox_id: int) -> bool | None:
     if row.notices is None:
         return None
     ruling = notices.from_json(row.notices)
-    if row.raw and (mail := read_mail(site, row.raw, row.null_sender)).robot:
-        return not _has_our_token(site, mail)  # A sending limit may have stopped their own mail.
+    if notices.Ignored(why="robot") in ruling:  # It was stored, so it speaks of a mail of ours.
+        return False
     if row.answers_id is None:
         return any(map(_leaves_doubt, ruling))
     return bool(ruling) and all(map(_is_about_chat, ruling))
@@ -84,20 +84,26 @@ def _asks_for_match(site: Site, mail: IncomingMail) -> bool:
     """A near miss, which may be about a new sweet shop, counts only from a named starter."""
     replies = read_reply([[mail.subject]], Context()), read_reply(mail.parts(), Context())
     verbs = {verb for reply in replies for verb in _verbs(reply)}
-    if site.config.starters and site.config.lets_start(mail.sender):
+    if _is_named_starter(site, mail):
         verbs |= _exact_verbs([reply.miss.suggestion or "" for reply in replies if reply.miss])
     return bool(verbs & {"new", "club"})
 
 
-def _is_players_command(site: Site, mail: IncomingMail, text: list[str]) -> bool:
+def _is_command(site: Site, mail: IncomingMail, text: list[str]) -> bool:
     if len(text) <= _LINES_OF_A_NOTE:
         verbs = _exact_verbs([mail.subject]) | _verbs(read_reply([text], Context()))
     else:
         verbs = _exact_verbs(text[:1])
     if not (mail.sender and verbs & _FRESH_VERBS):
         return False
+    if verbs <= {"help", "rules"} and _is_named_starter(site, mail):
+        return True
     with site.store.read() as session:
-        return find_player(session, mail.sender) is not None
+        return known_writer(session, mail.sender, verbs) is not None
+
+
+def _is_named_starter(site: Site, mail: IncomingMail) -> bool:
+    return bool(site.config.starters) and site.config.lets_start(mail.sender)
 
 
 def _exact_verbs(lines: list[str]) -> set[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from service.inbox.incoming_mail import BounceCause
+from service.mail.envelope import Rejected
 from service.mail.parse.body import Body
 from service.mail.parse.bounce_causes import blamed, has_code
 from service.mail.parse.characters import clean_line
@@ -26,7 +27,9 @@ _MAX_NOTICE_LENGTH = 8000
 _ADDRESS = re.compile(r"(?<![\w.+=%-])[\w.+=%-]{1,200}@[\w-][\w.-]{0,252}", re.ASCII)
 _NAMED_ADDRESS = re.compile(rf"<?{_ADDRESS.pattern}>?(?:\.\.\.|:)?", re.ASCII)
 _ID = re.compile(r"<([!-;=?A-~]{1,200}@[!-;=?A-~]{1,253})>")
-_NAMING_HEADERS = ("to", "in-reply-to", "references", "x-original-message-id")
+# As a token stands in a subject, and in the subject of a mailto link.
+_BRACKETED = re.compile(r"(?:\[|%5b)([a-z0-9]{1,64})(?:\]|%5d)")
+_NAMING_HEADERS = ("to", "subject", "in-reply-to", "references", "x-original-message-id")
 
 _RECIPIENT = re.compile(r"^(?:final|original)-recipient ?:(.*)", re.I | re.M)
 _ACTION = re.compile(r"^action ?: *(\w+)", re.I | re.M)
@@ -66,7 +69,7 @@ class Bounce:
     recipients: tuple[str, ...]
     """In lower case. Only the addresses that failed for this cause."""
     mentions: tuple[str, ...]
-    """Every address and Message-ID in the notice and the returned headers, in lower case."""
+    """Whatever may hold a token in the notice and the returned headers, in lower case."""
 
     @property
     def hard(self) -> bool:
@@ -92,9 +95,17 @@ def read_bounce(raw: bytes) -> Bounce | None:
     cause, reason, _ = min(failures, key=lambda each: _GRAVEST_FIRST.index(each.cause))
     recipients = (name for each in failures if each.cause is cause for name in each.recipients)
     own = [header_text(message, name) for name in _NAMING_HEADERS]
-    everything = "\n".join([*own, text, body.delivery_status, body.returned_headers])
-    mentions = _addresses(everything) + _ID.findall(everything.lower())
+    returned = body.returned_headers, _subject_in(body.returned_headers)
+    everything = "\n".join([*own, text, body.delivery_status, *returned]).lower()
+    mentions = _addresses(everything) + _ID.findall(everything) + _BRACKETED.findall(everything)
     return Bounce(cause, _short(reason), _distinct(recipients), _distinct(mentions))
+
+
+def _subject_in(headers: str) -> str:
+    try:
+        return header_text(parse_message(headers.encode()), "subject")
+    except Rejected:
+        return ""
 
 
 def _is_prose_notice(message: Part, body: Body) -> bool:

@@ -136,3 +136,24 @@ def test_fresh_links_leave_each_match_to_its_own_transaction(world, match, turn)
     fresh = next(mail for mail in world.wait(seconds=5) if mail.says("You have fresh links"))
     assert world.token(other, "Ada") != old
     assert world.token(other, "Ada") in fresh.text
+
+
+@pytest.mark.parametrize("answer", ["no", "Hm, who else would it be?", OPENING, f"yes\n{OPENING}"])
+def test_any_answer_from_the_address_in_question_is_taken_as_the_players(
+    world, match, turn, answer
+):
+    (question,) = world.reply(turn, OPENING, sender="a.da@example.org")
+    mails = world.reply(question, answer, sender="a.da@example.org")
+    assert mails
+    assert not any("confirm" in mail.notices for mail in mails)
+    assert len(world.moves(match)) == (OPENING in answer)
+
+
+def test_a_fresh_mail_from_an_alias_counts_for_the_player_but_starts_no_match(world, turn):
+    (question,) = world.reply(turn, "status", sender="a.da@example.org")
+    world.reply(question, "yes")
+    for text in ("status", "stop"):
+        assert who_got_what(world.deliver(world.write("a.da", text))) == ["ada notice"]
+    assert who_got_what(world.deliver(world.write("a.da", "new ghoul bots=1"))) == [
+        "a.da invitation"
+    ]

@@ -1,3 +1,4 @@
+import re
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
@@ -166,7 +167,7 @@ def test_a_mailbox_that_works_again_is_sent_the_turns_that_it_missed(world, turn
     assert world.last("Ada", "turn")["X-Ghostpost-Match"] == missed
 
 
-def test_a_soft_or_forged_bounce_changes_nothing(world, turn):
+def test_a_soft_or_forged_bounce_stops_no_mail(world, turn):
     for raw in (
         bounce(turn["Message-ID"], "ada@example.org", "5.2.2"),
         bounce(f"<{'a' * 32}@ghostpost.localhost>", "ada@example.org"),
@@ -297,3 +298,32 @@ def test_broken_mail_crashes_no_worker(world, match, turn):
         world.deliver(raw)
     assert None not in world.rows(select(InboxRow.notices))
     assert not world.moves(match)
+
+
+def test_an_away_note_to_the_plain_address_does_not_use_up_the_allowance(sqlite_world):
+    world = sqlite_world
+    world.move(world.ghoul())
+    answers = [world.deliver(world.write("Ada", "I am out until Monday.")) for _ in range(6)]
+    assert list(map(len, answers)) == [1, 1, 1, 0, 0, 0]
+    assert world.deliver(world.write("Ada", "status"))
+
+
+@pytest.mark.parametrize("returned", ["Subject", "List-Unsubscribe"])
+def test_a_bounce_counts_though_the_relay_replaced_the_message_id(plain_world, returned):
+    plain_world.ghoul()
+    header = re.search(f"(?ms)^{returned}:.*?\n(?! )", plain_world.last("Ada").raw.decode())[0]
+    plain_world.deliver(bounce(f"<1@relay.example>\n{header}", "ada@example.org"))
+    assert plain_world.player("Ada").bounced
+
+
+@pytest.mark.parametrize(
+    ("site", "fate"), [("play@example.org", "failed"), ("ada@example.org", "sent")]
+)
+def test_a_bounce_from_behind_a_forwarder_fails_that_mail_unless_the_owner_forwarded_it(
+    sqlite_store, site, fate
+):
+    world = World(sqlite_store, address=site)
+    world.ghoul()
+    turn = world.last("Ada", "turn")
+    world.deliver(bounce(turn["Message-ID"], "ada@old.example.org"))
+    assert (turn.row.delivery, world.player("Ada").takes_mail) == (fate, True)

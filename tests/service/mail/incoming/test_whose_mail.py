@@ -73,6 +73,7 @@ def test_the_owner_plays_from_the_same_address(world):
         ("Cy", "new ghoul with my friends", "Hi"),
         ("Cy", "Friday", "Hi!\n\nnew ghoul with my friends"),
         ("Cy", "new game of ghoul", "Hi"),
+        ("Cy", "help", ""),
         ("Di", "Friday", "new candy"),
         ("Bo", "stop", ""),
         ("Bo", "Hello", "Stop\n\nSent from my iPhone"),
@@ -92,6 +93,7 @@ def test_a_fresh_mail_that_is_meant_for_the_site_is_answered(world, name, subjec
         ("Di", "New candy shop on Main Street", "Hi"),
         ("Di", "stop", "help\n\nstop\nyes"),
         ("Cy", "Friday", "Shall we?\n\n> new ghoul"),
+        ("Cy", "Status", "Any news?"),
         ("Cy", "New phone", "New number, too."),
         ("Bo", "Help", LETTER),
         ("Bo", "Re: Dinner", "Yes"),
@@ -100,6 +102,12 @@ def test_a_fresh_mail_that_is_meant_for_the_site_is_answered(world, name, subjec
 )
 def test_the_owners_own_mail_is_left_alone(world, name, subject, text):
     assert fate(world, world.write(name, text, Subject=subject)) == LEFT_ALONE
+
+
+def test_a_fresh_command_from_a_players_other_spelling_is_taken(world):
+    assert fate(world, world.write("b.o", "status")) == LEFT_ALONE
+    world.reply(world.reply(world.last("Bo"), "status", sender="b.o")[0], "yes")
+    assert fate(world, world.write("b.o", "status")) == FILED
 
 
 def test_a_players_cry_for_help_is_answered_and_left_for_the_owner_too(world):
@@ -112,7 +120,8 @@ def test_of_robots_only_those_that_speak_of_our_mail_are_taken(world):
     limit = "You have reached a limit for sending mail. Your message was not sent."
     assert fate(world, world.draft(turn, "Away", Auto_Submitted="auto-replied")) == FILED
     assert fate(world, failure(f"{unknown}\n\nMessage-ID: {turn['Message-ID']}")) == FILED
-    assert fate(world, failure(limit)) == UNREAD
+    assert fate(world, failure(f"{limit}\n\nMessage-ID: {turn['Message-ID']}")) == FILED
+    assert fate(world, failure(limit)) == LEFT_ALONE
     assert fate(world, failure(f"{unknown}\n\nMessage-ID: <own@example.org>")) == LEFT_ALONE
     assert fate(world, world.write("Cy", "new ghoul", List_Id="<club.example.org>")) == LEFT_ALONE
 
