@@ -31,7 +31,7 @@ def serve() -> None:
     site = Site(store, CeleryWake(celery, LocalBell()), settings.config)
     add_tasks(celery, jobs_of(site, wiring.transport_for(settings, site)))
     # The ports come first: a second start by mistake must stop before it takes over any work.
-    with wiring.taking_mail(settings, site), _serving_web(settings, site) as open_doors:
+    with _serving_web(settings, site) as open_doors, wiring.taking_mail(settings, site):
         resume(site)
         with running(celery):
             site.wake(Job.SWEEP)

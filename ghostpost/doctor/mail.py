@@ -8,15 +8,17 @@ from contextlib import closing
 from sqlmodel import col, func, select
 
 from ghostpost import wiring
+from ghostpost.doctor.advice import login_advice
 from ghostpost.doctor.finding import Finding, fail, ok, skip
 from ghostpost.settings import Endpoint, Settings
+from service.admin.stuck import find_stuck
 from service.mail.addressing import reply_address
 from service.mail.incoming.imap_folder import Folder
 from service.mail.incoming.imap_login import MailboxDown
 from service.mail.outgoing.smtp_errors import RelayDown, TryLater, Undeliverable
 from service.mail.probe import Kept, is_probe_mail, kept_in, new_probe
 from service.mail.server_url import ServerUrl
-from service.runtime.downtime import LISTEN, SILENT_AFTER
+from service.runtime.downtime import LISTEN, MAILBOX, SILENT_AFTER, SWEEP
 from service.runtime.site import Config, Site
 from service.store import Heartbeat, InboxRow
 
@@ -71,7 +73,7 @@ def check_relay(settings: Settings) -> Finding:
     try:
         wiring.relay_for(settings, _SECONDS).check()
     except RelayDown as down:
-        return fail("relay", str(down), _mend(server, "RELAY_URL"))
+        return fail("relay", str(down), _mend(server, "RELAY_URL", down))
     return ok("relay", f"{'Logged in' if server.user else 'Connected'} to {server}.")
 
 
@@ -82,23 +84,21 @@ def check_mailbox(settings: Settings) -> Finding:
         with closing(Folder(server)) as inbox:
             watched = ", ".join([inbox.name, *inbox.junk_folders()])
     except MailboxDown as down:
-        return fail("mailbox", str(down), _mend(server, "IMAP_URL"))
+        return fail("mailbox", str(down), _mend(server, "IMAP_URL", down))
     return ok("mailbox", f"Logged in to {server}. Replies are looked for in {watched}.")
 
 
-def _mend(server: ServerUrl, setting: str) -> str:
-    hint = (
-        "Microsoft refuses even a good token while IMAP or SMTP is switched off."
-        if server.oauth_command
-        else "Many providers want an app password, not your own."
-    )
-    return f"Check GHOSTPOST_{setting}, or run: ghostpost setup. {hint}"
+def _mend(server: ServerUrl, setting: str, error: Exception) -> str:
+    advice = login_advice(error, by_oauth=bool(server.oauth_command))
+    return f"{advice} Mend GHOSTPOST_{setting}, or run: ghostpost setup"
 
 
 def check_round_trip(settings: Settings, site: Site, seconds: float) -> Finding:
     topic = "round trip"
     if not settings.relay_url:
         return fail(topic, "There is no relay to send through.", "Set GHOSTPOST_RELAY_URL.")
+    if {SWEEP, MAILBOX} & find_stuck(site, most=1).silent.keys():
+        return skip(topic, "No mail was sent, since the site would not take it in now.")
     token, mail = new_probe(site)
     with site.store.read() as session:
         before = session.exec(select(func.max(InboxRow.id))).one() or 0

@@ -7,6 +7,7 @@ from functools import partial
 
 import click
 
+from ghostpost.doctor.advice import login_advice
 from ghostpost.setup.autoconfig import find_provider
 from ghostpost.setup.dialogue import Dialogue, heading, say
 from ghostpost.setup.providers import OAUTH_ADVICE, Provider, Server, preset_for
@@ -106,7 +107,9 @@ def _typed_servers(talk: Dialogue, address: str, found: Provider | None) -> Prov
     def ask(flag: str, question: str, schemes: Schemes, known: Server | None) -> Server:
         default = str(known) if known else None
         server = talk.ask(flag, question, partial(_read_server, schemes), default)
-        return known if known and str(server) == default else server
+        if known and str(server) == default:
+            return replace(known, folder=server.folder or known.folder)
+        return server
 
     imap = ask("imap", "IMAP server", MAILBOX_SCHEMES, found.imap if found else None)
     smtp = ask("smtp", "SMTP server", RELAY_SCHEMES, found.smtp if found else None)
@@ -124,14 +127,17 @@ def _provider(address: str, name: str, imap: Server, smtp: Server) -> Provider:
 
 def _read_server(schemes: Schemes, text: str) -> Server:
     """A host, a host and port, or a URL. The port tells which kind of TLS is meant."""
-    if "@" in text or " " in text:
-        raise ValueError(
-            "Write the server alone, such as mail.example.org or mail.example.org:993."
-        )
     scheme_for = {security: scheme for scheme, (security, _) in schemes.items()}
-    url = parse_server_url(
-        text if "://" in text else f"{scheme_for['tls']}://{text}", schemes, None
-    )
+    url = None
+    with suppress(ValueError):
+        full = text if "://" in text else f"{scheme_for['tls']}://{text}"
+        url = parse_server_url(full, schemes, None)
+    if not url or {"@", " "} & {*text} or text.isdigit() or (url.path and schemes is RELAY_SCHEMES):
+        _, port = schemes[scheme_for["tls"]]
+        raise ValueError(
+            f"Write the server as mail.example.org, mail.example.org:{port} "
+            f"or {scheme_for['starttls']}://mail.example.org."
+        )
     if "://" not in text and url.port in _STARTTLS_PORTS:
         url = replace(url, security="starttls")
     if url.security == "plain" and not is_loopback(url.host):
@@ -176,15 +182,8 @@ def _how_to_log_in(provider: Provider) -> str:
 
 
 def _advice(account: Account, error: Exception) -> str:
-    if isinstance(error, LoginRefused) and account.oauth_command:
-        return (
-            "Check that the token is for this address, and covers IMAP and SMTP. Microsoft refuses "
-            "even a good one (5.7.139) until Authenticated SMTP is switched on for the mailbox."
-        )
+    how = _how_to_log_in(account.provider)
+    advice = login_advice(error, by_oauth=bool(account.oauth_command), password=how)
     if isinstance(error, LoginRefused):
-        return f"{_how_to_log_in(account.provider)}\nIf the login name is another, give --login."
-    if "certificate" in str(error):
-        return "Check the server's name. To trust its own certificate, set SSL_CERT_FILE to it."
-    if "OAUTH_COMMAND" in str(error):
-        return "It must print an access token and nothing else, without asking anything."
-    return "Check the network, and the server's name and port. Give others with --imap and --smtp."
+        return f"{advice}\nIf the login name is another, give --login."
+    return f"{advice}\nFor other servers, give --imap and --smtp."

@@ -88,7 +88,9 @@ def setting(name: str) -> Callable[[str], str]:
         try:
             checked({name: text})
         except BadSetting as bad:
-            raise ValueError(str(bad).removeprefix(f"{variable(name)} is wrong. ")) from None
+            if not str(bad).startswith(opening := f"{variable(name)} is wrong. "):
+                raise  # One in the environment is wrong, which no answer can mend.
+            raise ValueError(str(bad).removeprefix(opening)) from None
         return text
 
     return read

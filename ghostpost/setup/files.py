@@ -43,4 +43,6 @@ def write_privately(file: Path, text: str) -> None:
 def _quoted(value: str) -> str:
     if re.fullmatch(r"[\w@%+:/.,-]+", value):
         return value
-    return "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"
+    escaped = value.replace("\\", "\\\\").replace("'", "\\'")
+    # The reader fills in ${NAME} even between quotes. With no name, it takes the default: a $.
+    return "'" + escaped.replace("${", "${:-$}{") + "'"

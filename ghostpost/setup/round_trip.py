@@ -49,7 +49,7 @@ class _Lookout:
             self.folder.mark_seen(self.uids)
             if done_folder:
                 with suppress(Declined):
-                    self.folder.move(self.uids, self.folder.make_folder(done_folder))
+                    self.folder.move(self.uids, self.folder.make_done_folder(done_folder))
 
 
 def round_trip(

@@ -1,5 +1,6 @@
 """The steps of `ghostpost setup`. No setting is written until the mailbox has passed its checks."""
 
+import re
 from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
@@ -24,6 +25,12 @@ Values = dict[str, str | None]
 """By the names of the settings' fields. `None` leaves one at its default."""
 
 _NONE, _ANYONE = "none", "anyone"
+_HIGHEST_CAP = 1_000_000
+# The settings that a run replaces, and so may mend.
+_REPLACED = {
+    *("address", "imap_url", "relay_url", "imap_done_folder"),
+    *("starters", "mails_per_day", "base_url"),
+}
 
 
 def set_up(talk: Dialogue) -> None:
@@ -32,12 +39,15 @@ def set_up(talk: Dialogue) -> None:
     # A service sees neither this shell nor this folder, so what they set goes into the file too.
     local = {name: value for name, value in local_values().items() if name != "data"}
     known = saved | local
+    checked({name: value for name, value in known.items() if name not in _REPLACED})
     say(
         "Ghostpost plays through an ordinary mailbox. It is best to make a new one for it: the "
         "Sent folder keeps every player's secrets, such as their hands and cravings, and a host "
         "who plays would come across them. Your own mailbox works too, if you stay out of Sent."
     )
     address = talk.ask("address", "\nThe mailbox's address", _address, known.get("address"))
+    if "imap_url" in known and (former := known.get("address", address).lower()) != address:
+        say(f"Replies to the mail that {former} has sent will no longer be read.")
     account = logged_in(talk, address, known)
     values: Values = {"smtp_in": _NONE, **known, "address": address}
     values |= {"imap_url": account.imap_url, "relay_url": account.relay_url}
@@ -48,13 +58,17 @@ def set_up(talk: Dialogue) -> None:
     _save(talk, file, saved, values)
     if stale := [variable(name) for name, value in local.items() if values[name] != value]:
         say(f"Remove {', '.join(stale)} from this shell or from .env, which count for more.")
-    launch(talk, settings.model_copy(update={"data": file.parent}))
+    settings = settings.model_copy(update={"data": file.parent})
+    launch(talk, settings, is_first_relay="relay_url" not in known)
 
 
 def _choices(talk: Dialogue, account: Account, known: Mapping[str, str]) -> Values:
     is_rerun = known.get("address") == account.address
 
-    def earlier(name: str, unset: str, first_time: str) -> str:
+    if "address" in known and not is_rerun:  # That cap was made for another provider.
+        known = {name: value for name, value in known.items() if name != "mails_per_day"}
+
+    def earlier(name: str, unset: str, first_time: str | None) -> str | None:
         return known.get(name, unset if is_rerun else first_time)
 
     heading("Choices")
@@ -66,20 +80,21 @@ def _choices(talk: Dialogue, account: Account, known: Mapping[str, str]) -> Valu
         earlier("imap_done_folder", _NONE, "Ghostpost"),
     )
     say(
-        "Whoever starts a match can have this mailbox send invitations. Give the address that you "
-        "will play from, and any other addresses or domains."
+        "Whoever starts a match can have this mailbox send invitations. Give your own address, "
+        "from which you will play, and any other addresses or domains."
     )
     starters = talk.ask(
         "starters",
         "Who may start matches, or anyone",
         _starters,
-        earlier("starters", _ANYONE, account.address),
+        # Nobody plays from a new mailbox, so its address is no answer to suggest.
+        earlier("starters", _ANYONE, account.address if talk.flags.yes else None),
     )
     say("Providers block a mailbox that sends too much. At the cap, mail and clocks wait.")
     cap = talk.ask(
         "mails_per_day",
         "Most mails a day, or none",
-        lambda text: None if text.lower() == _NONE else setting("mails_per_day")(text),
+        _cap,
         earlier("mails_per_day", _NONE, str(account.provider.daily_cap)),
     )
     say("Mail is enough to play. It also links to the web pages, if players can reach them.")
@@ -102,15 +117,26 @@ def _address(text: str) -> str:
 
 
 def _done_folder(account: Account, name: str) -> str | None:
-    if name.lower() == _NONE:
+    if name.lower() in (_NONE, ""):
         return None
+    if name.lower() in ("y", "yes", "n", "no"):
+        raise ValueError("Write a folder's name, or none.")
     setting("imap_done_folder")(name)
     try:
         with closing(Folder(account.mailbox)) as inbox:
-            inbox.make_folder(name)
+            inbox.make_done_folder(name)
     except (Declined, MailboxDown) as error:
-        raise ValueError(f"That folder cannot be made. Choose another name. ({error})") from None
+        raise ValueError(f"That folder cannot be used. Choose another name. ({error})") from None
     return name
+
+
+def _cap(text: str) -> str | None:
+    if text.lower() == _NONE:
+        return None
+    digits = normalize(text).replace(",", "")
+    if not (re.fullmatch("[1-9][0-9]{0,9}", digits) and int(digits) <= _HIGHEST_CAP):
+        raise ValueError(f"Write a number from 1 to {_HIGHEST_CAP:,}, or none.")
+    return digits
 
 
 def _starters(text: str) -> str | None:

@@ -45,6 +45,7 @@ class Systemd:
 
     name = "systemd"
     how_to_read_log = "journalctl --user -u ghostpost"
+    how_to_restart = "systemctl --user restart ghostpost"
     how_to_remove = "systemctl --user disable --now ghostpost"
 
     @property
@@ -59,6 +60,10 @@ class Systemd:
             folder=str(self.data).replace("%", "%%"),
             environment=" ".join(map(_for_systemd, assignments)),
         )
+
+    def stop(self) -> None:
+        with suppress(ServiceFailed):  # It is not there the first time.
+            _run("systemctl", "--user", "stop", "ghostpost")
 
     def start(self) -> str:
         """Returns what becomes of it at a reboot."""
@@ -86,6 +91,10 @@ class Launchd:
         return f'tail "{self._log}"'
 
     @property
+    def how_to_restart(self) -> str:
+        return f"launchctl kickstart -k {self._domain}/ghostpost"
+
+    @property
     def how_to_remove(self) -> str:
         return f'launchctl bootout {self._domain}/ghostpost; rm "{self.file}"'
 
@@ -108,9 +117,11 @@ class Launchd:
         }
         return plistlib.dumps(job).decode()
 
-    def start(self) -> str:
+    def stop(self) -> None:
         with suppress(ServiceFailed):  # It is not loaded the first time.
             _run("launchctl", "unload", str(self.file))
+
+    def start(self) -> str:
         _run("launchctl", "bootstrap", self._domain, str(self.file))
         return "After a reboot it starts when you log in. Clocks stand still while the Mac sleeps."
 

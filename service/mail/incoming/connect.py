@@ -1,6 +1,7 @@
 """Connects the SMTP listener and the IMAP mailbox to a site."""
 
 import ssl
+import time
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
@@ -33,6 +34,13 @@ def mailbox_for(
     site: Site, server: ServerUrl, done_folder: str | None, tls: ssl.SSLContext | None = None
 ) -> Mailbox:
     return Mailbox(server, partial(_Intake, site), _Clocks(site), done_folder=done_folder, tls=tls)
+
+
+def collect_from_now_on(site: Site) -> None:
+    """A site that has never read its mailbox will take the mail that comes before it starts."""
+    inbox = _Intake(site, None)
+    if inbox.load() is None:
+        inbox.save(Bookmark(not_before=int(time.time())))
 
 
 @dataclass(frozen=True)

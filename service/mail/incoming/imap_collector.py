@@ -13,7 +13,8 @@ from service.mail.incoming.imap_folder import Folder, MailInfo
 
 log = logging.getLogger(__name__)
 
-RETRY_SECONDS, MAX_TRIES = 30.0, 10
+# The wait doubles each time. A provider that throttles a client may withhold mail for a day.
+RETRY_SECONDS, MAX_TRIES = 30.0, 13
 
 
 class Intake(Protocol):
@@ -36,13 +37,13 @@ class Collector:
     def __init__(self, folder: Folder, intake: Intake, bookmark: Bookmark) -> None:
         self.folder, self.bookmark = folder, bookmark
         self._intake = intake
-        self._retry_at = time.monotonic()
+        self._retry_at: dict[int, float] = {}
         if not bookmark.matches(folder):
             self._keep(bookmark.after_renumbering(folder))
 
     @property
     def has_retry_due(self) -> bool:
-        return bool(self.bookmark.doubts) and time.monotonic() >= self._retry_at
+        return bool(self._retries_due())
 
     def collect(self) -> None:
         """Ends with a search that finds nothing more, so that IDLE misses no mail."""
@@ -62,10 +63,14 @@ class Collector:
     def note_filed(self, uids: Iterable[int]) -> None:
         self._keep(self.bookmark.without_unfiled(set(uids)))
 
+    def _retries_due(self) -> set[int]:
+        now = time.monotonic()
+        return {uid for uid in self.bookmark.doubts if self._retry_at.get(uid, now) <= now}
+
     def _retry_failed(self) -> None:
-        failed = self.bookmark.doubts
-        mails = list(self.folder.mail_infos(sorted(set(failed))))
-        if deleted := set(failed) - {mail.uid for mail in mails}:
+        failed = self._retries_due()
+        mails = list(self.folder.mail_infos(sorted(failed)))
+        if deleted := failed - {mail.uid for mail in mails}:
             self._keep(self.bookmark.without_retries(deleted))
         self._take(mails)
 
@@ -74,10 +79,11 @@ class Collector:
             try:
                 raw, retry = self._fetch_if_wanted(mail), False
             except _CheckFailed as cause:
-                raw, retry = None, self.bookmark.doubts.count(mail.uid) + 1 < MAX_TRIES
+                failures = self.bookmark.doubts.count(mail.uid)
+                raw, retry = None, failures + 1 < MAX_TRIES
                 fate = "will be tried again" if retry else "is left unread for good"
                 log.error("Mail %d could not be judged (%s) and %s", mail.uid, cause, fate)
-                self._retry_at = time.monotonic() + RETRY_SECONDS
+                self._retry_at[mail.uid] = time.monotonic() + RETRY_SECONDS * 2**failures
             bookmark = self.bookmark.advanced_past(mail, time.time(), retry=retry)
             if raw is not None:
                 try:
@@ -100,6 +106,9 @@ class Collector:
             return None
         try:
             return raw if self._intake.wants(raw) else None
+        except Rejected as rejection:
+            log.warning("Mail %d is left unread. %s", mail.uid, rejection)
+            return None
         except Exception as error:
             raise _CheckFailed(error_name(error)) from None
 

@@ -114,13 +114,18 @@ class Folder:
         with suppress(Declined), self._asking():
             self._client.add_flags(uids, [SEEN], silent=True)
 
-    def make_folder(self, name: str) -> str:
+    def make_done_folder(self, name: str) -> str:
         """Makes it if it is missing. Returns its full name, which may begin with `INBOX.`."""
-        client = self._client
+        client, prefix = self._client, ""
         with self._asking():
             if client.has_capability("NAMESPACE") and (own := client.namespace().personal):
-                name = own[0][0] + name.removeprefix(own[0][0])
-            if not client.folder_exists(name):
+                prefix = own[0][0]
+            name = prefix + (bare := name.removeprefix(prefix))
+            found = client.list_folders("", name)
+            # A reply moved there would be collected and moved again, for ever.
+            if bare.lower() in _JUNK_NAMES or any(rb"\Junk" in flags for flags, *_ in found):
+                raise Declined("It is a junk folder")
+            if not found:
                 client.create_folder(name)
                 client.subscribe_folder(name)
         return name

@@ -57,7 +57,7 @@ class Folders:
             return
         inbox = self.collectors[0].folder
         try:
-            name = inbox.make_folder(self._done_folder)
+            name = inbox.make_done_folder(self._done_folder)
             bookmark = self._intake_for(name).load()
             if bookmark is None or inbox.next_uid_of(name) != bookmark.last_uid + 1:
                 with closing(Folder(self._server, self._tls, name)) as folder:
@@ -121,7 +121,7 @@ class Folders:
 
     def _move(self, folder: Folder, uids: list[int], to: str) -> None:
         try:
-            name = folder.make_folder(to)
+            name = folder.make_done_folder(to)
             folder.move(uids, name)
             intake = self._intake_for(name)
             if bookmark := intake.load():

@@ -66,6 +66,7 @@ def test_each_failure_says_what_to_do_and_shows_no_password():
     advised = re.findall(r"^FAIL +(\w+).*\n +\w", said, re.M)
     assert advised == ["settings", "store", "broker", "listener", "relay", "mailbox"]
     assert "Cannot log in to the relay" in said
+    assert said.count("app password") == 1  # The mailbox did not get as far as a login.
     assert "hunter2" not in said
 
 
@@ -91,6 +92,13 @@ def test_a_round_trip_that_does_not_come_back_fails(host):
     assert "did not come back" in lost
     assert "No such user" in refused
     assert not re.search("[a-z2-7]{32}", lost + refused)
+
+
+def test_no_round_trip_is_tried_while_the_site_is_not_running(tmp_path):
+    ghostpost("migrate", data=tmp_path)
+    with SmtpSink() as relay:
+        said = ghostpost("doctor", "--round-trip", code=1, data=tmp_path, relay_url=relay.url)
+    assert (verdicts(said)["round trip"], relay.mails) == ("skip", [])
 
 
 def round_trip(site, relay):

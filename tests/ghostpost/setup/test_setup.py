@@ -1,18 +1,24 @@
 import plistlib
+import socket
 import stat
 import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
+from sqlmodel import select
 
+from ghostpost import wiring
 from ghostpost.settings import load_settings, settings_file
 from ghostpost.setup import account, launch, round_trip
+from ghostpost.setup.files import write_settings
 from ghostpost.setup.providers import Server, preset_for
 from ghostpost.setup.user_service import Launchd, Systemd
+from service.store import InboxRow
 from tests.support.dovecot import PASSWORD, Dovecot
 from tests.support.host import ghostpost
-from tests.support.needs import free_port, program
+from tests.support.imap_proxy import ImapProxy
+from tests.support.needs import eventually, free_port, program
 from tests.support.oauth_server import OAuthServer, OAuthSink
 from tests.support.provider import ADDRESS, Provider, fake_programs
 
@@ -38,7 +44,8 @@ def posing_as(domain, provider, monkeypatch):
 
 def test_an_address_and_a_password_are_enough(provider, monkeypatch, tmp_path):
     posing_as("gmail.com", provider, monkeypatch)
-    typed = ["ghost", f"Ghost <{provider.address.upper()}> ", "", "wrong", PASSWORD, *[""] * 4, "n"]
+    typed = ["ghost", f"Ghost <{provider.address.upper()}> ", "", "wrong", PASSWORD]
+    typed += ["y", "", "", "ada@example.net", "lots", "", "", "n"]
     said = setup(input="\n".join(typed) + "\n")
     in_order = [
         "Sent folder",
@@ -56,7 +63,7 @@ def test_an_address_and_a_password_are_enough(provider, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path / "bin")
     settings = load_settings()
     assert (settings.mailbox.password, settings.relay.password) == (PASSWORD, PASSWORD)
-    assert (settings.address, settings.starters) == (provider.address, (provider.address,))
+    assert (settings.address, settings.starters) == (provider.address, ("ada@example.net",))
     assert (settings.mails_per_day, settings.imap_done_folder) == (450, "Ghostpost")
     assert (settings.plus_addressing, settings.public_url, settings.smtp_in) == (True, None, None)
     assert (provider.mails(), [mail.seen for mail in provider.mails("Ghostpost")]) == (
@@ -99,6 +106,7 @@ def test_a_round_trip_that_lands_in_junk_counts_and_is_mentioned(provider):
     assert load_settings().plus_addressing
 
 
+@pytest.mark.slow
 def test_each_failure_says_what_to_do_and_writes_nothing(provider, monkeypatch):
     def failure(*flags):
         said = unattended(provider, *flags, code=1)
@@ -112,7 +120,12 @@ def test_each_failure_says_what_to_do_and_writes_nothing(provider, monkeypatch):
     assert "without its plus part" in failure("--address=ada+games@example.org")
     assert "'bo@' is neither" in failure("--starters=ada@example.org; bo@")
     assert "--mails-per-day:" in failure("--mails-per-day=lots")
+    assert "1 to 1,000,000" in failure(f"--mails-per-day={10**30}")
     assert "--done-folder:" in failure("--done-folder=Inbox")
+    assert "junk folder" in failure("--done-folder=Spam")
+    for typo in ("--imap=993", "--imap=127.0.0.1:99999", "--smtp=127.0.0.1:465/inbox"):
+        assert "Write the server as" in failure(typo)
+    assert "imap+starttls://" in failure(f"--imap=127.0.0.1:{provider.dovecot.port}")
     assert "--base-url:" in failure("--base-url=example.org")
     assert "Give --imap" in setup("--yes", "--address=ada@example.org", code=1)
     provider.files_under = "Elsewhere"
@@ -142,6 +155,51 @@ def test_a_second_run_keeps_the_answers_and_changes_nothing_unasked(provider):
     assert load_settings().imap_done_folder == "Ada's $5 é"
 
 
+def test_another_mailbox_gets_its_own_cap_and_the_host_is_told_what_is_lost(provider):
+    old = {"address": "old@example.org", "imap_url": "imaps://old:secret@127.0.0.1"}
+    write_settings(settings_file(), old | {"mails_per_day": "2000"})
+    assert "old@example.org has sent will no longer be read" in unattended(provider, "--overwrite")
+    assert load_settings().mails_per_day == 200
+
+
+def test_a_bad_setting_that_no_answer_can_mend_is_named_before_any_question(provider):
+    write_settings(settings_file(), {"keep_raw_mail": "lots"})
+    said = setup(code=1)
+    assert "GHOSTPOST_KEEP_RAW_MAIL is wrong" in said
+    assert "address" not in said
+
+
+def test_a_command_is_read_back_as_it_was_written():
+    command = r"""t=$(pass 'my token' "a\b"); echo ${t} ${u:-x} $HOME # é"""
+    write_settings(settings_file(), {"oauth_command": command})
+    assert load_settings().oauth_command == command
+
+
+def test_mail_that_comes_between_setup_and_the_first_start_is_taken(provider):
+    request = f"From: ada@example.net\r\nTo: {provider.address}\r\nSubject: new ghoul\r\n\r\n"
+    provider.dovecot.deliver(provider.address, f"{request}Old\r\n".encode(), arrived=1e9)
+    unattended(provider)
+    provider.deliver(new := f"{request}New\r\n".encode())
+    site = wiring.open_site(settings := load_settings())
+
+    def stored():
+        with site.store.read() as session:
+            return session.exec(select(InboxRow.raw)).all()
+
+    with wiring.taking_mail(settings, site):
+        eventually(stored)
+    assert stored() == [new]
+
+
+def test_a_second_start_by_mistake_does_not_touch_the_mailbox(provider, monkeypatch):
+    for name in ("stop_signal", "start_logging"):  # These would outlast the test.
+        monkeypatch.setattr(wiring, name, lambda: None)
+    with ImapProxy(provider.dovecot.port) as mailbox:
+        taken = f"127.0.0.1:{mailbox.port}"
+        said = ghostpost("serve", code=1, http=taken, imap_url=f"imap://ada:secret@{taken}")
+    assert ("GHOSTPOST_HTTP" in said, mailbox.commands) == (True, [])
+
+
 def test_a_saved_password_is_not_sent_to_another_server(provider):
     unattended(provider)
     assert "Give --password" in setup("--yes", f"--smtp=127.0.0.1:{free_port()}", code=1)
@@ -169,7 +227,7 @@ def test_a_mailbox_that_takes_only_oauth_is_asked_for_a_command(monkeypatch, tmp
     ):
         monkeypatch.setenv("SSL_CERT_FILE", str(dovecot.authority_file))
         posing_as("outlook.com", Provider(dovecot, relay), monkeypatch)
-        said = setup("--no-service", input=f"{ADDRESS}\n\n{tokens.command}\n" + "\n" * 4)
+        said = setup("--no-service", input=f"{ADDRESS}\n\n{tokens.command}\n\nanyone\n\n\n")
     assert "mutt_oauth2.py" in said
     assert "Password" not in said
     assert load_settings().oauth_command == tokens.command
@@ -177,16 +235,25 @@ def test_a_mailbox_that_takes_only_oauth_is_asked_for_a_command(monkeypatch, tmp
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="systemd")
+@pytest.mark.slow
 def test_a_service_that_does_not_start_is_reported(provider, monkeypatch, tmp_path):
     monkeypatch.setattr(launch, "START_SECONDS", 0)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        http = f"127.0.0.1:{taken.getsockname()[1]}"
+        assert "cannot start yet" in unattended(provider, "--service", code=1, http=http)
     assert "journalctl --user" in unattended(provider, "--service", code=1)
+    assert "systemctl --user restart" in unattended(provider)
     fake_programs(tmp_path / "bin", systemctl="echo Failed to connect to bus >&2; exit 1")
     said = unattended(provider, "--service", code=1)
     assert "Failed to connect to bus The settings are saved" in said
     unit = Systemd(settings_file().parent).file
     unit.write_text("Mine")
+    calls = tmp_path / "bin" / "calls"
+    calls.unlink()
+    fake_programs(tmp_path / "bin", systemctl="")
     assert "--overwrite" in unattended(provider, "--service", code=1)
     assert unit.read_text() == "Mine"
+    assert "restart" in calls.read_text()
 
 
 def test_systemd_takes_the_unit_and_says_truly_what_a_reboot_does(tmp_path):

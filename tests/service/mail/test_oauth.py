@@ -76,3 +76,11 @@ def test_a_command_that_gives_no_token_is_named_and_never_quoted(command, fault,
     with pytest.raises(NoToken, match=fault) as caught:
         access_token(command)
     assert "hunter2" not in str(caught.value)
+
+
+def test_the_command_does_the_same_from_whichever_folder_we_run(tmp_path, monkeypatch):
+    (tmp_path / "token").write_text("abc")
+    monkeypatch.chdir(tmp_path)
+    assert access_token(f"cat '{tmp_path}/token'") == "abc"
+    with pytest.raises(NoToken):
+        access_token("cat token")

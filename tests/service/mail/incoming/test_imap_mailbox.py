@@ -176,7 +176,8 @@ def test_rejected_mail_is_left_unread_and_not_offered_again(site):
     assert (site.got, site.seen()) == ([mail("a move")], [False])
 
 
-def test_mail_that_cannot_be_judged_holds_up_no_other_and_is_tried_again(site, caplog):
+def test_mail_that_cannot_be_judged_holds_up_no_other_and_is_tried_again(site, caplog, monkeypatch):
+    monkeypatch.setattr(imap_collector, "MAX_TRIES", 4)
     failures = {mail("poison"): 1000, mail("an unlucky move"): 2}
 
     def wanted(raw):
@@ -194,6 +195,27 @@ def test_mail_that_cannot_be_judged_holds_up_no_other_and_is_tried_again(site, c
     assert sorted(site.got) == [mail("a move"), mail("an unlucky move")]
     assert site.seen() == [False, True, True]
     assert failures[mail("poison")] == 1000 - imap_collector.MAX_TRIES
+
+
+def test_a_mail_that_waits_for_another_try_loses_none_to_a_later_failure(site, monkeypatch):
+    monkeypatch.setattr(imap_collector, "RETRY_SECONDS", 3600)
+    site.wanted = lambda raw: site.got.append(raw) or 1 / 0
+    site.start()
+    for text in ("move 1", "move 2"):
+        site.deliver(text)
+        site.settle()
+    assert site.got == [mail("move 1"), mail("move 2")]
+
+
+@pytest.mark.parametrize("junk", ["Rubbish", "Spam"])
+def test_replies_are_never_moved_to_a_junk_folder(site, caplog, junk):
+    site.done_folder = junk
+    site.deliver("cheap pumpkins", folder=junk)
+    site.start()
+    site.deliver("a move")
+    site.settle()
+    assert (site.got, site.seen(), site.seen(junk)) == ([mail("a move")], [True], [False])
+    assert "It is a junk folder" in caplog.text
 
 
 def test_an_oversized_mail_is_never_fetched(site, monkeypatch):
