@@ -8,7 +8,7 @@ from service.inbox.incoming_mail import BounceCause, IncomingMail
 from service.outbox import returned
 from service.runtime.tokens import TOKEN
 from service.runtime.transaction import Transaction
-from service.store import OutboxRow
+from service.store import Delivery, OutboxRow
 from service.text.normalize import clip
 
 _LONGEST_REASON = 200
@@ -20,7 +20,8 @@ def note_bounce(request: Request, mail: IncomingMail) -> None:
         return
     sent, cause = found
     request.sender = sent.player
-    if sent.player.has_revoked(sent.created_at):
+    # A second report of one failure is no news, and the player may have written in between.
+    if sent.delivery == Delivery.FAILED or sent.player.has_revoked(sent.created_at):
         return
     match cause:
         case BounceCause.ADDRESS:

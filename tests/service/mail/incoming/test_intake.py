@@ -160,6 +160,14 @@ def test_a_hard_bounce_stops_mail_shows_on_the_page_and_tells_the_table(world, m
     assert who_got_what(world.reply(turn, OPENING)) == PLAYED  # the mailbox works after all
 
 
+def test_a_second_report_of_one_failure_does_not_stop_the_mail_again(world, turn):
+    report = bounce(turn["Message-ID"], "ada@example.org")
+    world.deliver(b"Message-ID: <1@example.org>\r\n" + report)
+    world.reply(turn, OPENING)
+    assert not world.deliver(b"Message-ID: <2@example.org>\r\n" + report)
+    assert world.player("Ada").takes_mail
+
+
 def test_a_mailbox_that_works_again_is_sent_the_turns_that_it_missed(world, turn):
     world.deliver(bounce(turn["Message-ID"], "ada@example.org"))
     missed = world.ghoul("Ada", "Cy")
