@@ -18,6 +18,10 @@ _ORDINALS = (
     *("fifth 5th", "sixth 6th", "seventh 7th", "eighth 8th"),
 )
 _KANJI = "一二三四五六七八九"
+_OF_A_SET = (
+    *("{} set", "from the {}", "from the {} set", "from my {} set"),
+    *("for the {}", "for the {} set"),
+)
 _SHORTEST_PREFIX = 4
 # Parts of names that people also say of themselves: "Night!", "taking the train".
 _EVERYDAY = {
@@ -53,13 +57,15 @@ _ALWAYS = {
         for length in range(_SHORTEST_PREFIX, len(treat) + 1)
     },
     **Term("t", "gummies", "piece").spelt("gummy bears, gummi"),
+    **Term("t", "chocolate", "piece").spelt("chocolate bar, chocolate bars"),
     **Term("t", "lollipop", "piece").spelt("lollies, lollypop"),
     **Term("t", "peppermint", "piece").spelt("mints"),
 }
 _KEEPING = {
     **{name: Term("_", role="verb") for name in VERB_NAMES["keep"]},
     **Term("_", role="verb").spelt(
-        "keeping, hold on to, hang on to, 残し, 残して, のこし, のこして, もらい, もらう"
+        """keeping, hold on to, hang on to, give me, gimme, 残し, 残して, のこし, のこして, もらい,
+        もらう"""
     ),
     **Term("n", "2").spelt("both, x2, 2x, ×2, 両方, ふたつ"),
     **Term("n", "3").spelt("x3, 3x, ×3"),
@@ -67,12 +73,19 @@ _KEEPING = {
     **Term("_", sure=False).spelt("junk the"),
 }
 _SEALING = {
-    **Term("1").spelt("first set, from the first, from the first set, from my first set, 1組目"),
-    **Term("2").spelt(
-        "second set, from the second, from the second set, from my second set, 2組目"
-    ),
-    **Term("D").spelt("double, both, pair of, twice, x2, 両方, 2枚, 2つ, とも"),
+    **{
+        phrase.format(word): Term(kind)
+        for kind, word in (("1", "first"), ("2", "second"))
+        for phrase in _OF_A_SET
+    },
+    **Term("1").spelt("1組目"),
+    **Term("2").spelt("2組目"),
+    **Term("1", sure=False).spelt("first, 1st"),
+    **Term("2", sure=False).spelt("second, 2nd"),
+    **Term("s", "1", "maybe", sure=False).spelt("the one"),
+    **Term("D").spelt("double, both, pair of, twice, x2, x 2, 両方, 2枚, 2つ, とも"),
     **{f"{a}/{b}": Term("n", f"{a} {b}", "maybe", False) for a in GHOSTS for b in GHOSTS},
+    **{f"2 x {n}": Term("N", str(n), "piece", False) for n in GHOSTS},
     **{f"{n}{end}": Term("N", str(n), "piece") for n in GHOSTS for end in ("s", "'s")},
     **{f"{word}s": Term("N", str(n), "maybe") for n, word in enumerate(_NUMBER_WORDS, start=1)},
 }

@@ -75,12 +75,21 @@ def _seal(referee: Referee, terms: Sequence[Term]) -> Guess:
     elif re.search("2.*1", seal_shape):
         values.reverse()
     if not values:
-        return Guess()
+        return _plan_alone(referee, terms) if "H" in shape else Guess()
     is_sure = bool(re.fullmatch("[ns]+|[ns][12][ns][12]|[12][ns][12][ns]|D[nN]|sN|nD", seal_shape))
+    is_sure &= sets == 2 or not re.search("[DN]", seal_shape)
     is_sure &= "sN" not in seal_shape or seal[-2].value == "2"
     # With no verb, "7 at 5" may be a time and "7, best" a sign-off.
     is_sure &= not plan or (_is_plain_plan(plan) and not re.match("p?[nsb]+$", _shape(plan)))
     return Guess([written("ghost", values, each) for each in _plans(plan)], is_sure)
+
+
+def _plan_alone(referee: Referee, terms: Sequence[Term]) -> Guess:
+    """It may be meant for ghosts that are sealed already. If none is, it is to be refused."""
+    plans = [plan for plan in _plans(terms) if plan]
+    if sealed := [str(value) for value in referee.player.sealed]:
+        return Guess([written("ghost", sealed, plan) for plan in plans])
+    return Guess([written("haunt", plan) for plan in plans], _is_plain_plan(terms))
 
 
 def _haunt(referee: Referee, terms: Sequence[Term]) -> Guess:

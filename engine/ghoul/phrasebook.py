@@ -3,13 +3,14 @@
 A term's kind is one letter, so that the shape of a move can be matched as text:
 
     v verb    t tile    o colour   s symbol   m mini   + mini, after its tile   a the whole hand
-    c cell    x column  y row      r "to"     d direction   b best   n beside   _ nothing
+    c cell    x column  y row      r "to"     d direction   b best   n beside   e all except
+    p "put" or "lay"    D a bare "down"       _ nothing
 """
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import dropwhile
+from itertools import dropwhile, islice, product
 
 from engine.ghoul.grid import cell_named, name_of
 from engine.ghoul.lines import Reading
@@ -23,11 +24,11 @@ from engine.phrasebook import Guess, Phrasebook, Term
 _TERMS = {
     **{word: Term("v", verb, "verb") for word, verb in VERBS.items()},
     **Term("v", "play", "verb").spelt(
-        """playing, placing, put, putting, put down, putting down, lay, laying, lay down,
-        laying down, add, adding, open with, opening with, start with, starting with, goes, go,
-        opening, my opening is, open, to go, 置き, 置いて, おき, おいて, 並べ, 並べる, 並べて,
-        配置"""
+        """playing, placing, put down, putting down, lay down, laying down, add, adding,
+        open with, opening with, start with, starting with, goes, go, opening, my opening is,
+        open, to go, 置き, 置いて, おき, おいて, 並べ, 並べる, 並べて, 配置"""
     ),
+    **Term("p", "play", "verb").spelt("put, putting, lay, laying"),
     **Term("v", "discard", "verb").spelt(
         """discarding, swap, swapping, swap out, exchange, exchanging, trade, trade in, dump,
         dumping, ditch, ditching, get rid of, getting rid of, throw away, throwing away,
@@ -48,11 +49,15 @@ _TERMS = {
     **Term("a", role="maybe").spelt(
         "everything, all my tiles, all five, all 5, whole hand, entire hand, 全部, すべて, 全て"
     ),
+    **Term("e", sure=False).spelt(
+        "all but, all except, everything but, everything except, the rest, 以外"
+    ),
     **{word: Term("d", way) for word, way in DIRECTIONS.items()},
+    **Term("D", "down").spelt("down"),
     **{f"going {word}": Term("d", way) for word, way in DIRECTIONS.items()},
     **Term("d", "right").spelt("rightwards, rightward, to the right, horizontally, left to right"),
     **Term("d", "left").spelt("leftwards, leftward, to the left, right to left"),
-    **Term("d", "down").spelt("downwards, downward, vertically, top to bottom"),
+    **Term("d", "down").spelt("down from, downwards, downward, vertically, top to bottom"),
     **Term("d", "up").spelt("upwards, upward, bottom to top"),
     **Term("r").spelt("to, through, thru, -, ~, 〜, から"),
     **Term("b", role="maybe").spelt(
@@ -64,6 +69,7 @@ _TERMS = {
     **Term("_").spelt(
         """at, on, in, onto, into, from, starting, starting at, starting from, then, tile,
         tiles, cell, cells, square, squares, @, →, >, =, /, in that order, in this order,
+        over at, over in, over on, over to, for new ones, for a new one, for new tiles,
         respectively, plus, 色, まで, 向き, 方向, タイル, マス, 手札, の順, の順番, 順に"""
     ),
     # "M50の右" is the cell beside M50, and not a run that starts there.
@@ -72,9 +78,11 @@ _TERMS = {
     **Term("n", "left").spelt("left of, to the left of"),
     **Term("n", "right").spelt("right of, to the right of"),
     **Term("n").spelt("next to, beside, by"),
+    **Term("_", role="maybe", sure=False).spelt("another tile, other tile, もう一枚, もう1枚"),
     **Term("_", sure=False).spelt("の右, の左, の上, の下, の横"),
 }
 _FACES = {face(tile) for tile in TILES}
+_MOST_WAYS = 9
 _EVERYDAY_CODES = {"PS", "PM", "RE"}
 _EVERYDAY_IN_LOWER_CASE = {"BE", "OW", "OM", "GM", "BS", "BC", "PC"}
 
@@ -101,22 +109,30 @@ class GhoulPhrasebook(Phrasebook):
         return None
 
     def guess(self, terms: Sequence[Term]) -> Guess:
-        verbs = {term.value for term in terms if term.kind == "v"}
         terms = list(dropwhile(lambda term: term.value == "right", terms))  # "Right, RS M50"
-        parts = _with_minis(list(self._joined([t for t in terms if t.kind not in "v_"])))
-        parts = list(self._without_landmarks(parts))
+        terms = list(_with_plain_verbs(terms))
+        joined = self._joined([term for term in terms if term.kind not in "v_"])
+        guesses = [self._guess(terms, way) for way in islice(product(*joined), _MOST_WAYS)]
+        moves = [move for each in guesses for move in each.moves]
+        return Guess(moves, len(guesses) == 1 and guesses[0].sure)
+
+    def _guess(self, terms: Sequence[Term], joined: Sequence[Term]) -> Guess:
+        verbs = {term.value for term in terms if term.kind == "v"}
+        parts = list(self._without_landmarks(_with_minis(joined)))
         tiles = [part.value for part in parts if part.kind == "t"]
         if not 0 < len(tiles) <= HAND_SIZE:
             return Guess()
         is_sure = len(verbs) < 2 and all(part.sure for part in parts) and not _is_chatty(terms)
         if "discard" in verbs and not any(part.kind == "c" for part in parts):
+            if any(part.kind == "e" for part in parts):
+                tiles = [tile for tile in self.state.hand if face(tile) not in map(face, tiles)]
             return Guess(["discard " + " ".join(tiles)], is_sure and len(parts) == len(tiles))
         found = placements(self.state, self.reading, parts)
         is_sure &= "discard" not in verbs and not any(term.kind == "a" for term in terms)
         return Guess(found.moves, found.sure and is_sure)
 
-    def _joined(self, terms: Sequence[Term]) -> Iterator[Term]:
-        """With colours and symbols made into tiles, and columns and rows into cells."""
+    def _joined(self, terms: Sequence[Term]) -> Iterator[list[Term]]:
+        """What each part could be. Colours and symbols make tiles, and columns and rows cells."""
         shape = "".join(term.kind for term in terms)
         for found in re.finditer("om?s+|o+s|so(?!s)|xy|.", shape):
             run = terms[found.start() : found.end()]
@@ -125,13 +141,13 @@ class GhoulPhrasebook(Phrasebook):
                 is_plain = found[0] in ("os", "oms")
                 mini = MINI if "m" in found[0] else ""
                 faces = (colour + symbol for colour in colours for symbol in symbols)
-                yield from (Term("t", each + mini, sure=is_plain) for each in faces)
+                yield from ([Term("t", each + mini, sure=is_plain)] for each in faces)
             elif found[0] in ("o", "s", "a"):
                 yield from self._held(run[0])
             elif found[0] == "xy":
-                yield Term("c", run[0].value + run[1].value)
+                yield [Term("c", run[0].value + run[1].value)]
             elif found[0] not in "xy":
-                yield replace(run[0], value=run[0].value.upper()) if found[0] == "t" else run[0]
+                yield [replace(run[0], value=run[0].value.upper()) if found[0] == "t" else run[0]]
 
     def _without_landmarks(self, parts: Sequence[Term]) -> Iterator[Term]:
         """In "under the green eye" or "left of M50", what is named only shows the way."""
@@ -150,10 +166,21 @@ class GhoulPhrasebook(Phrasebook):
             if first.value and len(marks) == 1:
                 yield Term("c", name_of(marks[0] + STEPS[first.value]))
 
-    def _held(self, term: Term) -> Iterator[Term]:
-        """The tiles in hand that a colour, a symbol or "everything" could stand for."""
-        yield Term("r", sure=term.kind == "a")
-        yield from (Term("t", tile) for tile in self.state.hand if term.value in face(tile))
+    def _held(self, term: Term) -> Iterator[list[Term]]:
+        """A colour or symbol is any one such tile in hand. "Moons" and "everything" are all."""
+        held = [Term("t", tile) for tile in self.state.hand if term.value in face(tile)]
+        is_one = held and term.sure and term.kind != "a"
+        yield [Term("r", sure=term.kind == "a")]
+        yield from [held] if is_one else ([tile] for tile in held)
+
+
+def _with_plain_verbs(terms: Sequence[Term]) -> Iterator[Term]:
+    """In "put RS and RC down at M50", the "down" is part of the verb."""
+    is_putting = False
+    for term in terms:
+        if not (is_putting and term.kind == "D"):
+            yield replace(term, kind={"p": "v", "D": "d"}.get(term.kind, term.kind))
+        is_putting = term.kind == "p" or (is_putting and term.kind not in "cD")
 
 
 def _with_minis(terms: Sequence[Term]) -> list[Term]:
@@ -175,7 +202,8 @@ def _with_minis(terms: Sequence[Term]) -> list[Term]:
 
 
 def _is_chatty(terms: Sequence[Term]) -> bool:
-    """Whether a tile may be only a word, as in "Ow!" or "gm, RS M50"."""
+    """Whether a tile may be only a word, as in "Ow!", "PS" or "gm, RS M50"."""
     codes = [term for term in terms if term.kind == "t"]
     has_word = any(term.role == "maybe" and not term.value.isupper() for term in codes)
+    has_word |= [term.value for term in terms] == ["PS"]
     return has_word and (len(terms) == 1 or any(term.value.isupper() for term in codes))

@@ -28,7 +28,7 @@ def act_on(carry_out: CarryOut, request: Request, reply: Reply, prompt: Prompt |
     miss = reply.miss or NearMiss("")
     # Words that nearly make a move or a command were meant for us.
     prose = "" if miss.refusal or miss.suggestion else talk.prose_in(request, reply)
-    is_secret = bool(prompt and prompt.secret and reply.tries_to_move)
+    is_secret = bool(prompt and prompt.secret and (reply.tries_to_move or reply.speaks_of_game))
     is_shared = bool(prose) and not is_secret and talk.shares_prose(request)
     carry_out(request, [Command("say", prose, prose)] * is_shared + [*reply.commands])
     if reply.likely:

@@ -2,9 +2,9 @@
 
 from service.commands.answers import LETTERS
 from service.commands.line import read_command
-from service.commands.reading import Context, read_reply
+from service.commands.reading import read_reply
 from service.commands.spellings import SETTINGS, SPELLINGS
-from service.commands.values import Command, NearMiss, Reply
+from service.commands.values import Command, Context, NearMiss, Reply
 
 __all__ = [
     "LETTERS",

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from engine import Guess, Phrasebook, Term
 
 LETTERS = "ABCDEFGHI"
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 _YES = """
     yes, y, yeah, yep, yup, yea, aye, sure thing, ok, okay, sure, of course, absolutely,
@@ -20,15 +21,24 @@ _TO_A_QUESTION = {
     **Term("yes", role="maybe").spelt(
         """correct, that's right, that's correct, that's it, that's the one, that one, exactly,
         confirm, confirmed, i confirm, play it, play that, send it, share it, pass it on,
-        perfect, that's what i meant, looks good, looks right, that's fine, それで, そうです,
-        その通り, そのとおり, 合っています, 合ってます, あってます, それでいいです, 大丈夫です"""
+        perfect, that's what i meant, thats it, thats right, spot on, looks good, looks right,
+        that's fine, それで, そうです, その通り, そのとおり, 合っています, 合ってます,
+        あってます, それでいいです, 大丈夫です"""
     ),
     **Term("no", role="maybe").spelt(_NO),
     **Term("no", role="maybe").spelt(
         """wrong, not that, cancel, neither, none, none of those, none of these, 違います,
         ちがいます"""
     ),
-    **Term("").spelt("option, letter, choice"),
+    **Term("").spelt("option, letter, choice, i meant"),
+}
+# To a receipt, "ok" and "👍" say only that it was read.
+_TO_AN_OFFER = {
+    **Term("yes", role="maybe").spelt(
+        """yes, y, yeah, yep, yup, sure, of course, go ahead, please do, share it, share them,
+        pass it on, pass them on, send it, はい, うん, ええ, もちろん, ぜひ"""
+    ),
+    **Term("no", role="maybe").spelt(_NO),
 }
 _TO_AN_INVITATION = {
     **Term("join", role="maybe").spelt(_YES),
@@ -38,14 +48,14 @@ _TO_AN_INVITATION = {
         i'm up for that, i'd love to, i would love to, i would be delighted to, would love to,
         love to, i'd be glad to, i'd be happy to, i'd be delighted, happy to, glad to, gladly,
         with pleasure, let's play, i'll play, i will play, i'd like to play, i want to play,
-        let's go, bring it on, game on, i'm happy to play, i'd love to play, i'd love to join,
-        would love to join, love to join, love to play, happy to join, happy to play,
-        glad to join, i'd be happy to join, i'd be glad to join, i'd be delighted to,
-        i'd be delighted to join, i'm joining, put me in, add me, sounds fun, sounds great,
-        sounds like fun, 参加させて, 参加希望, やります, やりましょう, やろう, やりたいです,
-        喜んで, よろこんで, 入ります"""
+        i would like to play, let's do this, yes let's, why not, let's go, bring it on, game on,
+        i'm happy to play, i'd love to play, i'd love to join, would love to join, love to join,
+        love to play, happy to join, happy to play, glad to join, i'd be happy to join,
+        i'd be glad to join, i'd be delighted to, i'd be delighted to join, i'm joining,
+        put me in, add me, sounds fun, sounds great, sounds like fun, 参加させて, 参加希望,
+        やります, やりましょう, やろう, やりたいです, 喜んで, よろこんで, 入ります"""
     ),
-    **Term("join", role="maybe", sure=False).spelt("why not, great, lovely, i'm keen"),
+    **Term("join", role="maybe", sure=False).spelt("great, lovely, i'm keen"),
     **Term("join", role="piece", sure=False).spelt(
         "go on then, up for, 楽しそう, 面白そう, いいですね"
     ),
@@ -58,9 +68,10 @@ _TO_AN_INVITATION = {
         leave me out, not today, i'd rather not play, maybe next time, another time,
         maybe another time, i must decline, i have to decline, have to pass, i can't join,
         i cannot join, i can't make it, i can't play, i won't join, i won't be joining,
-        i don't want to play, i don't want to join, 不参加, 参加しません, 参加できません,
-        やめておきます, やめときます, 遠慮しておきます, 辞退させて, 遠慮させて, 見送らせて,
-        また今度"""
+        i don't want to play, i don't want to join, can't make it, i can't this time,
+        absolutely not, of course not, definitely not, certainly not, 不参加, 参加しません,
+        参加できません, やめておきます, やめときます, 遠慮しておきます, 辞退させて, 遠慮させて,
+        見送らせて, また今度"""
     ),
     **Term("decline", role="piece", sure=False).spelt(
         "i can't, i cannot, too busy, no time, 結構です, 無理です"
@@ -104,11 +115,15 @@ class Answers(Phrasebook):
 
 
 INVITATION = Answers(_TO_AN_INVITATION)
+OFFER_TO_SHARE = Answers(_TO_AN_OFFER)
 
 
 def answers_to_question(choices: int) -> Answers:
-    """`yes`, `no`, and a capital letter for each choice."""
-    return Answers(_TO_A_QUESTION | {each: Term(each, role="maybe") for each in LETTERS[:choices]})
+    """`yes`, `no`, and a capital letter for each choice, or its place in the list."""
+    terms = dict(_TO_A_QUESTION)
+    for letter, nth in zip(LETTERS[:choices], _ORDINALS, strict=False):
+        terms |= Term(letter, role="maybe").spelt(f"{letter}, {nth}, {nth} one, {nth} option")
+    return Answers(terms)
 
 
 def asks_to_stop(sentence: str) -> bool:

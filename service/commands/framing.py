@@ -101,8 +101,7 @@ def message_in(lines: Iterable[Line], reader: Reader, writer: str) -> Iterator[S
 
 
 def is_courtesy(sentence: Sentence) -> bool:
-    uses = (Use.COURTESY, Use.FILLER)
-    return all(word.use in uses for word in sentence.words) or bool(_CONTACT.search(sentence.text))
+    return all(word.is_padding for word in sentence.words) or bool(_CONTACT.search(sentence.text))
 
 
 def _sentences(line: str, reader: Reader) -> Iterator[Sentence]:

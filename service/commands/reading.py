@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
-from engine import Choice, Match, Phrasebook, Refusal
-from service.commands.answers import INVITATION, LETTERS, answers_to_question, asks_to_stop
+from engine import Choice, Phrasebook, Refusal
+from service.commands.answers import INVITATION, asks_to_stop
 from service.commands.broken_lines import continues_sentence, unwrap, was_full
 from service.commands.framing import Line, is_courtesy, message_in
 from service.commands.line import AnyGame, read_command, strip_courtesies
 from service.commands.near_misses import likeliest, nearest_miss, unreadable_move
 from service.commands.our_words import OurWords
+from service.commands.question import Question
 from service.commands.repeats import MOST_COMMANDS, distinct
 from service.commands.sentences import Reader, Sentence, folded, tokens_of
 from service.commands.talk import read_talk
-from service.commands.values import Command, NearMiss, Reply
+from service.commands.values import Command, Context, NearMiss, Reply
 from service.commands.weighing import Verdict, weigh
 from service.commands.word_lists import BEFORE_A_NUMBER, OPEN_ENDINGS, Use
 from service.text.normalize import normalize
@@ -23,26 +24,9 @@ from service.text.normalize import normalize
 _OPEN_ENDINGS = {word.strip() for word in OPEN_ENDINGS.split(",")}
 _BEFORE_A_NUMBER = _OPEN_ENDINGS | set(BEFORE_A_NUMBER.split(", "))
 _NUMBERS = re.compile(r"[0-9]{1,9}(?:,? [0-9]{1,9})?")
+_PLAIN_WORD = re.compile(r"[a-z'’]+[,.!]*")
 _SHORT_REMARK = 4
 _TO_AN_INVITATION = ("join", "decline")
-
-
-@dataclass(frozen=True)
-class Context:
-    """What a reply answers."""
-
-    position: Match | None = None
-    seat: int | None = None
-    """Given only while the prompt that is answered is open. Without it a move needs notation."""
-    is_invited: bool = False
-    offered: Sequence[str] = ()
-    """The moves that we asked about for this prompt, in the order lettered."""
-    awaits_yes: bool = False
-    """Whether we asked something else that `yes` confirms."""
-    our_text: str = ""
-    """The mail that is answered."""
-    writer: str = ""
-    """The player's name, by which a signature is known."""
 
 
 def read_reply(
@@ -87,7 +71,7 @@ class _Reading:
         others = tuple(command for command in reply.commands if command.verb != "move")
         if not likely or (moves and moves == [c.text for c in reply.commands if c.verb == "move"]):
             return reply
-        return Reply(others, likely=likely, prose=reply.prose)
+        return replace(reply, commands=others, miss=None, likely=likely)
 
     def of(self, part: Sequence[str]) -> Reply:
         written = [line.strip() if normalize(line) else "" for line in part]
@@ -106,8 +90,13 @@ class _Reading:
             command = self._command(verdict.sure, verdict.sentences)
             commands.insert(_count_above(verdict.sentences[0], commands, written), command)
         used = {each.text for each in verdict.sentences} | {normalize(c.line) for c in commands}
-        prose = [each.text for each in message if each.text not in used and not is_courtesy(each)]
-        reply = Reply(distinct(commands, self.game), likely=verdict.likely, prose=tuple(prose))
+        prose = [each for each in message if each.text not in used and not is_courtesy(each)]
+        reply = Reply(
+            distinct(commands, self.game),
+            likely=verdict.likely,
+            prose=tuple(each.text for each in prose),
+            speaks_of_game=any(term.role != "link" for each in prose for term in each.terms),
+        )
         if verdict.sure or verdict.likely:
             return reply
         return self._with_miss(reply, misses, [line for line in written if line])
@@ -169,16 +158,22 @@ class _Reading:
             else:
                 is_ours = not command and self.ours.may_hold(line)
                 lines.append(Line(normalize(line), is_doubtful=is_ours))
-                if miss := unreadable_move(line, text, self.game):
+                if (miss := unreadable_move(line, text, self.game)) and not self._is_chat(text):
                     misses.append(miss)
             previous = "" if command else line
         return commands, lines, misses
+
+    def _is_chat(self, line: str) -> bool:
+        """As "Play nicely, everyone" is, though it opens with a verb of the game."""
+        rest = line.split()[1:]
+        is_wordy = len(rest) > 1 and all(_PLAIN_WORD.fullmatch(word) for word in rest)
+        return bool(self.prompt) and is_wordy and not self.reader.sentence(line).names_piece
 
     def _is_answer(self, command: Command) -> bool:
         """An answer is weighed like a move, since the next line may take it back."""
         context = self.context
         if command.verb == "yes":
-            return bool(context.offered) or context.awaits_yes or context.is_invited
+            return context.has_asked or context.is_invited
         return context.is_invited and command.verb in _TO_AN_INVITATION
 
     def _loose_try(self, line: str) -> Command | None:
@@ -212,48 +207,9 @@ class _Reading:
         return self.reader.sentence(text).has(Use.NEGATION, Use.PAST, Use.CONDITION)
 
     def _verdict(self, lines: Sequence[Line], message: Sequence[Sentence]) -> Verdict:
-        if self.context.offered:  # "No, 8" answers our question, and denies nothing
-            message = [self._without_no(sentence) for sentence in message]
-        verdict = weigh(message, self.reader.book, self.check)
-        answer = self._answer(lines)
-        if not answer.sentences:
-            return verdict
-        offered = tuple(filter(None, map(self.check, self.context.offered)))
-        meant = self._meant_by(answer.sure)
-        answered = {each.text for each in answer.sentences}
-        others = [each for each in message if each.names_piece and each.text not in answered]
-        if not others and (answer.sure or not verdict.sentences):
-            return Verdict(meant, () if meant else offered, answer.sentences)
-        if answer.sure == "no" or not self.context.offered:
-            return verdict
-        if verdict.sure and meant in (None, verdict.sure):
-            return verdict
-        # "Yes. Also the green cat": what was offered may be half of the move.
-        whole = [self.reader.sentence(meant), *others] if meant else message
-        whole = [replace(each, is_doubtful=True, notation=None) for each in whole]
-        likely = weigh(whole, self.reader.book, self.check).likely
-        return Verdict(None, likely or offered, (*answer.sentences, *others))
-
-    def _without_no(self, sentence: Sentence) -> Sentence:
-        opening = [word.text for word in sentence.words[:2]]
-        is_correction = (
-            opening == ["no", ","] and sentence.names_piece and not self.context.is_invited
-        )
-        return replace(sentence, words=sentence.words[2:]) if is_correction else sentence
-
-    def _answer(self, lines: Sequence[Line]) -> Verdict:
-        """`yes`, `no` or a letter, if we asked a question."""
-        if not (self.context.offered or self.context.awaits_yes):
-            return Verdict()
-        reader = Reader(answers_to_question(len(self.context.offered)))
-        unmarked = (replace(line, notation=None) for line in lines)
-        return weigh(list(message_in(unmarked, reader, self.context.writer)), reader.book, Choice)
-
-    def _meant_by(self, answer: str | None) -> str | None:
-        offered = self.context.offered
-        if answer == "yes" and offered:
-            return offered[0] if len(offered) == 1 else None
-        return offered[LETTERS.index(answer)] if answer and answer in LETTERS else answer
+        if self.context.has_asked:
+            return Question(self.context, self.reader, self.check).verdict(lines, message)
+        return weigh(message, self.reader.book, self.check)
 
     def _command(self, meant: str, sentences: Sequence[Sentence]) -> Command:
         line = " ".join(sentence.text for sentence in sentences)

@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Generic, TypeVar
 
 from engine import Phrasebook, Term
-from service.commands.word_lists import HARMLESS, PHRASES, Use
+from service.commands.word_lists import HARMLESS, JOINERS, PHRASES, Use
 from service.text.normalize import normalize
 
 Meaning = TypeVar("Meaning")
@@ -30,16 +31,19 @@ _RESPELLINGS = [
         ("[–—−]", "-"),
         (r"(?<!\S)(?=\S*(?:://|[a-z]\.(?:com|org|net)\b))[!-~]+", "§"),  # an address
         (r"\b[Nn]o\. ?(?=[0-9])", "#"),
+        (r"~~(?=\w)", "✗"),  # struck out
         ("、", ","),
         ("。", "."),
         (r"(?<!\S)(?:[:;]-?[()DPp]|<3)(?!\w)", " "),
         (r"(?<=[A-Za-z])-(?=[A-Za-z]{2})", " "),
         (r"(?<=[0-9])-(?=[0-9])|(?<!\S)-(?=[0-9])|^[-*>](?= )", "•"),  # a score, a sign, a bullet
+        (r"^\+(?=[0-9])", "•"),  # "+1" is applause
         (r"(?<= )\+", "&"),
     )
 ]
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _SENTENCE_END = re.compile(r"(?<=[。!?])(?![。!?.])|(?<=\.)(?= )(?!(?<=\b[Nn]o\.) [0-9])")
+_EXPECTED_SCORE = re.compile(r"\bfor [0-9]{1,3} ?(?:points?|pts)\b")
 _SHORTEST_MISSPELT, _LONGEST_MISSPELT = 4, 20
 
 
@@ -77,6 +81,7 @@ _EVERYDAY = _Phrases(
     {",": Use.FILLER} | {text: use for use, listed in PHRASES.items() for text in listed.split(",")}
 )
 _UNITS = _Phrases(dict.fromkeys(PHRASES[Use.UNIT].split(","), Use.UNIT))
+_JOINERS = {" ".join(folded(tokens_of(text))) for text in JOINERS.split(",")}
 
 
 @dataclass(frozen=True)
@@ -96,6 +101,10 @@ class Word:
     @property
     def is_piece(self) -> bool:
         return self.term is not None and self.term.role in ("piece", "maybe", "move")
+
+    @property
+    def is_padding(self) -> bool:
+        return self.use in (Use.FILLER, Use.COURTESY)
 
     @property
     def is_harmless(self) -> bool:
@@ -129,6 +138,20 @@ class Sentence:
         is_known = all(word.term or word.use for word in self.words)
         return "maybe" in roles and (is_known or "verb" in roles or self.has(Use.RATHER))
 
+    @cached_property
+    def joins_on(self) -> bool:
+        """As "Yes, and the cat" does."""
+        opening = takewhile(lambda word: word.is_padding or word.text in _JOINERS, self.words)
+        return any(word.text in _JOINERS for word in opening) or self.text.lower().startswith(
+            "then "
+        )
+
+    @cached_property
+    def breaks_off(self) -> bool:
+        """As "The moon and..." does."""
+        texts = (word.text for word in reversed(self.words) if word.text not in ",.…")
+        return next(texts, "") in _JOINERS
+
     def has(self, *uses: Use) -> bool:
         return any(word.use in uses for word in self.words)
 
@@ -141,7 +164,8 @@ class Reader:
         self._terms = _Phrases(book.terms)
 
     def sentence(self, text: str) -> Sentence:
-        return Sentence(text, _in_context(list(self._words(tokens_of(text)))))
+        tokens = tokens_of(_EXPECTED_SCORE.sub("", text))
+        return Sentence(text, _in_context(list(self._words(tokens))))
 
     def _words(self, typed: Sequence[str]) -> Iterator[Word]:
         tokens, start = folded(typed), 0
@@ -199,14 +223,16 @@ def _shortened(word: str) -> list[str]:
 
 
 def _in_context(words: list[Word]) -> tuple[Word, ...]:
-    """A lead that leads to no verb is unknown, and "what" asks only if it comes first."""
-    leads_to_verb = False
+    """Some words are known only by what they lead to, and "what" asks only if it comes first."""
+    led_to = Word("")
     for at in reversed(range(len(words))):
         word = words[at]
         if word.use is Use.LEAD and not word.term:
-            words[at] = word if leads_to_verb else Word(word.text)
+            words[at] = word if led_to.is_verb else Word(word.text)
+        elif word.use is Use.EXCLAMATION and led_to.is_piece and not led_to.is_verb:
+            words[at] = Word(word.text, use=Use.IDIOM)
         elif word.use is Use.ASKING:
-            words[at], leads_to_verb = Word(word.text, use=None if at else Use.QUESTION), False
-        elif word.term or word.use not in (Use.FILLER, Use.COURTESY, Use.RATHER):
-            leads_to_verb = word.is_verb
+            words[at] = led_to = Word(word.text, use=None if at else Use.QUESTION)
+        elif word.term or not (word.is_padding or word.use is Use.RATHER):
+            led_to = word
     return tuple(words)

@@ -1,8 +1,33 @@
-"""What reading a reply yields."""
+"""What a reply answers, and what reading it yields."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine import Choice, Refusal
+from engine import Choice, Match, Refusal
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a reply answers."""
+
+    position: Match | None = None
+    seat: int | None = None
+    """Given only while the prompt that is answered is open. Without it a move needs notation."""
+    is_invited: bool = False
+    offered: Sequence[str] = ()
+    """The moves that we asked about for this prompt, in the order lettered."""
+    awaits_yes: bool = False
+    """Whether we asked something else that `yes` confirms."""
+    offers_to_share: bool = False
+    """Whether we only offered to pass words on, which takes a clearer `yes`."""
+    our_text: str = ""
+    """The mail that is answered."""
+    writer: str = ""
+    """The player's name, by which a signature is known."""
+
+    @property
+    def has_asked(self) -> bool:
+        return bool(self.offered) or self.awaits_yes or self.offers_to_share
 
 
 @dataclass(frozen=True)
@@ -33,6 +58,8 @@ class Reply:
     """Legal moves to ask about, best first. To an invitation they are `join` or `decline`."""
     prose: tuple[str, ...] = ()
     """The sentences that are no move, command, greeting, sign-off or signature."""
+    speaks_of_game: bool = False
+    """Whether the prose holds a word of the game, so that it may be a move that we missed."""
 
     @property
     def tries_to_move(self) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from engine import Choice, Guess, Phrasebook
+from engine import Choice, Guess, Phrasebook, Term
 from service.commands.sentences import Sentence, Word
 from service.commands.word_lists import Use
 
@@ -51,29 +51,37 @@ def weigh(message: Sequence[Sentence], book: Phrasebook, check: Check) -> Verdic
 
 def _is_unsettled(message: Sequence[Sentence]) -> bool:
     """Whether the chat around the sentences that name a move casts doubt on it."""
-    has_moved = False
-    for sentence in message:
-        if sentence.names_piece:
-            has_moved = True
-        elif _takes_back(sentence) if has_moved else _makes_hypothetical(sentence):
-            return True
-    return False
+    first = next(at for at, sentence in enumerate(message) if sentence.names_piece)
+    later = (sentence for sentence in message[first:] if not sentence.names_piece)
+    return any(map(_makes_hypothetical, message[:first])) or any(
+        _takes_back(sentence) or _may_be_more(sentence) for sentence in later
+    )
 
 
 def _takes_back(sentence: Sentence) -> bool:
-    words = [word for word in sentence.words if word.use not in (Use.FILLER, Use.COURTESY)]
+    words = [word for word in sentence.words if not word.is_padding]
     if not words:
         return False
     unknown = sum(not word.use for word in words)
     # With so few other words, a negation has nothing to be about but the move.
     denies = sentence.has(Use.NEGATION) and (unknown <= 2 or words[-1].use is Use.NEGATION)
     doubts = sentence.has(*_HEDGES) and (not unknown or sentence.has(Use.REFERENCE, Use.POINTER))
-    adds = sentence.has(Use.MORE) and any(word.is_verb or word.is_piece for word in words)
-    goes_on = words[0].use in (Use.ALTERNATIVE, Use.CONDITION)
+    goes_on = words[0].use in (Use.ALTERNATIVE, Use.CONDITION) or words[-1].use is Use.ALTERNATIVE
     regrets = bool(_REGRET.match(sentence.text)) and unknown > 0
-    return (
-        sentence.has(*_CORRECTIONS, Use.WARNING) or denies or doubts or adds or goes_on or regrets
-    )
+    return sentence.has(*_CORRECTIONS, Use.WARNING) or denies or doubts or goes_on or regrets
+
+
+def _may_be_more(sentence: Sentence) -> bool:
+    """Whether it could be more of the move, though it names no piece for certain: "moon next"."""
+    unknown = sum(not (word.term or word.use) for word in sentence.words)
+    # One misspelt piece is too little to go on: "Mine at last!" is no "nine".
+    pieces = [word for word in sentence.words if word.is_piece]
+    if unknown < 2 and any(word.is_harmless or len(sentence.terms) > 2 for word in pieces):
+        return True
+    if sentence.has(Use.MORE) and (pieces or any(word.is_verb for word in sentence.words)):
+        return True
+    is_manners = sentence.has(Use.COURTESY, Use.CHEER)
+    return sentence.breaks_off or (sentence.joins_on and not (sentence.is_plain or is_manners))
 
 
 def _makes_hypothetical(sentence: Sentence) -> bool:
@@ -85,11 +93,15 @@ def _makes_hypothetical(sentence: Sentence) -> bool:
 
 
 def _sure_move(sentence: Sentence, book: Phrasebook, check: Check) -> str | None:
+    if sentence.breaks_off:
+        return None
     guess = _guess(sentence.words, book)
     if sentence.notation and (choice := check(sentence.notation)):
         is_either = any(word.text == "or" for word in sentence.words) and not guess.sure
         return None if is_either else choice.move
-    if sentence.is_doubtful or not (sentence.is_plain and guess.sure) or _corrects(sentence.words):
+    if sentence.is_doubtful or not (sentence.is_plain and guess.sure):
+        return None
+    if _correction_in(sentence.words):
         return None
     legal = _legal(guess.moves, check)
     if legal:
@@ -97,25 +109,35 @@ def _sure_move(sentence: Sentence, book: Phrasebook, check: Check) -> str | None
     return sentence.notation or next(iter(guess.moves), None)
 
 
-def _corrects(words: Clause) -> bool:
-    """As in "7, actually 8"."""
-    return len(_after_correction(words)) < len(words)
-
-
-def _after_correction(words: Clause) -> Clause:
+def _correction_in(words: Clause) -> int:
+    """Where the writer thinks again, as in "7, actually 8" or "7, sorry, 8". Otherwise 0."""
     pieces = [at for at, word in enumerate(words) if word.is_piece]
     between = range(pieces[-1], pieces[0], -1) if pieces else ()
-    return words[next((at for at in between if words[at].use in _CORRECTIONS), 0) :]
+    marks = (at for at in between if words[at].use in _CORRECTIONS or words[at].text == "sorry")
+    return next(marks, 0)
+
+
+def _amended(before: Clause, after: Clause) -> Clause:
+    """A correction of just one piece takes the place of the last one of its kind."""
+    kinds = [word.term.kind if word.term else None for word in before]
+    match [word for word in after if word.is_piece or word.is_verb]:
+        case [Word(term=Term(kind=kind)) as new] if kind in kinds:
+            at = len(kinds) - 1 - kinds[::-1].index(kind)
+            return [*before[:at], new, *before[at + 1 :]]
+    return []
 
 
 def _readings(named: Sequence[Sentence], book: Phrasebook) -> Iterator[Iterable[str]]:
     """Ways to take the sentences, the likeliest first. The first with a legal move is offered."""
     named = named[:_MOST_CLAUSES]
     words = [word for sentence in named for word in (*sentence.words, Word(","))]
-    clauses = list(_clauses(_after_correction(words)))
+    cut = _correction_in(words)
+    clauses = list(_clauses(words[cut:]))
     wanted = [clause for clause in clauses if not _is_remark(clause)]
     if any(word.text == "or" for word in words):
-        yield _each(_alternatives(words), book)
+        yield _each(_alternatives(words, "or"), book)
+    if cut:
+        yield _guess(_amended(words[:cut], words[cut:]), book).moves
     for chosen in (wanted, clauses, [words]):
         together = [word for clause in chosen for word in clause]
         yield from (_guess(each, book).moves for each in _without_strays(together))
@@ -123,6 +145,8 @@ def _readings(named: Sequence[Sentence], book: Phrasebook) -> Iterator[Iterable[
     yield _each(wanted, book)
     yield _each([sentence.words for sentence in named], book)
     yield _each(clauses, book)
+    if any(word.text == "no" for word in words):  # "5 no 6" may mean either
+        yield _each(_alternatives(words, "no"), book)
 
 
 def _without_strays(words: Clause) -> Iterator[Clause]:
@@ -143,8 +167,8 @@ def _clauses(words: Clause) -> Iterator[Clause]:
     yield clause
 
 
-def _alternatives(words: Clause) -> list[Clause]:
-    cuts = [at for at, word in enumerate(words) if word.text == "or"]
+def _alternatives(words: Clause, between: str) -> list[Clause]:
+    cuts = [at for at, word in enumerate(words) if word.text == between]
     return [words[start:end] for start, end in zip([0, *cuts], [*cuts, len(words)], strict=True)]
 
 

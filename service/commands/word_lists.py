@@ -11,6 +11,8 @@ class Use(Enum):
     FILLER = auto()
     CHEER = auto()
     """Harmless beside a move, and worth passing on to the table."""
+    EXCLAMATION = auto()
+    """Harmless, unless it leads straight to a piece: "Ha, a 9" may be only a remark."""
     LEAD = auto()
     """Harmless only on the way to a verb: "I'm playing 7", but not "I'm 7"."""
     VERB = auto()
@@ -36,7 +38,7 @@ class Use(Enum):
     """Only chat, though it holds a word of another list or of a game."""
 
 
-HARMLESS = {Use.COURTESY, Use.FILLER, Use.CHEER, Use.LEAD, Use.VERB, Use.RATHER}
+HARMLESS = {Use.COURTESY, Use.FILLER, Use.CHEER, Use.EXCLAMATION, Use.LEAD, Use.VERB, Use.RATHER}
 
 PHRASES: Mapping[Use, str] = {
     Use.COURTESY: """
@@ -59,17 +61,18 @@ PHRASES: Mapping[Use, str] = {
         my picks are, my choices are, my opening move is, my first move is, first move,
         opening move, my next move is, my selection is, my decision is, choice, as my move,
         is my move, is my choice, is my pick, right, righto, to start, to begin, sure thing,
-        anyway, it shall be, this go, all, everyone, folks, guys, tonight, done, を, に, へ, と,
-        で, は, の, よ, ね, ー, ます, です, します, する, いたします, して, たいです,
-        たいと思います, したいです, じゃあ, じゃ, では, それでは, はい, 今回, 今度, 次は, 私,
-        わたし, 僕, ぼく, 俺, 私の手, 手は, そして, えーと, よし, ここは, このラウンド""",
+        anyway, it shall be, this go, all, everyone, folks, guys, done, を, に, へ, と, で, は,
+        の, よ, ね, ー, ます, です, します, する, いたします, して, たいです, たいと思います,
+        したいです, たい, しようと思います, じゃあ, じゃ, では, それでは, はい, 今回, 今度, 次は,
+        私, わたし, 僕, ぼく, 俺, 私の手, 手は, そして, えーと, よし, ここは, このラウンド""",
     Use.CHEER: """
         good luck, good luck all, good luck everyone, good luck everybody, best of luck,
         have fun, fingers crossed, wish me luck, your turn, your move, your go, over to you,
-        take that, boo, lol, haha, ha, hehe, yay, sorry for the delay, sorry for the wait,
-        sorry i'm late, sorry about the delay, sorry for the late reply,
+        take that, beat that, boo, yay, sorry for the typo, sorry about the typo, sorry for the delay,
+        sorry for the wait, sorry i'm late, sorry about the delay, sorry for the late reply,
         sorry to keep you waiting, can't wait, cannot wait, why not, no problem, no worries,
         お待たせしました, 遅くなりました, 遅くなってすみません, 遅れてすみません, 笑""",
+    Use.EXCLAMATION: "lol, ha, haha, hehe, wow, ooh",
     Use.LEAD: """
         i, i'll, ill, i will, i shall, i'm, im, i am, we, we'll, will, going to, gonna, want to,
         wanna, wish to, i'd like to, i would like to, would like to, let's, lets, let me,
@@ -85,11 +88,11 @@ PHRASES: Mapping[Use, str] = {
         begin with, open with, opening with, lead with, leading with, start off with,
         start us off with, kick off with, i'll say, let's say, grab, grabbing, i'll submit,
         go low with, go high with, going low with, going high with, send in, sending in,
-        lock in, locking in, give me, gimme, stick with, sticking with, settle on, settle for,
-        出し, 出す, 出して, だし, 使い, 使う, 選び, 選ぶ,
+        lock in, locking in, opt for, put me down for, give me the, gimme the, stick with,
+        sticking with, settle on, settle for, 出し, 出す, 出して, だし, 使い, 使う, 選び, 選ぶ,
         選択, いき, 行き, いく, 行く, 勝負, 決め, 決定, プレイ""",
     Use.RATHER: """
-        actually, instead, make it, make that, change to, change it to, change that to,
+        actually, instead, make it, make that, change to, change it to, change that to, i mean,
         やっぱり, やっぱ, やはり, 変更""",
     Use.RETRACTION: """
         wait, no wait, hold on, hang on, hold that, hold it, hold off, hold fire, one sec,
@@ -101,17 +104,19 @@ PHRASES: Mapping[Use, str] = {
         let me check, let me look, undecided, mistake, wrong, typo, accident, accidentally,
         too soon, sent that, typed that, pressed send, hit send, misread, miscounted,
         sleep on it, on reflection, too hasty, bear with, give me a, one second, a sec,
-        too early, i meant, i mean, correction, kidding, joking, joke, jk, psych, not really,
+        too early, think about it, have a think, meant for, other game, other match, wrote that,
+        rather, oh no, i meant, correction, kidding, joking, joke, jk, psych, not really,
         not yet, not sure, or not, maybe not, perhaps not, better not, confirm, submit, decide,
         deciding, change, changed, hold, pause, regret, bad idea, prefer, edit, erase, void,
         reverse, revoke, rescind, pretend, skip that, leave that, leave it, testing, a test,
         misclick, slip, slipped, strike, fat finger, fat fingers, autocorrect, last line,
-        more time, another look, get back to you, double check, recheck, pocket,
-        oh dear, oh wait, argh, doh, d'oh, i need to, i want to think, stop, abort, delete, ❌,
-        🚫, 🙅, 待って, まって, 待った, 取り消, 取消, とりけ, 撤回, キャンセル, なし, 無し,
-        やめ, 止め, 間違, まちが, 違い, 違う, ちがう, ミス, 誤, 冗談, うそ, 嘘, 訂正, 保留,
-        無視, 考え直, 考えさせ, 考え中, 考えます, 迷, いや, 忘れて, なんちゃって, ないで, 変え,
-        もう少し, 一旦, いったん, ストップ, ダメ, 未定""",
+        more time, another look, get back to you, double check, recheck, pocket, oh dear,
+        oh wait, argh, doh, d'oh, i need to, i want to think, stop, abort, delete, ❌, ❎, ✗, ✘,
+        🚫, ⛔, 🛑, ✋, 🙅, タイム, じゃなくて, ではなく, でなく, 待って, まって, 待った,
+        取り消, 取消, とりけ, 撤回, キャンセル, なし, 無し, やめ, 止め, 間違, まちが, 違い,
+        違う, ちがう, ミス, 誤, 冗談, うそ, 嘘, 訂正, 保留, 無視, 考え直, 考えさせ, 考え中,
+        考えます, 迷, いや, 忘れて, なんちゃって, ないで, 変え, もう少し, 一旦, いったん,
+        ストップ, ダメ, 未定""",
     Use.WARNING: """
         don't play, do not play, don't send, do not send, don't count, do not count, don't do,
         that's how, not a move, not my move, example, hypothetically, hypothetical, draft,
@@ -132,10 +137,13 @@ PHRASES: Mapping[Use, str] = {
         depends, only, would, could, might, maybe, perhaps, probably, considering, thinking,
         tempted, leaning, もし, なら, たら, れば, かも, 場合, たぶん, 多分""",
     Use.ASKING: "what, how, why, which, should, shall, can, is, does",
-    Use.QUESTION: "?, ❓, ❔, 🤔, ですか, ますか, でしょうか, かな",
-    Use.ALTERNATIVE: "or, either, but, versus, vs, または, それとも, あるいは, でも, けど, ただし",
+    Use.QUESTION: "?, ❓, ❔, 🤔, 🤷, ですか, ますか, でしょうか, かな",
+    Use.ALTERNATIVE: """
+        or, either, but, versus, vs, though, although, however, unfortunately, sadly, alas,
+        または, それとも, あるいは, でも, けど, ただし, 残念ながら, あいにく""",
     Use.MORE: """
-        also, too, as well, plus, another, the other, the rest, next to it, after that,
+        also, too, as well, plus, another, the other, the rest, the others, followed by,
+        next to it, after that, another tile, other tile, もう一枚, もう1枚,
         それから, それと, あと, さらに, 追加, ついでに, 続けて""",
     Use.REFERENCE: """
         that, that's, it, that move, the move, above, yet, final, legal, allowed, valid, points,
@@ -157,6 +165,9 @@ PHRASES: Mapping[Use, str] = {
         can't believe, don't worry, no rush, no hurry, no pressure, not bad, if you can,
         if you dare, 一緒, 一番, 一応, 今月, 来月, 先月, 月曜, 申し訳ありません, 申し訳ない""",
 }
+
+JOINERS = "and, &, plus, followed by, そして"
+"""What begins with one of these may be more of a move, and what ends in one is not all of it."""
 
 OPEN_ENDINGS = """
     to, not, never, don't, won't, can't, if, i, i'd, or, and, but, than, of, with, about, play,

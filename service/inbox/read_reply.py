@@ -45,7 +45,8 @@ def _context(request: Request, answered: OutboxRow) -> Context:
     awaited = notices.awaiting_yes(content.notices)
     context = Context(
         offered=() if content.confirms else notices.offered_moves(content.notices),
-        awaits_yes=bool(content.confirms or isinstance(awaited, notices.NotPassedOn)),
+        awaits_yes=bool(content.confirms),
+        offers_to_share=not content.confirms and isinstance(awaited, notices.NotPassedOn),
         writer=seat.name if seat else request.player.name,
     )
     if not (match and seat):

@@ -20,7 +20,7 @@ def talk(world, match):
     ]
 
 
-@pytest.mark.parametrize("answer", ["yes", "share", "共有"])
+@pytest.mark.parametrize("answer", ["yes", "Yes, pass it on", "share", "共有"])
 def test_prose_is_held_back_and_shared_once_on_request(world, answer):
     match = world.ghoul()
     world.command(match, "Ada", "set", "receipts off")
@@ -31,6 +31,14 @@ def test_prose_is_held_back_and_shared_once_on_request(world, answer):
     world.reply(receipt, answer)
     assert world.reply(receipt, "share please")[0].rule == "already-shared"
     assert talk(world, match) == [WORDS]
+
+
+@pytest.mark.parametrize("answer", ["OK thanks", "👍"])
+def test_a_nod_to_the_receipt_shares_nothing(world, answer):
+    match = world.ghoul()
+    world.reply(world.last("Ada"), REPLY)
+    world.reply(world.last("Ada", "receipt"), answer)
+    assert talk(world, match) == []
 
 
 def test_a_greeting_and_signature_are_no_prose_and_bots_get_none(world):
@@ -50,7 +58,9 @@ def test_with_talk_on_the_turn_mail_carries_it(world):
     assert world.last("Bo", "turn").says(WORDS)
 
 
-@pytest.mark.parametrize("move", ["7", "hmm, 7 I suppose", "ghost 77"])
+@pytest.mark.parametrize(
+    "move", ["7", "hmm, 7 I suppose", "ghost 77", "I bet on 7", "My highest ghost, I think"]
+)
 def test_talk_on_holds_back_what_comes_with_a_secret_move(world, move):
     match = world.start("candy", ("Ada", "Bo", "Cy"))
     for name in ("Ada", "Bo", "Cy"):

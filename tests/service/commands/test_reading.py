@@ -62,6 +62,7 @@ def test_a_move_in_notation_means_what_it_says(name):
     [
         ("GS GM M51", "play GS M51 GM N51"),
         ("GM GS best", "play GS M49 GM N49"),
+        ("GS M51 for 2 points. Beat that!", "play GS M51"),
         ("RE RC on L50-O50", "play RE L50 RC O50"),
         ("Play GS at M51 and GM at N51. Take that!", "play GS M51 GM N51"),
     ],
@@ -84,6 +85,49 @@ def test_a_move_is_whole_or_not_at_all():
     text = "Play green skull at M51\nAlso the green moon at N51"
     assert asked(text, TABLE) == ["play GS M51 GM N51"]
     assert asked("play GS M51\nno wait", TABLE) == ["play GS M51"]
+
+
+@pytest.mark.parametrize(
+    "rest", [" and", "\nand its twin beside it", "\nmoon next", "\n緑も", "\nその右にもう一枚"]
+)
+def test_a_move_that_may_go_on_is_asked_about(rest):
+    assert asked(f"GS M51{rest}", TABLE)
+
+
+@pytest.mark.parametrize("text", ["+1", "~~ghost 5~~", "5 ✗", "Give me 5", "Ha, 5", "5 x 2"])
+def test_a_number_that_may_be_no_move_is_asked_about(text):
+    assert asked(text, SEALING)
+
+
+@pytest.mark.parametrize(
+    ("text", "context", "moves"),
+    [
+        ("GS M51, I mean M49", TABLE, ["play GS M49"]),
+        ("RE O50\nsorry, RC", TABLE, ["play RC O50"]),
+        ("5じゃなくて6", SEALING, ["ghost 6"]),
+        ("5 no 6", SEALING, ["ghost 5", "ghost 6"]),
+        ("green M51", TABLE, ["play GS M51"]),
+        ("swap all but the blue web", TABLE, ["discard RE RC GS GM"]),
+    ],
+)
+def test_the_question_offers_what_was_meant(text, context, moves):
+    assert asked(text, context) == moves
+
+
+def test_putting_tiles_down_is_no_direction():
+    assert done("put GS and GM down at M51", TABLE) == ["move play GS M51 GM N51"]
+    assert done("put RE RC at O50 down", TABLE) == ["move play RE O50 RC O51"]
+
+
+def test_a_plan_alone_is_offered_for_the_ghost_that_is_sealed():
+    sealed, _ = SEALING.position.play(0, "ghost 8")
+    assert asked("haunt the vault", replace(SEALING, position=sealed)) == ["ghost 8 haunt 2"]
+    assert done("haunt the vault", SEALING) == ["move haunt 2"]  # to be refused with the reason
+
+
+def test_chat_that_opens_with_a_verb_of_the_game_is_no_bad_move():
+    assert not read("Play nicely, everyone!", TABLE).tries_to_move
+    assert read("play YS M51", TABLE).miss.refusal
 
 
 def test_a_plain_move_that_is_illegal_goes_on_to_be_refused():
@@ -114,6 +158,8 @@ def test_a_sign_is_no_number(text):
         ("はい、それでお願いします", 1, ["move ghost 1"]),
         ("b", 3, ["move ghost 2"]),
         ("Option C, thanks\n\nAda", 3, ["move ghost 3"]),
+        ("the second one", 3, ["move ghost 2"]),
+        ("Yes. Sorry for the typo!", 1, ["move ghost 1"]),
         ("No thanks", 1, ["no"]),
         ("No, 8", 1, ["move ghost 8"]),
         ("yes, ghost 1", 1, ["move ghost 1"]),
@@ -131,9 +177,18 @@ def test_a_question_is_answered_in_ordinary_words(text, offered, expected):
     assert done(text, context) == expected
 
 
-def test_a_yes_with_more_of_the_move_is_asked_about_whole():
-    context = replace(TABLE, offered=["play GS M51"])
-    assert asked("Yes. And GM on N51.", context) == ["play GS M51 GM N51"]
+@pytest.mark.parametrize("text", ["Yes. And GM on N51.", "yes please, and GM N51", "also GM N51"])
+def test_a_yes_with_more_of_the_move_is_asked_about_whole(text):
+    assert asked(text, replace(TABLE, offered=["play GS M51"])) == ["play GS M51 GM N51"]
+
+
+@pytest.mark.parametrize("offered", [["play GS M51"], ["play GS M51", "play GS M49"]])
+def test_a_cell_alone_amends_or_picks_what_was_offered(offered):
+    assert asked("No, on M49", replace(TABLE, offered=offered)) == ["play GS M49"]
+
+
+def test_a_number_that_may_stand_for_a_letter_is_asked_about():
+    assert asked("2", replace(SEALING, offered=["ghost 5", "ghost 6"])) == ["ghost 6", "ghost 2"]
 
 
 def test_ok_confirms_only_if_we_asked():
