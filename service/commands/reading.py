@@ -90,6 +90,7 @@ class _Reading:
             command = self._command(verdict.sure, verdict.sentences)
             commands.insert(_count_above(verdict.sentences[0], commands, written), command)
         used = {each.text for each in verdict.sentences} | {normalize(c.line) for c in commands}
+        used -= {each.text for each in verdict.remarks}
         prose = [each for each in message if each.text not in used and not is_courtesy(each)]
         reply = Reply(
             distinct(commands, self.game),

@@ -32,6 +32,12 @@ class Verdict:
     sentences: tuple[Sentence, ...] = ()
     """Those that it rests on."""
 
+    @property
+    def remarks(self) -> list[Sentence]:
+        """Those that raised a question, but may have been meant for the table."""
+        chat = [each for each in self.sentences if self.likely and _is_remark(each.words)]
+        return [each for each in chat if self.sentences[1:] or each.has(Use.PAST)]
+
 
 def weigh(message: Sequence[Sentence], book: Phrasebook, check: Check) -> Verdict:
     named = tuple(sentence for sentence in message if sentence.names_piece)

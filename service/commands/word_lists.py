@@ -68,10 +68,11 @@ PHRASES: Mapping[Use, str] = {
     Use.CHEER: """
         good luck, good luck all, good luck everyone, good luck everybody, best of luck,
         have fun, fingers crossed, wish me luck, your turn, your move, your go, over to you,
-        take that, beat that, boo, yay, sorry for the typo, sorry about the typo, sorry for the delay,
-        sorry for the wait, sorry i'm late, sorry about the delay, sorry for the late reply,
-        sorry to keep you waiting, can't wait, cannot wait, why not, no problem, no worries,
-        お待たせしました, 遅くなりました, 遅くなってすみません, 遅れてすみません, 笑""",
+        take that, beat that, boo, yay, sorry for the typo, sorry about the typo,
+        sorry for the delay, sorry for the wait, sorry i'm late, sorry about the delay,
+        sorry for the late reply, sorry to keep you waiting, can't wait, cannot wait, why not,
+        no problem, no worries, お待たせしました, 遅くなりました, 遅くなってすみません,
+        遅れてすみません, 笑""",
     Use.EXCLAMATION: "lol, ha, haha, hehe, wow, ooh",
     Use.LEAD: """
         i, i'll, ill, i will, i shall, i'm, im, i am, we, we'll, will, going to, gonna, want to,

@@ -41,6 +41,12 @@ def test_a_nod_to_the_receipt_shares_nothing(world, answer):
     assert talk(world, match) == []
 
 
+def test_chat_that_raises_a_question_is_still_said_to_be_held_back(world):
+    world.ghoul()
+    (question,) = world.reply(world.last("Ada"), "RS RM RC\n\nMy cat says hi")
+    assert question.notices == ["did-you-mean", "not-passed-on"]
+
+
 def test_a_greeting_and_signature_are_no_prose_and_bots_get_none(world):
     world.ghoul()
     world.reply(world.last("Ada"), REPLY.replace(WORDS, ""))
