@@ -1,9 +1,9 @@
 """What any member of a club can do, and what a club's matches and timers ask of it."""
 
-from sqlmodel import select
+from sqlmodel import col, select
 
 from service.actions.request import Request
-from service.clubs import challenges, fixtures, members, seasons
+from service.clubs import accounts, challenges, fixtures, members, seasons
 from service.clubs.locked import LockedClub
 from service.clubs.terms import checked_terms
 from service.commands.arguments import options_in
@@ -12,8 +12,8 @@ from service.messages import clubs as messages
 from service.messages import notices, refusals
 from service.runtime.pending_mail import MailContent
 from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_invitation
-from service.store import MailKind
-from service.store.clubs import Fixture, Member
+from service.store import MailKind, Way
+from service.store.clubs import Fixture, Member, Membership
 from service.text.names import name_from
 
 
@@ -28,7 +28,11 @@ def new_club(request: Request, name: str) -> None:
         Guest(name_from(n, address), address, language=player.language)
         for n, address in request.copied
     ]
-    members.await_confirmation(*members.create_club(tx, name, me, [me, *copied]))
+    club, organiser = members.create_club(tx, name, me, [me, *copied])
+    if request.seat:  # in a mail of its own, since `join` means something else to the match's
+        tx.enqueue(accounts.GREET, member_id=organiser.id)
+    else:
+        members.await_confirmation(club, organiser)
 
 
 def member_of(request: Request, *, must_have_joined: bool = True) -> tuple[LockedClub, Member]:
@@ -36,7 +40,7 @@ def member_of(request: Request, *, must_have_joined: bool = True) -> tuple[Locke
     session = request.tx.session
     member = session.get(Member, request.member_id) if request.member_id else None
     if member is None and request.match:
-        in_club = select(Member).join(Fixture, Fixture.club_id == Member.club_id)  # type: ignore[arg-type]
+        in_club = select(Member).join(Fixture, col(Fixture.club_id) == Member.club_id)
         mine = Fixture.match_id == request.match.row.id, Member.player_id == request.player.id
         member = session.exec(in_club.where(*mine)).first()
     if member is None or not request.verified or member.player_id != request.player.id:
@@ -52,37 +56,44 @@ def member_of(request: Request, *, must_have_joined: bool = True) -> tuple[Locke
 def join(request: Request, _: str) -> None:
     """For someone who is in the club already, it takes a seat at an open table."""
     club, member = member_of(request, must_have_joined=False)
-    told = MailContent.of(request.replies_to).notices if request.replies_to else []
-    named = notices.first(messages.Challenge, told)
-    if member.has_joined and (
-        challenge_id := named.id if named else challenges.first_open(club, member)
-    ):
-        request.answer(challenges.accept(club, member, challenge_id))
-        return
     if members.is_unconfirmed(member):
-        request.answer(members.open_club(club, member))
+        request.notices += members.open_club(club, member)
+    elif member.has_joined and (challenge_id := _challenge_meant(request, club, member)):
+        request.answer(challenges.accept(club, member, challenge_id))
     else:
         members.join(club, member)
-    request.answer(messages.Welcome())
+        request.answer(messages.Welcome())
+        if member.plays and club.season and not fixtures.has_matches(club, member):
+            request.answer(messages.NextSeason())
 
 
-def decline(request: Request, _: str) -> None:
+def _challenge_meant(request: Request, club: LockedClub, member: Member) -> int | None:
+    """None, if they only accept their invitation to the club once more."""
+    told = MailContent.of(request.replies_to).notices if request.replies_to else []
+    if named := notices.first(messages.Challenge, told):
+        return named.id
+    invites = any(isinstance(each, messages.ClubInvitation | messages.ConfirmClub) for each in told)
+    return None if invites or request.way != Way.MAIL else challenges.first_open(club, member)
+
+
+def decline(request: Request, text: str) -> None:
     """Saying no to a challenge, or to anything else, must not take a member out of the club."""
-    club, member = member_of(request, must_have_joined=False)
-    if member.has_joined:
+    if member_of(request, must_have_joined=False)[1].has_joined:
         request.answer(notices.LeftAsItIs())
     else:
-        members.leave(club, member)
-        request.answer(messages.LeftClub())
+        leave(request, text)
 
 
 def leave(request: Request, _: str) -> None:
     club, member = member_of(request, must_have_joined=False)
+    if member.membership == Membership.REMOVED:
+        raise messages.NotAMember()
     others = [each for each in club.joined if each is not member]
     if member.organises and others and not any(each.organises for each in others):
         raise messages.LastOrganiser()
+    news = messages.LeftClub(had_matches=member.has_joined and fixtures.has_matches(club, member))
     members.leave(club, member)
-    request.answer(messages.LeftClub())
+    request.answer(news)
 
 
 def standings(request: Request, _: str) -> None:
@@ -96,8 +107,11 @@ def status(request: Request, _: str) -> None:
 
 
 def sit_out(sits_out: bool, request: Request, _: str) -> None:
-    _club, member = member_of(request)
-    member.plays = not sits_out
+    club, member = member_of(request)
+    if sits_out:
+        member.plays = False
+    else:
+        members.sit_in(club, member)
     request.answer(messages.SitsOut(sits_out))
 
 
@@ -124,11 +138,14 @@ def start_fixture(request: Request, text: str) -> None:
     fixtures.start(club, request.tx.session.get_one(Fixture, int(fixture_id)))
 
 
-def send_bulletin(request: Request, text: str) -> None:
-    club_id, season_id = text.split()
-    seasons.send_bulletin(LockedClub.lock(request.tx, club_id), season_id)
+def send_bulletin(request: Request, club_id: str) -> None:
+    seasons.send_bulletin(LockedClub.lock(request.tx, club_id))
 
 
 def greet(request: Request, _: str) -> None:
     member = request.tx.session.get_one(Member, request.member_id)
-    LockedClub.lock(request.tx, member.club_id).notify(member, MailKind.NOTICE, messages.Welcome())
+    club = LockedClub.lock(request.tx, member.club_id)
+    if members.is_unconfirmed(member):
+        members.await_confirmation(club, member)
+    elif member.has_joined:
+        club.notify(member, MailKind.NOTICE, messages.Welcome())

@@ -5,6 +5,7 @@ from service.actions.request import Request
 from service.matches import life_cycle, proposal
 from service.matches.away import carry_absence_over
 from service.matches.clocks import clear_clock
+from service.matches.holders import knows_another_seat
 from service.matches.locked import LockedMatch
 from service.matches.names import distinct_name
 from service.messages import events, notices, refusals
@@ -21,14 +22,13 @@ _ANY_HOLDER = "-"
 
 
 def offer(request: Request, text: str) -> None:
-    (match, seat), tx, giver = request.playing(), request.tx, request.player
+    (_, seat), tx, giver = request.playing(), request.tx, request.player
     if giver.address is None:  # or anyone could have us mail a stranger
         raise refusals.StarterNeedsAddress()
     typed, address = name_and_address(text)
-    if any(other.player and other.player.address == address for other in match.players):
-        raise refusals.HasSeatHere()
     name = name_from(typed, address)
     newcomer = player_at(tx.session, address, name)
+    _check(seat, seat.nonce, newcomer)
     if not newcomer.has_answered:
         newcomer.language = giver.language
     if (
@@ -81,11 +81,7 @@ def _check(seat: Seat, nonce: str, newcomer: Player) -> None:
     is_open = seat.match.status in (Status.PLAYING, Status.SHELVED) and not seat.resigned
     if not is_open or nonce not in (seat.nonce, _ANY_HOLDER):
         raise refusals.OfferGone()
-    if any(other.player_id == newcomer.id for other in seat.match.players):
-        raise refusals.HasSeatHere()
-    # Whoever has held another seat here knows its secrets.
-    others = (other for other in seat.match.players if other is not seat)
-    if any(each["player"] == newcomer.id for other in others for each in other.former or ()):
+    if seat.player_id == newcomer.id or knows_another_seat(seat, newcomer):
         raise refusals.HasSeatHere()
 
 
@@ -95,6 +91,7 @@ def _start_afresh(match: LockedMatch, seat: Seat) -> None:
     life_cycle.reclaim_seat(match, seat, announced=False)
     seat.awaited = seat.asked_in = seat.away_until = seat.moved_at = seat.offered = None
     seat.talk_from = seat.notes_from = seat.held_from
+    seat.away_seconds = 0
     clear_clock(seat)
     carry_absence_over(match, seat)
     life_cycle.update_prompts(match)

@@ -10,7 +10,7 @@ from service.messages import clubs as messages
 from service.players.redact import ERASED, Redactor
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import Transaction
-from service.store import InboxRow, MailKind, OutboxRow, Player
+from service.store import InboxRow, OutboxRow, Player
 from service.store.clubs import Member, Membership
 
 GREET = "club-greet"
@@ -52,17 +52,12 @@ def erase_memberships(tx: Transaction, player: Player) -> None:
         _redact(club, member)
         member.name, member.nonce = members.distinct_name(club, ERASED), new_nonce()
         members.leave(club, member)
-        if club.joined and not any(each.organises for each in club.joined):
-            heir = club.joined[0]
-            heir.organises = True
-            club.notify(heir, MailKind.NOTICE, messages.Promoted(heir.name))
+        members.ensure_organiser(club)
 
 
 def _redact(club: LockedClub, member: Member) -> None:
-    session, others = (
-        club.tx.session,
-        [each for each in club.members.values() if each is not member],
-    )
+    session = club.tx.session
+    others = [each for each in club.members.values() if each is not member]
     redactor = Redactor((), [member.name], {each.name for each in others})
     theirs = col(OutboxRow.player_id).in_([each.player_id for each in others])
     for mail in session.exec(

@@ -37,10 +37,11 @@ def open_challenge(club: LockedClub, member: Member, terms: Terms) -> messages.C
     )
     tx.session.add(challenge)
     tx.session.flush()
-    if _MAILED_IN_A_CLUB.take(tx.session, club.row.id, tx.now) is not None:
+    is_mailed = _MAILED_IN_A_CLUB.take(tx.session, club.row.id, tx.now) is not None
+    if is_mailed:
         news = messages.Challenge(member.name, terms.game, terms.table, challenge.id)
         club.notify_all(MailKind.INVITATION, news, but=member)
-    return messages.ChallengeOpen(missing=terms.table - 1)
+    return messages.ChallengeOpen(missing=terms.table - 1, is_unannounced=not is_mailed)
 
 
 def first_open(club: LockedClub, member: Member) -> int | None:

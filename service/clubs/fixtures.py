@@ -9,6 +9,7 @@ from sqlmodel import col, select
 from service.clubs.locked import LockedClub
 from service.clubs.terms import Terms
 from service.matches.create import Creator, Guest, create_match
+from service.matches.holders import knows_another_seat
 from service.store import MatchRow, Seat, Status
 from service.store.clubs import Fixture, FixtureStatus, Member, Season
 
@@ -92,9 +93,8 @@ def has_matches(club: LockedClub, member: Member) -> bool:
 
 
 def withdraw(club: LockedClub, member: Member) -> None:
-    for sitter, seat in seats(club, running(club)):
-        if sitter is member and seat.player_id == member.player_id:
-            club.tx.enqueue_for(seat, "stand-aside")
+    for seat in _own_seats(club, member):
+        club.tx.enqueue_for(seat, "stand-aside")
     for challenge in club.fixtures(FixtureStatus.OPEN):
         if challenge.members[0] == member.id:
             challenge.status = FixtureStatus.VOID
@@ -103,21 +103,40 @@ def withdraw(club: LockedClub, member: Member) -> None:
     advance_soon(club)
 
 
+def take_back(club: LockedClub, member: Member) -> None:
+    """Undo `withdraw`, as far as their matches are still being played."""
+    for seat in _own_seats(club, member):
+        club.tx.enqueue_for(seat, "back")
+    advance_soon(club)
+
+
 def hand_over(club: LockedClub, former: Member, newcomer: Member) -> None:
-    """Finished matches stay the former member's."""
+    """A match stays the former member's if it is over for them, or the seat cannot pass on."""
 
     def swapped(table: Sequence[int]) -> list[int]:
         return [newcomer.id if each == former.id else each for each in table]
 
-    theirs = [
-        each for each in running(club) if {former.id, newcomer.id} & {*each.members} == {former.id}
-    ]
+    theirs = [each for each in running(club) if newcomer.id not in each.members]
+    passed_on: set[str | None] = {None}  # a match that is yet to start has no id
     for sitter, seat in seats(club, theirs):
-        if sitter is former:
+        if sitter is not former or seat.resigned or knows_another_seat(seat, newcomer.player):
+            continue
+        if seat.player_id == former.player_id:
             club.tx.enqueue_for(seat, "hand-over", f"{newcomer.player_id} - {newcomer.name}")
+        if seat.player_id in (former.player_id, newcomer.player_id):
+            passed_on.add(seat.match_id)
     for fixture in theirs:
-        fixture.members = swapped(fixture.members)
+        if fixture.match_id in passed_on:
+            fixture.members = swapped(fixture.members)
     if season := club.season:
         season.waiting = [[number, *swapped(table)] for number, *table in season.waiting]
         season.entrants = list(dict.fromkeys([*season.entrants, newcomer.id]))
     advance_soon(club)
+
+
+def _own_seats(club: LockedClub, member: Member) -> list[Seat]:
+    """Not those that they have handed over to a substitute."""
+    found = seats(club, [each for each in running(club) if member.id in each.members])
+    return [
+        seat for sitter, seat in found if sitter is member and seat.player_id == member.player_id
+    ]

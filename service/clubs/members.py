@@ -6,6 +6,7 @@ from service.clubs import fixtures
 from service.clubs.locked import LockedClub
 from service.matches.create import Guest, checked_guest, player_for
 from service.messages import clubs as messages
+from service.messages.notices import Notice
 from service.runtime.rate_limits import INVITATION_LIMIT, reset_ignored_mail, take_invitation
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import Transaction
@@ -52,19 +53,19 @@ def await_confirmation(club: LockedClub, organiser: Member) -> None:
 
 
 def is_unconfirmed(organiser: Member) -> bool:
-    return organiser.organises and organiser.membership == Membership.HELD
+    return organiser.organises and not organiser.has_joined
 
 
-def open_club(
-    club: LockedClub, organiser: Member, *, by_host: bool = False
-) -> messages.MembersInvited:
-    """The organiser has confirmed it, so the others may be mailed."""
+def open_club(club: LockedClub, organiser: Member, *, by_host: bool = False) -> list[Notice]:
+    """It is confirmed, so the others may be mailed. The organiser gets a mail to answer, too."""
     organiser.membership = Membership.JOINED
-    if by_host:
-        club.notify(organiser, MailKind.NOTICE, messages.Welcome())
-    else:
+    if not by_host:
         reset_ignored_mail(club.tx.session, organiser.player)
-    return _invite_held(club, list(club.members.values()), organiser)
+    news: list[Notice] = [messages.ClubOpen()]
+    if others := [each for each in club.members.values() if each is not organiser]:
+        news.append(_invite_held(club, others, organiser))
+    club.notify(organiser, MailKind.NOTICE, *news)
+    return news
 
 
 def vouch_for_all(club: LockedClub) -> None:
@@ -75,20 +76,15 @@ def vouch_for_all(club: LockedClub) -> None:
 
 def invite(club: LockedClub, roster: Sequence[Guest], by: Member | None) -> messages.MembersInvited:
     """Whoever was invited before is left in peace."""
-    guests, known = _distinct(roster), {each.player.address for each in club.members.values()}
-    newcomers = sum(guest.address not in known for guest in guests)
-    if newcomers and (
-        _size(club) + newcomers > MOST_MEMBERS or len(known) + newcomers > _MOST_KEPT
-    ):
-        raise messages.ClubFull(most=MOST_MEMBERS)
+    if not (guests := _distinct(roster)):
+        raise messages.BadRoster("empty")
+    _check_room(club, guests)
     return _invite_held(club, [enrol(club, guest) for guest in guests], by)
 
 
 def apply_to_join(club: LockedClub, guest: Guest) -> None:
     """By the shareable link. Whether a mail goes is not told, since that would name members."""
-    known = any(each.player.address == guest.address for each in club.members.values())
-    if not known and (_size(club) >= MOST_MEMBERS or len(club.members) >= _MOST_KEPT):
-        raise messages.ClubFull(most=MOST_MEMBERS)
+    _check_room(club, [guest])
     member = enrol(club, guest)
     if member.membership != Membership.REMOVED:
         send_invitation(club, member, messages.ClubInvitation(by=None, has_asked=True))
@@ -126,29 +122,39 @@ def send_invitation(club: LockedClub, member: Member, invitation: messages.ClubI
 
 
 def join(club: LockedClub, member: Member) -> None:
+    """Whoever comes back gets their seats back, unless they have been replaced."""
     if member.has_joined:
         return
     if member.membership == Membership.REMOVED:
         raise messages.NotAMember()
-    if _size(club) >= MOST_MEMBERS and member.plays and not member.replaces:
-        raise messages.ClubFull(most=MOST_MEMBERS)
-    member.membership = Membership.JOINED
+    former = club.members[member.replaces] if member.replaces else None
+    if former and (fixtures.has_matches(club, member) or not fixtures.has_matches(club, former)):
+        former = None
+    if member.plays and not former:
+        _check_place(club)
+    member.membership, member.replaces = Membership.JOINED, None
     reset_ignored_mail(club.tx.session, member.player)
-    if member.replaces:
-        former, member.replaces = club.members[member.replaces], None
-        if fixtures.has_matches(club, former) and not fixtures.has_matches(club, member):
-            replace(club, former, member)
-    fixtures.advance_soon(club)
+    use_own_name(club, member)
+    fixtures.take_back(club, member)
+    if former:
+        replace(club, former, member)
+    ensure_organiser(club)
+
+
+def sit_in(club: LockedClub, member: Member) -> None:
+    if not member.plays:
+        _check_place(club)
+    member.plays = True
 
 
 def leave(club: LockedClub, member: Member) -> None:
     """Stand-ins play their matches under way, until an organiser finds someone to take over."""
-    was_member = member.has_joined
-    if member.membership != Membership.REMOVED:
-        member.membership = Membership.LEFT if was_member else Membership.DECLINED
-    member.organises, member.replaces = False, None
-    if not was_member:
+    member.replaces = None
+    if not member.has_joined:
+        if member.membership in (Membership.HELD, Membership.INVITED):
+            member.membership = Membership.DECLINED
         return
+    member.membership, member.organises = Membership.LEFT, False
     if fixtures.has_matches(club, member):
         for organiser in (each for each in club.joined if each.organises):
             club.notify(organiser, MailKind.NOTICE, messages.MemberLeft(name=member.name))
@@ -156,20 +162,34 @@ def leave(club: LockedClub, member: Member) -> None:
 
 
 def replace(club: LockedClub, former: Member, newcomer: Member) -> None:
+    """A former member who is still in the club stays, and sits out."""
     fixtures.hand_over(club, former, newcomer)
     newcomer.plays = True
-    if former.organises:
-        former.plays = False
     news = messages.Replaced(name=former.name, by=newcomer.name)
     for member in club.joined:
-        if member.organises or member is former:
+        if member.organises or member is former or member is newcomer:
             club.notify(member, MailKind.NOTICE, news)
-    if not former.organises:
-        former.membership = Membership.LEFT
+    if former.has_joined:
+        former.plays = False
+        club.notify(former, MailKind.NOTICE, messages.SitsOut(sits_out=True))
 
 
-def distinct_name(club: LockedClub, name: str) -> str:
-    taken = {member.name.casefold() for member in club.members.values()}
+def ensure_organiser(club: LockedClub) -> None:
+    """A club that has lost its last passes to its earliest member."""
+    if club.joined and not any(each.organises for each in club.joined):
+        heir = club.joined[0]
+        heir.organises = True
+        club.notify(heir, MailKind.NOTICE, messages.Promoted(heir.name), messages.Welcome())
+
+
+def use_own_name(club: LockedClub, member: Member) -> None:
+    """A name that the player chose goes before the one that the organiser typed."""
+    if member.player.chose_name:
+        member.name = distinct_name(club, member.player.name, member)
+
+
+def distinct_name(club: LockedClub, name: str, whose: Member | None = None) -> str:
+    taken = {each.name.casefold() for each in club.members.values() if each is not whose}
     numbered = (f"{name[: LONGEST_NAME - 5]} {count}" for count in range(2, len(taken) + 2))
     return next(each for each in (name, *numbered) if each.casefold() not in taken)
 
@@ -181,6 +201,18 @@ def _invite_held(
     held = [member for member in members if member.membership in _NOT_ASKED]
     unreached = [each.name for each in held if not send_invitation(club, each, invitation)]
     return messages.MembersInvited(count=len(held) - len(unreached), names=unreached)
+
+
+def _check_room(club: LockedClub, guests: Sequence[Guest]) -> None:
+    known = {each.player.address for each in club.members.values()}
+    new = sum(guest.address not in known for guest in guests)
+    if new and (_size(club) + new > MOST_MEMBERS or len(known) + new > _MOST_KEPT):
+        raise messages.ClubFull(most=MOST_MEMBERS)
+
+
+def _check_place(club: LockedClub) -> None:
+    if _size(club) >= MOST_MEMBERS:
+        raise messages.ClubFull(most=MOST_MEMBERS)
 
 
 def _size(club: LockedClub) -> int:

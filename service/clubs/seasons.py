@@ -16,7 +16,7 @@ from service.matches.create import Guest, typical_turns
 from service.messages import clubs as messages
 from service.runtime.tokens import new_nonce
 from service.store import MailKind
-from service.store.clubs import Fixture, FixtureStatus, Member, Season, SeasonStatus
+from service.store.clubs import Fixture, FixtureStatus, Member, Membership, Season, SeasonStatus
 from service.text.durations import parse_limit
 
 BULLETIN = "club-bulletin"
@@ -80,6 +80,7 @@ def forecast(club: LockedClub, plan: SeasonPlan) -> messages.SeasonPlanned:
         mails=each_plays * (turns_each + 1),
         waits=ceil(each_plays / plan.at_once) * waits,
         seconds=int(limit.total_seconds()) if limit else None,
+        missing=sum(each.membership == Membership.INVITED for each in club.members.values()),
     )
 
 
@@ -105,6 +106,8 @@ def start_season(club: LockedClub, plan: SeasonPlan) -> Season:
     club.notify_all(
         MailKind.NOTICE, messages.SeasonBegun(plan.terms.game, plan.rounds, plan.at_once)
     )
+    if (until := club.row.paused_until) and club.row.is_paused(club.tx.now):
+        club.notify_all(MailKind.NOTICE, messages.Paused(until.isoformat()))
     advance(club)
     return season
 
@@ -123,14 +126,14 @@ def advance(club: LockedClub) -> None:
         club.notify_all(MailKind.RESULT, messages.SeasonOver())
     elif any(each.season_id for each in played) and not club.row.awaits_bulletin:
         club.row.awaits_bulletin = True
-        club.tx.enqueue_at(
-            club.tx.now + _BULLETIN_EVERY, BULLETIN, text=f"{club.row.id} {season.id}"
-        )
+        club.tx.enqueue_at(club.tx.now + _BULLETIN_EVERY, BULLETIN, text=club.row.id)
 
 
-def send_bulletin(club: LockedClub, season_id: str) -> None:
+def send_bulletin(club: LockedClub) -> None:
+    """The season that asked for it may be over, and the next may have no result yet."""
     club.row.awaits_bulletin = False
-    if (season := club.season) and season.id == season_id:
+    season = club.season
+    if season and any(each.season_id == season.id for each in club.fixtures(FixtureStatus.DONE)):
         club.notify_all(MailKind.DIGEST, messages.Bulletin())
 
 

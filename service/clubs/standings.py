@@ -7,9 +7,9 @@ from fractions import Fraction
 from itertools import groupby, permutations
 
 from openskill.models import PlackettLuce
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, or_, select
 
-from service.store import MatchRow, Seat, Status
+from service.store import MISSES_BEFORE_STAND_IN, MatchRow, Seat, Status
 from service.store.clubs import Fixture, FixtureStatus
 
 # OpenSkill starts everyone at 25, which this shows as 1000.
@@ -24,6 +24,8 @@ class Result:
     round: int | None
     places: Mapping[int, int]
     """By member, in seat order. The winners have place 1."""
+    is_rated: bool = True
+    """Not if a stand-in or another person played a seat to the end."""
 
     def share(self, member: int, opponent: int) -> Fraction:
         """What a member takes from one opponent."""
@@ -46,8 +48,9 @@ class Standing:
 
 def results(session: Session, club_id: str, season_id: str | None = None) -> list[Result]:
     """Those of one season or of the whole club, in the order in which they ended."""
+    stood_in = or_(col(Seat.misses) >= MISSES_BEFORE_STAND_IN, col(Seat.former).is_not(None))
     rows = (
-        select(Fixture, MatchRow.game, Seat.number, Seat.place)
+        select(Fixture, MatchRow.game, stood_in, Seat.place)
         .join(MatchRow, col(MatchRow.id) == Fixture.match_id)
         .join(Seat, col(Seat.match_id) == MatchRow.id)
         .where(Fixture.club_id == club_id, Fixture.status != FixtureStatus.VOID)
@@ -61,7 +64,8 @@ def results(session: Session, club_id: str, season_id: str | None = None) -> lis
         seats = list(group)
         fixture, game, *_ = seats[0]
         places = dict(zip(fixture.members, (place or 0 for *_, place in seats), strict=True))
-        found.append(Result(fixture.match_id or "", game, fixture.season_id, fixture.round, places))
+        match = fixture.match_id or "", game, fixture.season_id, fixture.round
+        found.append(Result(*match, places, is_rated=not any(other for _, _, other, _ in seats)))
     return found
 
 
@@ -90,6 +94,7 @@ def standings(entrants: Sequence[int], played: Iterable[Result]) -> list[Standin
 def ratings(played: Collection[Result]) -> dict[str, dict[int, int]]:
     """By game and then by member, the best first."""
     model, rated = PlackettLuce(), {}
+    played = [result for result in played if result.is_rated]
     for game in sorted({result.game for result in played}):
         skills = defaultdict(model.rating)  # type: ignore[var-annotated]
         for result in (each for each in played if each.game == game):

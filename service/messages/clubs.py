@@ -18,7 +18,7 @@ class ConfirmClub(ClubNotice):
 
 
 class ClubInvitation(ClubNotice):
-    """`by` is `None` for the host. `name` is that of the member whom they would replace."""
+    """`by` is `None` if they asked by the shareable link. `name` is whom they would replace."""
 
     by: str | None
     name: str | None = None
@@ -28,7 +28,14 @@ class ClubInvitation(ClubNotice):
 class Welcome(ClubNotice): ...
 
 
-class LeftClub(ClubNotice): ...
+class ClubOpen(ClubNotice): ...
+
+
+class NextSeason(ClubNotice): ...
+
+
+class LeftClub(ClubNotice):
+    had_matches: bool = False
 
 
 class MembersInvited(ClubNotice):
@@ -108,7 +115,7 @@ class PlaysAlready(ClubRefusal):
 class SeasonPlanned(ClubNotice):
     """About how many `mails` each member gets, and how many turns they wait for in a row.
 
-    `seconds` is the limit on a turn.
+    `seconds` is the limit on a turn. `missing` counts the invitations that are still open.
     """
 
     game: str
@@ -120,6 +127,7 @@ class SeasonPlanned(ClubNotice):
     mails: int
     waits: int
     seconds: int | None
+    missing: int = 0
 
 
 class SeasonBegun(ClubNotice):
@@ -152,6 +160,7 @@ class Challenge(ClubNotice):
 
 class ChallengeOpen(ClubNotice):
     missing: int
+    is_unannounced: bool = False
 
 
 class SeasonUnderWay(ClubRefusal): ...

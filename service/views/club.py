@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from service.clubs import challenges
 from service.clubs.standings import Result, ratings, results, standings
@@ -25,6 +25,8 @@ from service.store.clubs import (
     SeasonStatus,
 )
 from service.views.match import deadline_of
+
+_MAILED = (Membership.HELD, Membership.INVITED, Membership.JOINED)
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,11 @@ class SeasonView:
     played: int
     to_come: int
     standings: Sequence[Row]
+
+    @property
+    def winners(self) -> list[str]:
+        is_won = self.status == SeasonStatus.FINISHED and self.played
+        return [row.name for row in self.standings if is_won and row.rank == 1]
 
 
 @dataclass(frozen=True)
@@ -138,14 +145,10 @@ class ClubView:
             )
             for each in table
         ]
-        is_playing = season.status == SeasonStatus.PLAYING
-        status = "paused" if is_playing and self.paused_until else season.status
-        to_come = (
-            len(season.waiting) + sum(each.round is not None for each in self.matches) * is_playing
-        )
-        return SeasonView(
-            season.id, season.number, season.terms["game"], status, len(played), to_come, rows
-        )
+        is_paused = season.status == SeasonStatus.PLAYING and self.paused_until
+        status = "paused" if is_paused else season.status
+        game, to_come = season.terms["game"], self._to_come(season)
+        return SeasonView(season.id, season.number, game, status, len(played), to_come, rows)
 
     @cached_property
     def results(self) -> list[Result]:
@@ -205,16 +208,31 @@ class ClubView:
     def name_of(self, member_id: int) -> str:
         return self._members[member_id].name
 
+    def _to_come(self, season: Season) -> int:
+        """Without the later matches of someone who has left."""
+        running = select(func.count()).select_from(Fixture).outerjoin(MatchRow)
+        running = running.where(
+            Fixture.season_id == season.id,
+            Fixture.status == FixtureStatus.RUNNING,
+            col(MatchRow.id).is_(None) | (col(MatchRow.status) == Status.PLAYING),
+        )
+        present = {each.id for each in self._members.values() if each.has_joined}
+        later = sum(present.issuperset(table) for _, *table in season.waiting)
+        return self._session.exec(running).one() + later
+
     def _member(self, member: Member) -> MemberView:
-        player, tells = member.player, self.is_organiser
+        """Anyone can invite any address, so only joining lets the organiser know of an absence."""
+        player = member.player
+        is_away = self.is_organiser and member.has_joined and player.is_away(self._now)
+        is_mailed = self.is_organiser and member.membership in _MAILED
         return MemberView(
             member.id,
             member.name,
             member.membership,
             member.organises,
             member.plays,
-            away_until=player.away_until if tells and player.is_away(self._now) else None,
-            gets_no_mail=tells and not player.takes_mail,
+            away_until=player.away_until if is_away else None,
+            gets_no_mail=is_mailed and not player.takes_mail,
         )
 
     def _wait(self, match: MatchRow, seat: Seat, downtime: float) -> Wait:

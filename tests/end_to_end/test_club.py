@@ -47,8 +47,8 @@ def test_a_season_by_mail_alone(tmp_path):
         for member in (ADA, BO, CY):
             served.reply(mail_to(member, "invites you"), "Count me in!")
             mail_to(member, "You are in the club")
-        served.reply(mail_to(OLGA, "You are in the club"), "sit out")
-        served.reply(mail_to(OLGA, "You will not be seated"), "new season ghoul at-once=1")
+        served.reply(mail_to(OLGA, "Your club is open"), "sit out")
+        served.reply(mail_to(OLGA, "You sit out"), "new season ghoul at-once=1")
         served.reply(mail_to(OLGA, "Matches in all: 3"), "yes")
 
         for round_ in ("round 1", "round 2", "round 3"):

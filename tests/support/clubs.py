@@ -64,6 +64,7 @@ class TheClub:
             member = session.exec(select(Member).where(Member.name == name)).one()
             view = ClubView(self.world.site, session, member)
             view.load_all()
+            _ = view.ratings
             return view, view.season()
 
     def path(self, name):

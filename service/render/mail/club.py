@@ -24,6 +24,8 @@ from service.views.mail import MailView
 _MOST_ROWS_BESIDE_A_RESULT = 12
 _MOST_MATCHES = 60
 
+_WITH_COMMANDS = (clubs.ClubOpen, clubs.Welcome, notices.Help)
+
 
 def headline(mail: MailView, say: Wording) -> str:
     """Empty where the mail has weightier news."""
@@ -33,32 +35,41 @@ def headline(mail: MailView, say: Wording) -> str:
     told = [each for each in mail.notices if isinstance(each, clubs.ClubNotice)]
     if not told:
         return ""
-    kind = told[0].kind if headlines.has(told[0].kind) else "any-other"
-    return headlines.of(kind, **told[0].values(), say=say)
+    return headlines.of(told[0].kind, **told[0].values(), say=say)
 
 
 def club(mail: MailView, view: ClubView, say: Wording, links: Links) -> Blocks:
     _ = say.gettext
     if mail.has(clubs.ConfirmClub, clubs.ClubInvitation, clubs.Challenge):
-        yield Paragraph(_("To accept, reply with “join”. Otherwise, just ignore this mail."))
-        on_the_web = _("Answer on the web"), links.web("/club/{}", view.token)
-        yield from (Veil(), Buttons([(_("Take me along"), links.reply("join")), on_the_web]))
+        yield from _invitation(mail, view, say, links)
     if mail.season:
         yield from _standings(mail.season, say, is_whole=mail.view is None)
     elif mail.has(clubs.Standings, clubs.ClubStatus):
         yield Paragraph(_("There has been no season yet."))
     if mail.has(clubs.ClubStatus):
         yield from _status(view, say)
-    if view.me.membership == Membership.JOINED and mail.has(clubs.Welcome, notices.Help):
+    if view.me.membership == Membership.JOINED and mail.has(*_WITH_COMMANDS):
         yield from _commands(view, say)
         shared = links.web("/clubs/join/{}", view.join_token)
         yield Figure(shared, _("Whoever you give this link to can join"))
 
 
+def _invitation(mail: MailView, view: ClubView, say: Wording, links: Links) -> Blocks:
+    _ = say.gettext
+    if mail.has(clubs.ConfirmClub):
+        yield Paragraph(_("To agree, reply with “yes”. Otherwise, just ignore this mail."))
+        by_mail = _("Confirm by mail"), links.reply("yes")
+    else:
+        yield Paragraph(_("To accept, reply with “join”. Otherwise, just ignore this mail."))
+        by_mail = _("Accept by mail"), links.reply("join")
+    yield Veil()
+    yield Buttons([by_mail, (_("Answer on the web"), links.web("/club/{}", view.token))])
+
+
 def _standings(season: SeasonView, say: Wording, *, is_whole: bool) -> Blocks:
     words = say.macros("clubs/words.txt")
     yield Heading(words.season_title(season, say))
-    yield Aside(words.progress(season))
+    yield Paragraph(say.sentences(words.progress(season), words.winners(season)))
     yield Players(
         [
             (

@@ -7,6 +7,7 @@ from sqlmodel import Session, select
 from engine import Refusal
 from service.clubs import members, roster
 from service.clubs.locked import LockedClub
+from service.mail.addressing import is_ours
 from service.matches.create import Guest, check_starter, checked_guest, count_confirmation_mail
 from service.messages import refusals
 from service.runtime.tokens import Purpose, new_nonce
@@ -34,9 +35,8 @@ def start() -> ResponseReturnValue:
     try:
         return redirect(_create(), 303)
     except Refusal as refusal:
-        return _form(request.form, refusal), 403 if isinstance(
-            refusal, refusals.MayNotStart
-        ) else 422
+        status = 403 if isinstance(refusal, refusals.MayNotStart) else 422
+        return _form(request.form, refusal), status
 
 
 @pages.get("/check-your-mail")
@@ -61,9 +61,11 @@ def join(token: str) -> ResponseReturnValue:
 
 
 def roster_in_form(language: str) -> list[Guest]:
+    """Without the site's own address, which comes along when a mail's To line is pasted."""
     file = request.files.get("file")
     saved = roster.read_file(file.read(roster.MOST_BYTES + 1), language) if file else []
-    return [*roster.read_roster(request.form.get("members", ""), language), *saved]
+    pasted = roster.read_roster(request.form.get("members", ""), language)
+    return [each for each in (*pasted, *saved) if not is_ours(site().config, each.address or "")]
 
 
 def _create() -> str:

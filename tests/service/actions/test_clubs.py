@@ -5,7 +5,10 @@ from datetime import timedelta
 
 import pytest
 
+from service.clubs import members
 from service.commands import read_command
+from service.messages.clubs import ClubNotice
+from service.render.wording import Wording
 from service.store import Status
 from tests.support.clubs import TheClub
 from tests.support.world import who_got_what
@@ -55,6 +58,7 @@ def test_a_season_is_forecast_then_played_and_ends_with_the_final_table(world):
     finals = [mail for mail in world.mails if mail.kind == "result" and mail["X-Ghostpost-Club"]]
     assert len(finals) == 5
     assert finals[0].says("3 (1) Ada")
+    assert finals[0].says("First place: Ada.")
 
 
 def test_a_slow_table_holds_up_only_its_own_players(sqlite_world):
@@ -77,6 +81,7 @@ def test_a_slow_table_holds_up_only_its_own_players(sqlite_world):
         ("new season ghoul colour=red", "unknown-option"),
         ("replace Zed with eve@example.org", "unknown-member"),
         ("replace Bo with eve@example.org", "nothing-to-take-over"),
+        ("invite Zed", "bad-roster"),
         ("pause 90 days", "pause-too-long"),
         ("resume", "not-paused"),
         ("leave", "last-organiser"),
@@ -232,3 +237,153 @@ def test_every_example_in_the_organisers_help_is_a_command(club, language):
     examples = re.findall("^- [“「](.+?)[”」] ", text, re.MULTILINE)
     assert len(examples) > 25
     assert [each for each in examples if not read_command(each, None)] == []
+
+
+def match_of(club, *names):
+    return next(match for match in club.playing if {*names} <= {*club.names(match)})
+
+
+def test_inviting_an_address_does_not_tell_that_its_owner_is_away(club):
+    world = club.world
+    world.ghoul("Eve", "Flo")
+    world.reply(world.last("Eve"), "away 5 days")
+    club.says("Olga", "invite eve@example.org")
+    assert not club.says("Olga", "status")[0].says("away until")
+    club.says("Eve", "join")
+    assert club.says("Olga", "status")[0].says("Eve – away until")
+
+
+def test_whoever_leaves_and_comes_back_has_their_seats_and_later_matches_again(club):
+    club.begin("ghoul at-once=1")
+    theirs = match_of(club, "Bo")
+    club.says("Bo", "leave")
+    assert club.mail("Bo").says("Stand-ins play your matches")
+    assert club.view()[1].to_come == 4
+    club.says("Bo", "join")
+    assert (club.world.seat(theirs, "Bo").plays_itself, club.view()[1].to_come) == (False, 6)
+
+
+def test_replacing_someone_neither_throws_them_out_nor_lets_them_back_in(club):
+    club.begin()
+    club.says("Olga", "remove member Cy")
+    for name, newcomer in (("Bo", "Eve"), ("Cy", "Flo")):
+        club.says("Olga", f"replace {name} with {newcomer}@example.org")
+        club.says(newcomer, "join")
+    assert club.mail("Flo").says("Flo takes over the matches of Cy")
+    assert club.mail("Bo").notices == ["replaced", "sits-out"]
+    assert club.says("Bo", "standings")[0].notices == ["standings"]
+    assert rule_of(club.says("Cy", "join")) == "not-a-member"
+
+
+def test_a_replacement_is_not_given_the_loss_of_a_seat_that_was_resigned(club):
+    club.begin("candy table=4 rounds=2")
+    lost, other = club.playing
+    club.lose(lost, "Bo")
+    club.says("Olga", "replace Bo with eve@example.org")
+    club.says("Eve", "join")
+    assert not club.world.inbox("Eve", "refusal")
+    for match, name in ((lost, "Ada"), (lost, "Cy"), (other, "Ada"), (other, "Cy"), (other, "Di")):
+        club.lose(match, name)
+    played = {row.name: row.played for row in club.view()[1].standings}
+    assert (played["Bo"], played["Eve"], club.points["Eve"]) == (1, 1, 1)
+
+
+def test_a_replacement_gets_no_seat_at_a_table_whose_other_hand_they_have_seen(sqlite_world):
+    club = TheClub(sqlite_world, 2)
+    club.begin("ghoul rounds=2 at-once=1")
+    club.says("Olga", "replace Ada with eve@example.org")
+    club.says("Eve", "join")
+    club.says("Olga", "replace Bo with ada@example.org")
+    club.lose(match_of(club, "Eve", "Bo"), "Eve")
+    assert (club.points["Bo"], club.points["Ada"]) == (1, 0)
+    assert match_of(club, "Eve", "Ada")
+
+
+def test_a_substitute_keeps_the_seat_and_plays_for_the_member_unrated(sqlite_world):
+    world, club = sqlite_world, TheClub(sqlite_world, 2)
+    club.begin("ghoul rounds=2 at-once=1")
+    world.command(club.playing[0], "Bo", "handover", "gus@example.org")
+    world.reply(world.last("Gus"), "yes")
+    club.says("Olga", "replace Bo with eve@example.org")
+    club.says("Eve", "join")
+    club.lose(match_of(club, "Gus"), "Ada")
+    assert club.points == {"Bo": 1, "Ada": 0, "Eve": 0}
+    assert club.view()[0].ratings == {}
+
+
+def test_a_match_that_a_stand_in_finishes_gives_points_and_no_rating(sqlite_world):
+    club = TheClub(sqlite_world, 2)
+    club.begin()
+    club.says("Bo", "leave")
+    club.lose(club.playing[0], "Ada")
+    assert (club.points["Bo"], club.view()[0].ratings) == (1, {})
+
+
+def test_accepting_the_invitation_again_takes_no_seat_at_an_open_table(club):
+    club.says("Olga", "invite eve@example.org")
+    invitation = club.mail("Eve")
+    club.world.reply(invitation, "join")
+    club.says("Ada", "challenge ghoul")
+    club.world.reply(invitation, "Count me in")
+    assert not club.playing
+    club.says("Eve", "status")
+    club.says("Eve", "join")
+    assert match_of(club, "Ada", "Eve")
+
+
+def test_those_who_are_late_for_a_season_are_counted_beforehand_and_told(club):
+    club.says("Olga", "invite eve@example.org, flo@example.org")
+    assert club.says("Olga", "new season ghoul")[0].says("2 people have not answered")
+    club.says("Olga", "pause 3 days")
+    club.begin()
+    assert club.mail("Bo").notices == ["season-begun", "paused"]
+    assert club.says("Eve", "join")[0].notices == ["welcome", "next-season"]
+
+
+def test_a_club_can_be_started_in_answer_to_a_matchs_mail(sqlite_world):
+    world = sqlite_world
+    world.ghoul()
+    (question,) = world.reply(world.last("Ada"), "new club Owls", Cc="bo@example.org")
+    assert who_got_what(world.reply(question, "yes")) == ["ada notice", "bo invitation"]
+
+
+def test_a_club_always_has_an_organiser(sqlite_world):
+    world = sqlite_world
+    world.deliver(world.write("Ada", "new club Owls", Cc="bo@example.org"))
+    for text in ("no", "join", "leave"):
+        world.reply(world.last("Ada"), text)
+    assert "promoted" in world.reply(world.last("Bo", "invitation"), "join")[0].notices
+
+
+def test_sitting_in_cannot_overfill_a_club(club, monkeypatch):
+    monkeypatch.setattr(members, "MOST_MEMBERS", 4)
+    assert rule_of(club.says("Olga", "sit in")) == "club-full"
+
+
+def test_a_member_who_has_chosen_a_name_goes_by_it_once_they_join(club):
+    club.says("Olga", "invite eve@example.org")
+    club.says("Eve", "set name Evelyn")
+    assert not club.says("Olga", "status")[0].says("Evelyn")
+    club.says("Eve", "join")
+    assert club.says("Olga", "status")[0].says("Evelyn")
+
+
+def test_a_challenge_that_is_not_mailed_says_so(club):
+    for name in ("Ada", "Ada", "Bo", "Bo", "Cy"):
+        club.says(name, "challenge ghoul")
+    (answer,) = club.says("Di", "challenge ghoul")
+    assert answer.says("only on its page")
+
+
+def test_a_bulletin_that_one_season_asked_for_serves_the_next(club):
+    club.begin("ghoul rounds=1 limit=none")
+    while club.playing:
+        club.lose(club.playing[0], club.names(club.playing[0])[0])
+    club.begin("ghoul limit=none")
+    club.lose(club.playing[0], club.names(club.playing[0])[0])
+    assert len([mail for mail in club.world.wait(days=15) if mail.kind == "digest"]) == 5
+
+
+def test_every_notice_of_a_club_has_a_headline(sqlite_world):
+    headlines = Wording("en", None, sqlite_world.now).macros("clubs/headlines.txt")
+    assert [each.kind for each in ClubNotice.__subclasses__() if not headlines.has(each.kind)] == []

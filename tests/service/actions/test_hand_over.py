@@ -83,3 +83,8 @@ def test_a_result_gives_my_tally_against_each_opponent(sqlite_world):
     for loser in ("Bo", "Ada", "Bo"):
         sqlite_world.command(sqlite_world.ghoul(), loser, "resign")
     assert sqlite_world.last("Ada").says("Against Bo in all: won 2, lost 1, neither 0.")
+
+
+def test_a_seat_is_not_offered_to_someone_who_once_held_another(world, match):
+    hand_over(world)
+    assert world.reply(world.last("Bo"), "hand over to ada@example.org")[0].rule == "has-seat-here"

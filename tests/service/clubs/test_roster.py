@@ -23,6 +23,13 @@ def read(text, encoding="utf-8"):
         '"Ada King" <ada@example.org>, Bo Ek <bo@example.org>',
         "Ada King <ada@example.org>; Bo Ek <bo@example.org>;",
         "Members\nAda King ada@example.org\nBo Ek (bo@example.org)",
+        "Ada King,ada@example.org,paid\nBo,Ek,555-0100,bo@example.org,owes dues",
+        "ada@example.org,Ada King,paid\n2,Bo Ek,bo@example.org",
+        "Email list\nTimestamp,What is your name?,Your email (required)\n"
+        "1 May,Ada King,ada@example.org\n2 May,Bo Ek,Bo <bo@example.org>",
+        "Ada King <ada@example.org>、Bo Ek <bo@example.org>",
+        "BEGIN:VCARD\nFN;ENCODING=QUOTED-PRINTABLE:=41da=20=\nKing\nEMAIL:ada@exam\n ple.org\n"
+        "END:VCARD\nBEGIN:VCARD\nFN:Bo Ek\nEMAIL:bo@example.org\nEND:VCARD",
         "BEGIN:VCARD\nFN:Ada King\nitem1.EMAIL;type=HOME:ada@example.org\nEND:VCARD\n"
         "BEGIN:VCARD\nEMAIL:bo@example.org\nFN:Bo Ek\nEND:VCARD\n",
     ],
@@ -46,6 +53,8 @@ def test_japanese_headings_and_encodings(encoding):
         ),
         ("name,email\nAda,\nBo,bo@example.org", {"row": 2, "text": "Ada"}),
         ("ada.example.org\nbo@example.org", {"row": 1, "text": "ada.example.org"}),
+        ("name,email,paid\n,,EUR", {"row": 2, "text": "EUR"}),
+        pytest.param("a@b.org," * 2001, {"why": "too-many-rows", "most": 2000}, id="long"),
         ("PK\x03\x04", {"why": "workbook", "most": 0}),
     ],
 )

@@ -3,6 +3,7 @@ import io
 import re
 
 from tests.support.clubs import TheClub
+from tests.support.pages import Visitor
 from tests.support.world import who_got_what
 
 
@@ -69,3 +70,16 @@ def test_the_organisers_controls_work_and_are_theirs_alone(world, visitor):
         )
     visitor.get(club.path("Ada")).command("accept")
     assert club.names(club.playing[-1]) == ["Cy", "Ada"]
+
+
+def test_a_signed_in_organiser_is_mailed_who_was_invited_and_sees_who_has_joined(
+    sqlite_world,
+):
+    world, visitor = sqlite_world, Visitor(sqlite_world)
+    world.ghoul("Ada", "Cy")
+    world.reply(world.last("Cy"), "stop")
+    visitor.sign_in("Ada")
+    pasted = f"bo@example.org, cy@example.org, {world.site.config.address}"
+    page = visitor.get("/clubs/new").submit("[name=club]", club="Owls", members=pasted)
+    assert world.last("Ada").says("1 invitation is on its way. We cannot mail Cy")
+    assert "In the club so far: Ada. No answer yet from Bo." in page.text("#gathering")
