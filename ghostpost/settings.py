@@ -22,6 +22,7 @@ from sqlalchemy.exc import ArgumentError
 
 from engine import Refusal
 from engine.decoding import detect_encoding
+from ghostpost.notify_hosts import notify_origins
 from service.mail.incoming.imap_login import parse_mailbox_url
 from service.mail.outgoing.relay import parse_relay_url
 from service.mail.server_url import ServerUrl
@@ -167,6 +168,7 @@ class Settings(BaseSettings):
     mails_per_day: int | None = Field(default=None, gt=0)
     starters: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
     keep_raw_mail: Annotated[timedelta, BeforeValidator(_duration)] = Config.keep_raw_mail
+    notify_hosts: Annotated[str, _passing(notify_origins)] = "default"
     database_url: Annotated[str, _passing(_check_database_url)] | None = None
     redis_url: Annotated[str, _passing(_check_redis_url)] | None = None
     host_token: str | None = None
@@ -211,6 +213,7 @@ class Settings(BaseSettings):
             mails_per_day=self.mails_per_day,
             keep_raw_mail=self.keep_raw_mail,
             has_mailbox=self.imap_url is not None,
+            notify_origins=notify_origins(self.notify_hosts),
         )
 
 

@@ -1,4 +1,4 @@
-"""The Celery app: one task for each job, three queues, and the schedule."""
+"""The Celery app: one task for each job, four queues, and the schedule."""
 
 import logging
 from collections.abc import Callable
@@ -18,23 +18,25 @@ SignOfLife = Callable[[], None]
 
 
 class Queue(StrEnum):
-    """Each has workers of its own, so that neither a slow relay nor a bot delays a move."""
+    """Each has workers of its own, so that a slow relay, chat hook or bot delays no other."""
 
     RULINGS = "rulings"
     MAIL = "mail"
     BOTS = "bots"
+    POSTS = "posts"
 
 
 QUEUES = {
     Job.RULE: Queue.RULINGS,
     Job.SWEEP: Queue.RULINGS,
     Job.DELIVER: Queue.MAIL,
+    Job.POST: Queue.POSTS,
     Job.ALARM: Queue.BOTS,
     Job.DIGEST: Queue.BOTS,
     Job.PRUNE: Queue.BOTS,
 }
 # Threads or processes. Sending mostly waits on the relay, and rulings and bots want a core each.
-WORKERS = {Queue.RULINGS: 2, Queue.MAIL: 4, Queue.BOTS: 1}
+WORKERS = {Queue.RULINGS: 2, Queue.MAIL: 4, Queue.BOTS: 1, Queue.POSTS: 2}
 _EVERY_SECONDS = {Job.SWEEP: 1, Job.PRUNE: 600}
 
 

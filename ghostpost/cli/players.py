@@ -7,7 +7,7 @@ import click
 
 from ghostpost.cli.common import counted, opened_site, print_table, when
 from service.admin.change_address import change_address, player_to_move
-from service.admin.delivery_log import delivery_log
+from service.admin.delivery_log import LogItem, delivery_log
 from service.admin.erase_player import erase_player
 from service.admin.errors import AdminError
 from service.admin.export_player import export_player
@@ -21,7 +21,7 @@ from service.store import Player
 @click.argument("address")
 @click.option("--last", type=click.IntRange(1), default=50, show_default=True, help="How many.")
 def mail(address: str, last: int) -> None:
-    """Show what became of the mail to and from ADDRESS."""
+    """Show what became of the mail to and from ADDRESS, and of their push and chat posts."""
     with opened_site() as site:
         player, items = delivery_log(site, plain_address(address), partial(read_mail, site))
         with site.store.read() as session:
@@ -32,8 +32,12 @@ def mail(address: str, last: int) -> None:
     if items:
         print_table(
             ("TIME (UTC)", "ITEM", "KIND", "MATCH", "OUTCOME"),
-            ((when(it.at), it.item, it.kind, it.match_id, it.outcome) for it in items[-last:]),
+            ((when(it.at), it.item, _kind(it), it.match_id, it.outcome) for it in items[-last:]),
         )
+
+
+def _kind(item: LogItem) -> str:
+    return f"{item.kind} by {item.channel}" if item.channel else item.kind
 
 
 def _standing(player: Player | None, has_moved: bool) -> str:

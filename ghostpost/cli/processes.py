@@ -69,7 +69,7 @@ def web(processes: int) -> None:
 )
 @_alive_file
 def worker(queues: tuple[str, ...], processes: int | None, alive_file: Path | None) -> None:
-    """Rule on moves, send mail and play the bots. Run as many as you like."""
+    """Rule on moves, send mail and posts, and play the bots. Run as many as you like."""
     _refuse_windows()
     settings = _settings()
     alive, stopping = _sign_of_life(alive_file), wiring.stop_signal()

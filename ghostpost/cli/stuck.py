@@ -29,7 +29,16 @@ def stuck() -> None:
         click.echo("The relay keeps refusing:")
         _print_items(found.refused)
         click.echo("These are tried again by themselves. To try now: ghostpost retry --all")
-    if findings or found.set_aside or found.refused:
+    if found.refused_posts:
+        click.echo("A push or chat service keeps refusing:")
+        _print_items(found.refused_posts)
+        click.echo("These hold up no mail, and are tried again by themselves for six hours.")
+    if late := found.overdue_posts:
+        click.echo(
+            f"Push and chat posts are overdue since {when(late.since)} ({late.count} waiting).\n"
+            "  Check that Ghostpost runs. In production, add: ghostpost worker --queue posts"
+        )
+    if findings or found.set_aside or found.refused or found.refused_posts or late:
         sys.exit(1)
     click.echo("Nothing is stuck.")
 
@@ -45,7 +54,8 @@ def _what(item: StuckItem) -> str:
     if item.queue == "seat":
         return f"the clock or bot of {item.who}"
     if item.queue == "outbox":
-        return f"{item.kind} to {item.who}"
+        by = f" by {item.channel}" if item.channel else ""
+        return f"{item.kind} to {item.who}{by}"
     what = f"the command {item.kind}" if item.kind else "a mail"
     return f"{what} from {item.who}" if item.who else what
 

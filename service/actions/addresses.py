@@ -11,7 +11,8 @@ from service.actions.request import Request
 from service.clubs.accounts import move_memberships
 from service.matches import lobby
 from service.matches.names import use_own_name
-from service.messages import notices, refusals
+from service.messages import channels, notices, refusals
+from service.players.channels import move_channels, move_channels_of_seat
 from service.players.lookup import UNDER_WAY, player_at, seats_of
 from service.runtime.pending_mail import MailContent
 from service.runtime.rate_limits import INVITATION_LIMIT, UNVERIFIED_ANSWER_LIMIT, take_invitation
@@ -45,6 +46,8 @@ def adopt(request: Request, text: str) -> None:
     for seat in seats_of(tx.session, former):
         if not only or seat.id in only:
             tx.enqueue_for(seat, "rehome", str(player.id))
+        if seat.id in only:
+            move_channels_of_seat(tx, seat, player)
     request.answer(notices.AddressChanged())
     if only:
         return
@@ -54,6 +57,8 @@ def adopt(request: Request, text: str) -> None:
     move_memberships(tx, former, player)
     former.revoked_at, former.digest_at = tx.now, None
     request.answer(notices.SignedOut())
+    if move_channels(tx, former, player):
+        request.answer(channels.ChannelsClosed())
 
 
 def transfer_seat_here(request: Request, player_id: str) -> None:

@@ -14,6 +14,7 @@ from service.matches.clocks import away_left
 from service.matches.create import Guest
 from service.messages import clubs as messages
 from service.messages import notices, refusals
+from service.players.channels import can_be_told
 from service.runtime.rate_limits import NUDGE_LIMIT, RateLimit
 from service.store import MailKind, Seat, Way
 from service.store.clubs import Member, Membership
@@ -106,7 +107,7 @@ def nudge(request: Request, name: str) -> None:
     present = [seat for seat in _awaited(club, name) if not away_left(seat, tx.now)]
     if not present:
         raise refusals.AwaitedAreAway()
-    reachable = [seat for seat in present if seat.player and seat.player.takes_mail]
+    reachable = [seat for seat in present if can_be_told(tx.session, seat)]
     if not reachable:
         raise messages.NobodyToMail()
     nudged = [

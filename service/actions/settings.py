@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from service.actions import channels
 from service.actions.addresses import change_address
 from service.actions.everywhere import rename_everywhere, reschedule_everywhere
-from service.actions.request import Request
+from service.actions.request import Request, Verb
 from service.matches.names import rename
 from service.messages import notices, refusals
 from service.outbox.digests import next_digest
@@ -22,17 +23,26 @@ _SWITCH = dict.fromkeys(("on", "yes", "オン", "あり"), True) | dict.fromkeys
 
 
 def set_(request: Request, text: str) -> None:
-    key, value = key_and_value(text)
-    if key == "address":
-        change_address(request, value)
+    key, value = _key_and_value(text)
+    if key in _WITH_OWN_ANSWER:
+        _WITH_OWN_ANSWER[key](request, value)
     else:
         request.answer(notices.Set(key=key, value=_SETTERS[key](request, value)))
 
 
-def key_and_value(text: str) -> tuple[str, str]:
+def set_once_confirmed(request: Request, text: str) -> None:
+    """For a mail that only its From line says is the player's. A bad key is refused at once."""
+    if channels.confirms_itself(*_key_and_value(text)):
+        set_(request, text)
+    else:
+        request.ask_first("set", text)
+
+
+def _key_and_value(text: str) -> tuple[str, str]:
     key, _, value = text.partition(" ")
-    if key != "address" and key not in _SETTERS:
-        raise refusals.UnknownSetting(text=clip(key), known=["address", *_SETTERS])
+    if key not in _WITH_OWN_ANSWER and key not in _SETTERS:
+        known = ["address", *_SETTERS, "push", "notify"]
+        raise refusals.UnknownSetting(text=clip(key), known=known)
     return key, value.strip()
 
 
@@ -101,6 +111,7 @@ def _switch(key: str, text: str) -> bool:
     return _SWITCH[text.lower()]
 
 
+_WITH_OWN_ANSWER: dict[str, Verb] = {"address": change_address, **channels.SETTINGS}
 _SETTERS: dict[str, Callable[[Request, str], object]] = {
     "name": _name,
     "language": _language,

@@ -1,4 +1,4 @@
-"""Where somebody's mail went, in both directions. It tells no move, which might be sealed."""
+"""Where somebody's mail and posts went. It tells no move, which might be sealed."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -9,13 +9,19 @@ from itertools import islice
 from sqlalchemy import or_
 from sqlmodel import Session, col, func, select
 
-from service.admin.personal_data import mails_to, personal_data, requests_of, sender_of
+from service.admin.personal_data import (
+    every_channel,
+    mails_to,
+    personal_data,
+    requests_of,
+    sender_of,
+)
 from service.admin.server_words import without_tokens
 from service.inbox.rulings import MailReader
 from service.messages import notices, refusals
 from service.players.lookup import find_player
 from service.runtime.site import Site
-from service.store import Alias, Delivery, InboxRow, OutboxRow, Player, Seat, Way
+from service.store import Alias, Channel, Delivery, InboxRow, OutboxRow, Player, Seat, Way
 
 LATEST_ITEMS = 50
 # No index leads from a player to their replies, so a page looks through only so many.
@@ -39,6 +45,8 @@ class LogItem:
     rulings: Sequence[str] = ()
     reasons: Sequence[str] = ()
     other_sender: str | None = None
+    # For a post, such as `push` or `discord`.
+    channel: str | None = None
 
     @property
     def outcome(self) -> str:
@@ -67,7 +75,7 @@ def delivery_log(site: Site, address: str, read: MailReader) -> tuple[Player | N
         person = personal_data(session, address)
         replies = [row for row in requests_of(session, person, read) if row.way == Way.MAIL]
         items = [_reply(row, person.addresses, read) for row in replies]
-        items += map(_mail, mails_to(session, person))
+        items += (_mail(session, row) for row in mails_to(session, person))
     return person.player, _in_order(items)
 
 
@@ -80,9 +88,11 @@ def latest_mail(site: Site, address: str, read: MailReader) -> LatestMail:
         floor = (session.exec(select(func.max(InboxRow.id))).one() or 0) - SEARCHED_ROWS
         replies = islice(_replies(session, player, addresses, floor, read), LATEST_ITEMS + 1)
         items = [_reply(row, addresses, read) for row in replies][::-1]
-        mails = select(OutboxRow).where(OutboxRow.address == addresses[0])
-        mails = mails.order_by(col(OutboxRow.id).desc()).limit(LATEST_ITEMS + 1)
-        items += map(_mail, reversed(session.exec(mails).all()))
+        channels = every_channel(session, [player] if player else [])
+        theirs = col(OutboxRow.address).in_([addresses[0], *(each.address for each in channels)])
+        mails = select(OutboxRow).where(theirs).order_by(col(OutboxRow.id).desc())
+        latest_mails = session.exec(mails.limit(LATEST_ITEMS + 1)).all()
+        items += (_mail(session, row) for row in reversed(latest_mails))
         unsearched = select(InboxRow.received_at).where(InboxRow.id <= floor)
         searched_from = session.exec(unsearched.order_by(col(InboxRow.id).desc()).limit(1)).first()
         seat = (
@@ -123,7 +133,7 @@ def _in_order(items: Sequence[LogItem]) -> list[LogItem]:
     return sorted(items, key=lambda item: item.at)
 
 
-def _mail(row: OutboxRow) -> LogItem:
+def _mail(session: Session, row: OutboxRow) -> LogItem:
     return LogItem(
         f"outbox:{row.id}",
         row.created_at,
@@ -132,6 +142,7 @@ def _mail(row: OutboxRow) -> LogItem:
         row.delivery,
         until=row.due_at if row.delivery == Delivery.DEFERRED else None,
         error=row.error and without_tokens(row.error),
+        channel=session.get_one(Channel, row.channel_id).kind if row.channel_id else None,
     )
 
 

@@ -13,6 +13,7 @@ from sqlmodel import Session, col, delete, func, select, update
 from service.admin.errors import AdminError
 from service.admin.personal_data import (
     PersonalData,
+    every_channel,
     mails_to,
     personal_data,
     requests_of,
@@ -21,6 +22,7 @@ from service.admin.personal_data import (
 from service.clubs.accounts import erase_memberships
 from service.inbox.queue import await_ruling, ruling_on
 from service.inbox.rulings import MailReader
+from service.players.channels import close
 from service.players.redact import ERASED, Redactor
 from service.runtime.rate_limits import IGNORED_MAIL_LIMIT, mailbox_key
 from service.runtime.site import Site
@@ -51,6 +53,7 @@ def erase_player(site: Site, address: str, read: MailReader, seconds: float = _W
         with transaction(site) as tx:
             lock(tx.session, f"player:{address}")
             person = personal_data(tx.session, address)
+            close(every_channel(tx.session, person.players))
             seats = [seat for seat in person.seats if seat.id not in done]
             if not seats:
                 unruled = _forget(tx, person, read)

@@ -1,4 +1,4 @@
-"""All that is held about one person, as JSON, with nobody else's secret or address."""
+"""All that is held about one person, as JSON, with no hook's address and nobody else's secret."""
 
 import re
 from datetime import datetime
@@ -10,6 +10,7 @@ from engine import Json
 from service.admin.errors import AdminError
 from service.admin.personal_data import (
     PersonalData,
+    every_channel,
     mails_to,
     personal_data,
     requests_of,
@@ -20,6 +21,7 @@ from service.clubs.accounts import memberships
 from service.inbox.rulings import MailReader
 from service.runtime.site import Site
 from service.store import (
+    Channel,
     Club,
     EntryKind,
     InboxRow,
@@ -30,6 +32,7 @@ from service.store import (
     Seat,
     Way,
 )
+from service.text.hooks import hide_hooks, read_url
 
 _ADDRESS = re.compile(r"(?<![\w.!#$%&'*+/=?^`{|}~-])[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]*\w")
 _OF_A_PLAYER = [name for name in Player.model_fields if name != "id"]
@@ -43,6 +46,7 @@ def export_player(site: Site, address: str, read: MailReader) -> Json:
         requests = [row for row in requests_of(session, person, read) if row.way != Way.SERVICE]
         if not (person.player or requests):
             raise AdminError(f"Nothing is held about {address}.")
+        sent = mails_to(session, person)
         held = {
             "exported_at": site.now(),
             "player": person.player and _fields(person.player, *_OF_A_PLAYER),
@@ -60,7 +64,11 @@ def export_player(site: Site, address: str, read: MailReader) -> Json:
                 for player in person.players
                 for member in memberships(session, player)
             ],
-            "mails_to_them": [_mail(row) for row in mails_to(session, person)],
+            "channels": [
+                _channel(session, each) for each in every_channel(session, person.players)
+            ],
+            "mails_to_them": [_mail(row) for row in sent if not row.channel_id],
+            "posts": [_mail(row) for row in sent if row.channel_id],
             "requests": [_request(row, person, read) for row in requests],
         }
     own = {*person.addresses, *(player.address for player in person.unconfirmed)}
@@ -94,6 +102,17 @@ def _match(session: Session, seat: Seat, held: range) -> Json:
     }
 
 
+def _channel(session: Session, channel: Channel) -> Json:
+    """Its host, and not its address, since an export passes through other hands."""
+    url = read_url(channel.url or "")
+    return _fields(channel, "address", "kind", "created_at") | {
+        "host": url and url.host,
+        "is_open": url is not None,
+        "is_for_one_match": channel.seat_nonce is not None,
+        "club": channel.club_id and session.get_one(Club, channel.club_id).name,
+    }
+
+
 def _mail(row: OutboxRow) -> Json:
     shown = ("address", "kind", "match_id", "created_at", "tried_at", "delivery", "error")
     return _fields(row, *shown) | {"remarks": row.content.get("remarks", [])}
@@ -121,5 +140,6 @@ def _without_others_addresses(value: Any, own: set[str | None]) -> Any:
     if isinstance(value, list | tuple):
         return [_without_others_addresses(each, own) for each in value]
     if isinstance(value, str):
-        return _ADDRESS.sub(lambda it: it[0] if it[0].lower() in own else "[address]", value)
+        text = hide_hooks(value)
+        return _ADDRESS.sub(lambda it: it[0] if it[0].lower() in own else "[address]", text)
     return value.isoformat() if isinstance(value, datetime) else value

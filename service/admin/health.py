@@ -10,7 +10,7 @@ from sqlmodel import col, func, select
 from service.admin.stuck import Stuck, find_stuck, recently_failed
 from service.runtime.downtime import SILENT_AFTER, SWEEP, expected_heartbeats, total_downtime
 from service.runtime.site import Site
-from service.store import Heartbeat, MatchRow, OutboxRow, Status
+from service.store import IS_MAIL, Heartbeat, MatchRow, OutboxRow, Status
 
 RECENT_MAILS = 1000
 
@@ -31,7 +31,8 @@ def site_health(site: Site) -> Health:
     stuck = find_stuck(site, most=1)
     unreached = list(dict.fromkeys(mail.address for mail in recently_failed(site)))
     by_status = select(MatchRow.status, func.count()).group_by(col(MatchRow.status))
-    latest = select(OutboxRow.delivery).order_by(col(OutboxRow.id).desc()).limit(RECENT_MAILS)
+    mails = select(OutboxRow.delivery).where(IS_MAIL)
+    latest = mails.order_by(col(OutboxRow.id).desc()).limit(RECENT_MAILS)
     with site.store.read() as session:
         heartbeats = expected_heartbeats(session, site.config, site.now())
         return Health(

@@ -12,28 +12,39 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from sqlmodel import Session, col, func, select
 
 from service.runtime.downtime import total_downtime
-from service.store import Delivery, Heartbeat, InboxRow, OutboxPause, OutboxRow, Seat
+from service.store import (
+    IS_MAIL,
+    IS_POST,
+    Delivery,
+    Heartbeat,
+    InboxRow,
+    OutboxPause,
+    OutboxRow,
+    Seat,
+)
 
 _RECENT = 1000
 
 
 def read_metrics(session: Session, now: datetime) -> Iterator[Metric]:
-    def one(figure: Any, of_rows_with: Any) -> Any:
-        return session.exec(select(figure).where(col(of_rows_with).is_not(None))).one()
+    def one(figure: Any, of_rows_with: Any, *such_that: Any) -> Any:
+        return session.exec(select(figure).where(col(of_rows_with).is_not(None), *such_that)).one()
 
     def age(moment: datetime | None) -> float:
         return max((now - moment).total_seconds(), 0) if moment else 0
 
     oldest = {
         "inbox": age(one(func.min(InboxRow.received_at), InboxRow.due_at)),
-        "outbox": age(one(func.min(OutboxRow.created_at), OutboxRow.due_at)),
+        "outbox": age(one(func.min(OutboxRow.created_at), OutboxRow.due_at, IS_MAIL)),
+        "posts": age(one(func.min(OutboxRow.due_at), OutboxRow.due_at, IS_POST)),
         "alarms": age(one(func.min(Seat.due_at), Seat.due_at)),
     }
     yield _gauge("oldest_waiting_seconds", "Age of the oldest waiting row", "queue", oldest)
     queues = {"inbox": InboxRow.set_aside_at, "outbox": OutboxRow.set_aside_at}
     set_aside = {name: one(func.count(), mark) for name, mark in queues.items()}
     yield _gauge("set_aside", "Rows that failed too often", "queue", set_aside)
-    latest = select(OutboxRow.delivery).order_by(col(OutboxRow.id).desc()).limit(_RECENT)
+    mails = select(OutboxRow.delivery).where(IS_MAIL)
+    latest = mails.order_by(col(OutboxRow.id).desc()).limit(_RECENT)
     recent = dict.fromkeys(Delivery, 0) | Counter(session.exec(latest))
     yield _gauge("recent_mails", "The latest 1,000 mails", "delivery", recent)
     silences = {each.part: age(each.at) for each in session.exec(select(Heartbeat))}

@@ -11,7 +11,7 @@ from service.admin.errors import AdminError
 from service.inbox.rulings import MailReader
 from service.players.lookup import find_player, seats_of
 from service.runtime.pending_mail import MailContent
-from service.store import Alias, InboxRow, OutboxRow, Player, Seat
+from service.store import Alias, Channel, InboxRow, OutboxRow, Player, Seat
 from service.text.addresses import checked_address
 
 MOVED_BY_HOST = "moved-by-host"
@@ -83,6 +83,12 @@ def seats_handed_over(session: Session, players: Sequence[Player]) -> list[tuple
             if each["player"] in ids:
                 found.append((seat, each["player"], range(first, each["last"] + 1)))
     return found
+
+
+def every_channel(session: Session, players: Sequence[Player]) -> Sequence[Channel]:
+    """Open or closed, with the hooks that they set for a club."""
+    theirs = col(Channel.player_id).in_([each.id for each in players])
+    return session.exec(select(Channel).where(theirs).order_by(col(Channel.id))).all()
 
 
 def mails_to(session: Session, person: PersonalData) -> Sequence[OutboxRow]:

@@ -11,7 +11,17 @@ from service.messages import notices
 from service.runtime.downtime import SILENT_AFTER
 from service.runtime.pending_mail import MailContent
 from service.runtime.transaction import service_row
-from service.store import Delivery, Heartbeat, MailKind, OutboxPause, OutboxRow, Seat, Store, backup
+from service.store import (
+    IS_POST,
+    Delivery,
+    Heartbeat,
+    MailKind,
+    OutboxPause,
+    OutboxRow,
+    Seat,
+    Store,
+    backup,
+)
 from service.store.columns import Moment
 
 
@@ -43,7 +53,7 @@ def _restart_clocks(session: Session, now: datetime) -> None:
     is_unsent = col(OutboxRow.due_at).is_not(None)
     session.exec(
         update(OutboxRow)
-        .where(is_unsent, col(OutboxRow.kind) == MailKind.REMINDER)
+        .where(is_unsent, or_(col(OutboxRow.kind) == MailKind.REMINDER, IS_POST))
         .values(due_at=None, delivery=Delivery.DROPPED, error="The clocks were restarted")
     )
     turns = session.exec(select(OutboxRow).where(is_unsent, OutboxRow.kind == MailKind.TURN)).all()

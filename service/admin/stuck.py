@@ -9,13 +9,23 @@ from sqlmodel import Session, col, column, func, select, update
 
 from service.admin.errors import AdminError
 from service.admin.server_words import without_tokens
-from service.outbox.queue import MAY_GO
+from service.outbox import posts, queue
 from service.outbox.seats import stop_clock
 from service.runtime.downtime import MAILBOX, SILENT_AFTER, SWEEP, expected_heartbeats
 from service.runtime.retries import MOST_TRIES
 from service.runtime.site import Config, Job, Site
 from service.runtime.transaction import JOB_FOR, QueuedRow, Transaction, transaction
-from service.store import Delivery, InboxRow, OutboxPause, OutboxRow, Player, Seat
+from service.store import (
+    IS_MAIL,
+    IS_POST,
+    Channel,
+    Delivery,
+    InboxRow,
+    OutboxPause,
+    OutboxRow,
+    Player,
+    Seat,
+)
 
 OVERDUE_AFTER = timedelta(minutes=2)
 
@@ -39,6 +49,7 @@ class StuckItem:
     """`item` is what `retry` takes, such as `inbox:12`.
 
     `kind` is an outgoing mail's kind or a command's verb. `who` is an address or a seat's name.
+    A post has a `channel`, such as `push`, and `who` is its owner's address or else their name.
     """
 
     item: str
@@ -47,6 +58,7 @@ class StuckItem:
     match_id: str | None
     at: datetime | None
     error: str | None
+    channel: str | None = None
 
     @property
     def queue(self) -> str:
@@ -66,7 +78,9 @@ class Stuck:
 
     set_aside: Sequence[StuckItem]
     refused: Sequence[StuckItem]
+    refused_posts: Sequence[StuckItem]
     backlogs: Sequence[Backlog]
+    overdue_posts: Backlog | None
     pause: OutboxPause | None
     silent: dict[str, datetime | None]
 
@@ -78,11 +92,13 @@ def find_stuck(site: Site, most: int | None = None) -> Stuck:
         pause = session.get(OutboxPause, 1)
         if pause:
             pause.reason = without_tokens(pause.reason)
-        given_up, refused = _given_up(session, most), _refused(session, most)
+        given_up = _given_up(session, most)
         return Stuck(
             set_aside=[_described(session, item, row) for item, row in given_up.items()],
-            refused=[_described(session, f"outbox:{row.id}", row) for row in refused],
+            refused=_refused(session, most, IS_MAIL),
+            refused_posts=_refused(session, most, IS_POST),
             backlogs=list(_backlogs(session, now)),
+            overdue_posts=_backlog(session, now, Job.POST, OutboxRow, posts.MAY_GO),
             # A pause ends just before each new try, which does not mean that the relay is back.
             pause=pause if pause and now - pause.until < SILENT_AFTER else None,
             silent=_silent(session, site.config, now),
@@ -96,6 +112,7 @@ def recently_failed(site: Site) -> Sequence[OutboxRow]:
         select(OutboxRow)
         .join(Player)
         .where(
+            IS_MAIL,
             col(OutboxRow.id).in_(latest),
             OutboxRow.delivery == Delivery.FAILED,
             col(OutboxRow.tried_at) > site.now() - _RECENT,
@@ -137,12 +154,14 @@ def retry_all(site: Site) -> int:
             update(OutboxPause).where(col(OutboxPause.until) > tx.now).values(until=tx.now)
         )
     site.wake(Job.DELIVER)
+    site.wake(Job.POST)
     return len(rows) + hurried
 
 
-def _refused(session: Session, most: int | None) -> Sequence[OutboxRow]:
-    repeatedly = select(OutboxRow).where(*_WAS_REFUSED, OutboxRow.deferrals > 1)
-    return session.exec(repeatedly.order_by(col(OutboxRow.due_at)).limit(most)).all()
+def _refused(session: Session, most: int | None, which: Any) -> list[StuckItem]:
+    repeatedly = select(OutboxRow).where(which, *_WAS_REFUSED, OutboxRow.deferrals > 1)
+    rows = session.exec(repeatedly.order_by(col(OutboxRow.due_at)).limit(most)).all()
+    return [_described(session, f"outbox:{row.id}", row) for row in rows]
 
 
 def _given_up(
@@ -166,7 +185,8 @@ def _revive(tx: Transaction, row: QueuedRow) -> None:
         # A worker that is woken for a row takes its first try as counted.
         row.set_aside_at, row.tries = None, 1
     elif isinstance(row, OutboxRow):
-        stop_clock(tx, row)
+        if not row.channel_id:
+            stop_clock(tx, row)
         row.set_aside_at, row.delivery, row.deferrals = None, Delivery.WAITING, 0
     tx.wake_for(row)
 
@@ -177,6 +197,10 @@ def _described(session: Session, item: str, row: QueuedRow) -> StuckItem:
     error = row.error and without_tokens(row.error)
     if isinstance(row, OutboxRow):
         since = row.set_aside_at or row.created_at
+        if row.channel_id:
+            owner, kind = row.player, session.get_one(Channel, row.channel_id).kind
+            who = owner.address or owner.name
+            return StuckItem(item, row.kind, who, row.match_id, since, error, kind)
         return StuckItem(item, row.kind, row.address, row.match_id, since, error)
     sender = session.get_one(Player, row.player_id).address if row.player_id else None
     return StuckItem(item, row.verb, sender, row.match_id, row.set_aside_at, error)
@@ -184,12 +208,18 @@ def _described(session: Session, item: str, row: QueuedRow) -> StuckItem:
 
 def _backlogs(session: Session, now: datetime) -> Iterator[Backlog]:
     for table in _TABLES.values():
-        is_late = col(table.due_at) < now - OVERDUE_AFTER
-        late = select(func.count(), func.min(col(table.due_at))).where(is_late)
-        query = late.where(MAY_GO) if table is OutboxRow else late
-        count, since = session.exec(query, params={"now": now}).one()
-        if since:
-            yield Backlog(JOB_FOR[table], count, since)
+        may_go = [queue.MAY_GO] if table is OutboxRow else []
+        if backlog := _backlog(session, now, JOB_FOR[table], table, *may_go):
+            yield backlog
+
+
+def _backlog(
+    session: Session, now: datetime, job: Job, table: type[QueuedRow], *such_that: Any
+) -> Backlog | None:
+    is_late = col(table.due_at) < now - OVERDUE_AFTER
+    late = select(func.count(), func.min(col(table.due_at))).where(is_late, *such_that)
+    count, since = session.exec(late, params={"now": now}).one()
+    return Backlog(job, count, since) if since else None
 
 
 def _silent(session: Session, config: Config, now: datetime) -> dict[str, datetime | None]:

@@ -11,12 +11,18 @@ import engine
 from service.commands.spellings import SETTINGS, Vocabulary
 from service.text.durations import read_duration
 
-_SETTINGS = Vocabulary(SETTINGS)
+CHANNEL_SETTINGS: Mapping[str, tuple[str, ...]] = {
+    "notify": ("notify", "通知先"),
+    "club-notify": ("club notify", "club-notify", "クラブ通知先"),
+    "push": ("push", "プッシュ通知", "プッシュ"),
+}
+_SETTINGS = Vocabulary({**SETTINGS, **CHANNEL_SETTINGS})
 _SETTING_VALUE = re.compile(r"(?: ?[:=] ?| to | )(.+)", re.IGNORECASE)
 _ADDRESS = r"[^\s<>@,]+@[^\s<>@,]*"
 _INVITEE = re.compile(rf"{_ADDRESS}|[^<>@]*<{_ADDRESS}>")
 # Some mail programs spell out the link that they made of a typed address.
 _LINK_ECHO = re.compile(rf" ?[<(\[]mailto:{_ADDRESS}[>)\]]", re.IGNORECASE)
+_URL_AND_ECHO = re.compile(r"<?(https?://[^\s<>]+)>?(?: ?[<(\[]https?://\S+)?", re.IGNORECASE)
 _UNTIL = re.compile(r"(?:until|till?|'til) .+|.+まで", re.IGNORECASE)
 _AMOUNT = re.compile(r"[-+]?\d\S*(?: \S+)?")
 _WITH_FRIENDS = re.compile(
@@ -123,6 +129,8 @@ def _setting(text: str) -> str | None:
         return f"{unknown[1].lower()} {unknown[2]}" if unknown else None
     key, rest = named
     value = _SETTING_VALUE.fullmatch(rest)
+    if value and (url := _URL_AND_ECHO.fullmatch(value[1].strip())):
+        return f"{key} {url[1]}"
     return f"{key} {value[1].strip()}" if value else None
 
 

@@ -38,6 +38,7 @@ class Origin:
     player_id: int | None = None
     answers_id: int | None = None
     member_id: int | None = field(default=None, repr=False)  # see `_fingerprint`
+    is_live: bool = field(default=False, repr=False)
 
 
 def submit(

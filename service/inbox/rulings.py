@@ -76,6 +76,8 @@ def _rule(request: Request, row: InboxRow, read: MailReader, sent_text: SentText
         carry_out(request, [Command(row.verb, row.text, row.text)])
         if request.answer_by_mail:
             answer_by_mail(request)
+    if request.moved and request.seat:
+        request.seat.moved_live_at = row.received_at if row.is_live else None
     row.player_id = row.player_id or (request.sender.id if request.sender else None)
     row.member_id = request.member_id
     row.notices = [notice.to_json() for notice in request.notices]

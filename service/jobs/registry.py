@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from service.channels.send import send_post
 from service.inbox.rulings import rule
 from service.jobs.alarms import handle_alarm
 from service.jobs.prune import prune
@@ -20,6 +21,7 @@ def jobs_of(site: Site, transport: Transport) -> Jobs:
     return {
         Job.RULE: partial(rule, site, partial(read_mail, site), partial(sent_text, site)),
         Job.DELIVER: partial(deliver, site, transport),
+        Job.POST: partial(send_post, site),
         Job.ALARM: partial(handle_alarm, site),
         Job.DIGEST: partial(send_digests, site),
         Job.SWEEP: partial(sweep, site),

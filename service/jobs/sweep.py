@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlmodel import col, delete, update
 
-from service.outbox.queue import MAY_GO
+from service.outbox import posts, queue
 from service.runtime.downtime import HEARTBEAT_EVERY, MAILBOX, SWEEP, count_downtime
 from service.runtime.site import Job, Site
 from service.store import Delivery, Heartbeat, InboxRow, OutboxRow, Player, Seat
@@ -20,7 +20,8 @@ def _first(due_at: Any, *conditions: Any) -> Any:
 
 _DUE = {
     Job.RULE: _first(InboxRow.due_at),
-    Job.DELIVER: _first(OutboxRow.due_at, MAY_GO),
+    Job.DELIVER: _first(OutboxRow.due_at, queue.MAY_GO),
+    Job.POST: _first(OutboxRow.due_at, posts.MAY_GO),
     Job.ALARM: _first(Seat.due_at),
     Job.DIGEST: _first(Player.digest_at),
 }

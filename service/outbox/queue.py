@@ -1,4 +1,4 @@
-"""The life of an outbox row: claimed, then sent, deferred, failed, dropped or set aside."""
+"""The life of a mail in the outbox: claimed, then sent, deferred, failed, dropped or set aside."""
 
 from datetime import timedelta
 
@@ -8,12 +8,12 @@ from sqlmodel import col, update
 
 from service.outbox import caps, pause, seats
 from service.outbox.blame import Blame, note_accepted, note_refusal
-from service.outbox.readiness import HELD_FOR_TURNS, NOT_URGENT, is_ready
+from service.outbox.readiness import HELD, NOT_URGENT, is_ready
 from service.outbox.states import change, fail, put_off, wake_next
 from service.runtime.retries import count_try, lock_due
 from service.runtime.site import Job, Site
 from service.runtime.transaction import Transaction, transaction
-from service.store import Delivery, MailKind, OutboxRow
+from service.store import IS_MAIL, Delivery, MailKind, OutboxRow
 from service.store.columns import NOW
 
 # Longer than the relay's timeouts, so that a slow send is not repeated while it lasts.
@@ -24,16 +24,17 @@ _OVERTAKEN_AFTER = 5
 _KEPT_IN_ORDER = sum(BACK_OFF[:_OVERTAKEN_AFTER], timedelta())
 
 _other = aliased(OutboxRow)
-# A reminder may wait for the morning, a receipt for the daily cap, and a refused mail for days.
+# A reminder may wait for the morning, a refused mail for days, and others are held on purpose.
 _MAY_BE_OVERTAKEN = or_(
     *(col(_other.kind) == kind for kind in NOT_URGENT),
     col(_other.deferrals) > _OVERTAKEN_AFTER,
-    col(_other.error).is_not_distinct_from(HELD_FOR_TURNS),
+    *(col(_other.error).is_not_distinct_from(why) for why in HELD),
 )
 # A player's mails go one at a time, so they stay in order and a slow mailbox occupies one sender.
 _NOT_BEHIND = ~exists().where(
     col(_other.player_id) == OutboxRow.player_id,
     col(_other.due_at).is_not(None),
+    col(_other.channel_id).is_(None),
     col(_other.id) != OutboxRow.id,
     or_(
         and_(col(_other.delivery) == Delivery.SENDING, col(_other.due_at) > NOW),
@@ -43,7 +44,7 @@ _NOT_BEHIND = ~exists().where(
         ),
     ),
 )
-MAY_GO = and_(pause.NOT_PAUSED, _NOT_BEHIND)
+MAY_GO = and_(IS_MAIL, pause.NOT_PAUSED, _NOT_BEHIND)
 
 
 def claim(site: Site, outbox_id: int | None) -> OutboxRow | None:
@@ -115,6 +116,7 @@ def _defer(tx: Transaction, row: OutboxRow, wait: timedelta, why: str, *, counte
     if counted:
         # The player's later mails count the refusal too, or each would wait five days more.
         in_line = update(OutboxRow).where(
+            IS_MAIL,
             col(OutboxRow.player_id) == row.player_id,
             col(OutboxRow.due_at).is_not(None),
             or_(col(OutboxRow.id) == row.id, col(OutboxRow.delivery) == Delivery.WAITING),

@@ -1,5 +1,6 @@
 """Whether a mail that is due should go now, later or not at all."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -8,16 +9,20 @@ from sqlmodel import Session, col, select
 from service.matches.clocks import awake
 from service.matches.lookup import AWAITS_NEW_LINK
 from service.messages import notices
-from service.outbox import caps, seats
+from service.outbox import caps, posts, seats
 from service.outbox.states import drop, put_off
 from service.runtime.pending_mail import MailContent
+from service.runtime.quick_play import HELD_FOR_QUICK_PLAY
 from service.runtime.transaction import Transaction
 from service.store import Delivery, MailKind, OutboxRow, Seat, Standing
 
 NOT_URGENT = (MailKind.REMINDER, MailKind.DIGEST)
 HELD_FOR_TURNS = "The rest of the daily cap is kept for turns"
+HELD_FOR_PUSH = "A push may tell of this turn instead"
+HELD = (HELD_FOR_TURNS, HELD_FOR_PUSH, HELD_FOR_QUICK_PLAY)
 
 _MOMENT = timedelta(seconds=1)
+_IS_TURN = OutboxRow.kind == MailKind.TURN
 _SHOW_THE_POSITION = (MailKind.RECEIPT, MailKind.REVEAL, MailKind.TURN, MailKind.RESULT)
 
 
@@ -28,6 +33,13 @@ def is_ready(tx: Transaction, row: OutboxRow) -> bool:
         drop(tx, row, "Said stop" if player.stopped else "Address bounced")
     elif row.kind == MailKind.REMINDER and _is_stale_reminder(session, row):
         drop(tx, row, "No longer needed")
+    elif row.error == HELD_FOR_QUICK_PLAY and _was_played_live(session, row):
+        drop(tx, row, "The player has moved since")
+    elif (pushes := _pushes_instead(session, row)) and (until := posts.untried(pushes, tx.now)):
+        seats.start_clock(tx, row, seats.locked_seat(tx, row))  # which never waits for a push
+        put_off(tx, row, until + _MOMENT, HELD_FOR_PUSH)
+    elif any(it.delivery == Delivery.SENT for it in pushes) and not _talk_goes_alone(tx, row):
+        drop(tx, row, "The turn went by push")
     elif _is_stale_turn(tx, row) and not _keep_the_rest(session, row):
         drop(tx, row, "The turn was over")
     elif row.error == HELD_FOR_TURNS and _is_outdated_receipt(session, row):
@@ -50,15 +62,35 @@ def _is_stale_reminder(session: Session, reminder: OutboxRow) -> bool:
     return seat.awaited != reminder.prompt
 
 
+def _was_played_live(session: Session, turn: OutboxRow) -> bool:
+    """Then the player has read its talk on the page too."""
+    seat = session.get_one(Seat, turn.seat_id)
+    is_live = seat.moved_live_at is not None and seat.moved_live_at >= turn.created_at
+    return is_live and not seats.asks(turn, seat) and MailContent.of(turn).is_plain
+
+
+def _pushes_instead(session: Session, row: OutboxRow) -> Sequence[OutboxRow]:
+    content = MailContent.of(row)
+    if not (content.pushes and content.is_plain and row.kind == MailKind.TURN):
+        return ()
+    return session.exec(select(OutboxRow).where(col(OutboxRow.nonce).in_(content.pushes))).all()
+
+
+def _talk_goes_alone(tx: Transaction, turn: OutboxRow) -> bool:
+    """A push carries no talk."""
+    seats.start_clock(tx, turn, seats.locked_seat(tx, turn))
+    return _keep_the_rest(tx.session, turn)
+
+
 def _is_stale_turn(tx: Transaction, row: OutboxRow) -> bool:
-    """A player's first turn mail always goes: it has their link and how to move."""
+    """A first turn mail has the link and how to move, so it goes unless push was chosen instead."""
     # A row that is still `sending` may have gone already, so it must not be logged as dropped.
     was_held_up = tx.now - row.created_at >= _MOMENT and row.delivery != Delivery.SENDING
     return (
         row.kind == MailKind.TURN
         and was_held_up
         and not seats.asks(row, tx.session.get_one(Seat, row.seat_id))
-        and _was_sent(tx.session, row, OutboxRow.kind == MailKind.TURN)
+        and (bool(MailContent.of(row).pushes) or _was_sent(tx.session, row, _IS_TURN))
     )
 
 

@@ -9,7 +9,7 @@ from service.matches import clocks
 from service.messages import events
 from service.runtime.pending_mail import MailContent
 from service.runtime.transaction import Transaction
-from service.store import EntryKind, LogEntry, MailKind, OutboxRow, Seat
+from service.store import IS_MAIL, EntryKind, LogEntry, MailKind, OutboxRow, Seat
 
 
 def locked_seat(tx: Transaction, row: OutboxRow) -> Seat:
@@ -46,6 +46,7 @@ def extend_clock(tx: Transaction, row: OutboxRow, wait: timedelta) -> None:
     if row.seat_id is None or row.kind == MailKind.REMINDER:
         return
     earlier = select(OutboxRow.id).where(
+        IS_MAIL,
         OutboxRow.player_id == row.player_id,
         OutboxRow.seat_id == row.seat_id,
         col(OutboxRow.id) < row.id,

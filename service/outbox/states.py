@@ -6,7 +6,7 @@ from sqlmodel import col, select
 
 from service.outbox import seats
 from service.runtime.transaction import Transaction
-from service.store import Delivery, MailKind, OutboxRow
+from service.store import IS_MAIL, Delivery, MailKind, OutboxRow
 from service.text.names import one_line
 
 
@@ -34,6 +34,7 @@ def change(
 
 def wake_next(tx: Transaction, row: OutboxRow) -> None:
     waiting = select(OutboxRow).where(
+        IS_MAIL,
         OutboxRow.player_id == row.player_id,
         col(OutboxRow.due_at) <= tx.now,
         OutboxRow.delivery == Delivery.WAITING,

@@ -16,7 +16,7 @@ def withdraw_mail(tx: Transaction, seat: Seat, why: str) -> None:
         col(OutboxRow.delivery).not_in((Delivery.SENT, Delivery.DROPPED)),
     )
     for row in tx.session.exec(unsent).all():
-        if row.delivery != Delivery.FAILED:
+        if row.delivery != Delivery.FAILED and not row.channel_id:
             leave_talk_unread(tx, row)
         change(tx, row, Delivery.DROPPED, None, row.error or why)
         row.set_aside_at = None

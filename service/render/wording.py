@@ -10,6 +10,7 @@ from jinja2 import UndefinedError
 
 from engine import Json
 from service.commands import SPELLINGS
+from service.messages.channels import ChannelNotice
 from service.messages.clubs import ClubNotice
 from service.messages.notices import Notice
 from service.render.environment import Words, game_templates, listed, macros
@@ -18,6 +19,7 @@ from service.views.match import LogLine, MatchView, SeatView
 from service.views.my_matches import MatchSummary
 from service.views.scene import Scene
 
+_FOLDERS = {ClubNotice: "clubs", ChannelNotice: "channels"}
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 _MOST_ROUNDING = timedelta(seconds=59)
 _YEAR_GOES_WITHOUT_SAYING = timedelta(days=180)
@@ -53,18 +55,19 @@ class Wording:
 
     def notice(self, notice: Notice, view: MatchView | None) -> str:
         """Empty for a notice that only asks for a section of a mail, such as `help`."""
-        folder = "clubs" if isinstance(notice, ClubNotice) else "common"
+        folder = next((name for of, name in _FOLDERS.items() if isinstance(notice, of)), "common")
         return self._say(f"{folder}/notices", notice.kind, **notice.values(), view=view)
 
     def question(self, verb: str, text: str = "") -> str:
         """What a `yes` would agree to."""
-        return self._say("common/questions", verb, text=text)
+        folder = "channels" if self.macros("channels/questions.txt").has(verb) else "common"
+        return self._say(f"{folder}/questions", verb, text=text)
 
     def setting(self, key: str, value: object) -> str:
         return self._say("common/settings", key, value=value)
 
     def refusal(self, rule: str, details: Json, view: MatchView | None = None) -> str:
-        for file in ("common/refusals", "clubs/refusals"):
+        for file in ("common/refusals", "clubs/refusals", "channels/refusals"):
             if self.macros(f"{file}.txt").has(rule):
                 return self._say(file, rule, **details, view=view)
         if view and (of_game := game_templates(view.game, self.language).refusals).has(rule):

@@ -6,6 +6,7 @@ from datetime import datetime
 from engine import Json
 from service.commands import read_command
 from service.messages.notices import Notice, Refused, first, from_json
+from service.runtime.quick_play import hold_in_quick_play
 from service.runtime.tokens import new_nonce
 from service.store import MailKind, OutboxRow, Player, Seat, Status
 
@@ -36,6 +37,13 @@ class MailContent:
     news_from: int = 0
     talk_from: int = 0
     notes_from: int = 0
+    # The nonces of the pushes, any of which may take this turn mail's place.
+    pushes: list[str] = field(default_factory=list)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it tells and asks nothing but what the match's page shows."""
+        return not (self.notices or self.confirms)
 
     @classmethod
     def of(cls, row: OutboxRow) -> "MailContent":
@@ -87,6 +95,8 @@ class PendingMail:
         )
         if self.seat:
             self._show_match(row, self.seat, prompt)
+            if self.content.is_plain:
+                hold_in_quick_play(row, self.seat)
         row.content = self.content.to_json()
         return row
 

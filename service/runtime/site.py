@@ -15,11 +15,12 @@ from service.store.schema import SIGNING_KEY
 class Job(StrEnum):
     """`RULE`, `DELIVER` and `ALARM` take the id of a row, or none for whichever is overdue.
 
-    `DELIVER` may take several.
+    `DELIVER` may take several. `POST` takes none.
     """
 
     RULE = "rule"
     DELIVER = "deliver"
+    POST = "post"
     ALARM = "alarm"
     DIGEST = "digest"
     SWEEP = "sweep"
@@ -51,6 +52,8 @@ class Config:
     mails_per_day: int | None = None
     keep_raw_mail: timedelta = timedelta(days=30)
     has_mailbox: bool = False
+    # All that we post to, such as `https://ntfy.sh:443`.
+    notify_origins: tuple[str, ...] = ()
 
     @property
     def domain(self) -> str:

@@ -54,6 +54,10 @@ class Tokens:
     def cookie_key(self) -> bytes:
         return self._sign("cookies")
 
+    def push_key(self) -> bytes:
+        """The private half of the VAPID key pair, which a backup thus keeps too."""
+        return self._sign("push")
+
     def _sign(self, text: str) -> bytes:
         return hmac.digest(self._key, text.encode(), "sha256")
 

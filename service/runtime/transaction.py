@@ -1,4 +1,4 @@
-"""One transaction, with the mail that it sends and the workers to wake once it has committed."""
+"""One transaction, with the mail and posts that it sends and the workers that it then wakes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,8 +11,9 @@ from sqlmodel import Session
 from service.messages.notices import Notice
 from service.runtime.downtime import total_downtime
 from service.runtime.pending_mail import MailContent, PendingMail
+from service.runtime.pending_posts import PendingPost
 from service.runtime.site import Job, Site
-from service.store import InboxRow, MailKind, OutboxRow, Player, Seat, Way
+from service.store import Delivery, InboxRow, MailKind, OutboxRow, Player, Seat, Way
 
 QueuedRow = InboxRow | OutboxRow | Seat
 
@@ -27,6 +28,8 @@ class Transaction:
         # The key of each seat's open prompt, by the seat's id. A mail to the seat shows it.
         self.prompts: dict[int, str | None] = {}
         self._mail: dict[int, PendingMail] = {}
+        self._posts: list[PendingPost] = []
+        self._has_posts_due = False
         self._to_wake: dict[Job, list[QueuedRow]] = {job: [] for job in JOB_FOR.values()}
 
     @cached_property
@@ -40,7 +43,13 @@ class Transaction:
         mail = self._mail.setdefault(player.id, PendingMail(player))
         mail.add(kind, seat)
         mail.content.notices += [each for each in notices if each not in mail.content.notices]
+        if seat and kind in (MailKind.REMINDER, MailKind.RESULT):
+            self.post(seat, kind, *notices)
         return mail.content
+
+    def post(self, seat: Seat, kind: MailKind, *notices: Notice) -> None:
+        """Tell the seat's channels. For a reminder or a result, `notify` does so by itself."""
+        self._posts.append(PendingPost(seat.match, seat, kind, notices))
 
     def has_mail_for(self, player: Player) -> bool:
         return player.id in self._mail
@@ -63,15 +72,34 @@ class Transaction:
         self.enqueue(verb, match_id=seat.match_id, seat_id=seat.id, text=text)
 
     def wake_for(self, row: QueuedRow) -> None:
-        self._to_wake[JOB_FOR[type(row)]].append(row)
+        if isinstance(row, OutboxRow) and row.channel_id:
+            self._has_posts_due = True
+        else:
+            self._to_wake[JOB_FOR[type(row)]].append(row)
+
+    def _write_posts(self) -> None:
+        topics = set()
+        for post in self._posts:
+            for channel in post.channels(self.session):
+                if (topic := post.topic(channel)) in topics:
+                    continue
+                topics.add(topic)
+                self._queue(row := post.to_row(channel, self.now))
+                mail = self._mail.get(channel.player_id)
+                if mail and mail.player.push_only and channel.is_push and row.kind == MailKind.TURN:
+                    mail.content.pushes.append(row.nonce)
 
     def _write_mail(self) -> None:
         # Turns first: somebody is waiting for a turn, and nobody for a receipt.
         for mail in sorted(self._mail.values(), key=lambda mail: mail.kind != MailKind.TURN):
             if mail.player.address and (mail.player.takes_mail or mail.content.insists):
-                row = mail.to_row(self.now, self.prompts.get(mail.seat.id) if mail.seat else None)
-                self.session.add(row)
-                self.wake_for(row)
+                prompt = self.prompts.get(mail.seat.id) if mail.seat else None
+                self._queue(mail.to_row(self.now, prompt))
+
+    def _queue(self, row: OutboxRow) -> None:
+        self.session.add(row)
+        if row.delivery == Delivery.WAITING:
+            self.wake_for(row)
 
     def _wake_workers(self) -> None:
         for job, rows in self._to_wake.items():
@@ -79,6 +107,8 @@ class Transaction:
             batches = [rows] if job == Job.DELIVER and rows else [[row] for row in rows]
             for batch in batches:
                 self.site.wake(job, *(row.id for row in batch))
+        if self._has_posts_due:
+            self.site.wake(Job.POST)
 
 
 def service_row(now: datetime, verb: str, **columns: Any) -> InboxRow:
@@ -91,5 +121,6 @@ def transaction(site: Site, *, durable: bool = True) -> Iterator[Transaction]:
     with site.store.write(durable=durable) as session:
         tx = Transaction(site, session)
         yield tx
+        tx._write_posts()
         tx._write_mail()
     tx._wake_workers()

@@ -1,5 +1,6 @@
 """Tables, transactions and migrations."""
 
+from service.store.channels import Channel, ChannelKind
 from service.store.clubs import Club, Fixture, Member, Season
 from service.store.database import Store, lock
 from service.store.matches import (
@@ -16,14 +17,18 @@ from service.store.matches import (
 )
 from service.store.outages import OUTAGES
 from service.store.players import Alias, Player
-from service.store.queues import Delivery, InboxRow, MailKind, OutboxRow, Way
+from service.store.queues import IS_MAIL, IS_POST, Delivery, InboxRow, MailKind, OutboxRow, Way
 from service.store.site import Heartbeat, MailroomMail, OutboxPause, RateLimitUse, SiteValue
 
 __all__ = [
+    "IS_MAIL",
+    "IS_POST",
     "MISSES_BEFORE_STAND_IN",
     "OUTAGES",
     "Alias",
     "AtDeadline",
+    "Channel",
+    "ChannelKind",
     "Club",
     "Deck",
     "DeckName",

@@ -38,6 +38,10 @@ class Player(SQLModel, table=True):
     last_reply: str | None = None
     # Until then, each match calls them whatever its starter typed.
     chose_name: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    # Set with their first channel and never cleared. It spares everyone else a query a turn.
+    has_channels: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    # A turn that a push has told of is not mailed.
+    push_only: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
 
     @property
     def takes_mail(self) -> bool:

@@ -4,9 +4,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlmodel import Field, Relationship, SQLModel
+from sqlalchemy import false
+from sqlmodel import Field, Relationship, SQLModel, col
 
-from service.store.columns import json, moment, one_of, pending, row_id, row_of
+from service.store.columns import ROW_ID, json, moment, one_of, pending, row_id, row_of
 from service.store.players import Player
 
 
@@ -65,6 +66,8 @@ class InboxRow(SQLModel, table=True):
     prompt: str | None = None
     raw: bytes | None = None
     null_sender: bool = False
+    # From a page that keeps itself current.
+    is_live: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
     verb: str | None = None
     text: str = ""
     due_at: datetime | None = moment(default=None)
@@ -76,7 +79,10 @@ class InboxRow(SQLModel, table=True):
 
 
 class OutboxRow(SQLModel, table=True):
-    """A mail as data, rendered when it is sent. It is kept, since replies name it by `nonce`."""
+    """A mail as data, rendered when it is sent. It is kept, since replies name it by `nonce`.
+
+    With a `channel_id` it is a post to that channel, and its player is the channel's.
+    """
 
     __tablename__ = "outbox"
     __table_args__ = (
@@ -91,6 +97,7 @@ class OutboxRow(SQLModel, table=True):
     player_id: int = row_of("player")
     player: Player = Relationship(sa_relationship_kwargs={"viewonly": True})
     address: str = Field(index=True)
+    channel_id: int | None = Field(default=None, sa_type=ROW_ID)
     match_id: str | None = Field(default=None, foreign_key="match.id")
     seat_id: int | None = row_of("seat", default=None)
     # The last log entry that the mail knows of, and the prompt that it shows.
@@ -107,3 +114,7 @@ class OutboxRow(SQLModel, table=True):
     tried_at: datetime | None = moment(default=None)
     set_aside_at: datetime | None = moment(default=None)
     error: str | None = None
+
+
+IS_MAIL = col(OutboxRow.channel_id).is_(None)
+IS_POST = col(OutboxRow.channel_id).is_not(None)

@@ -10,6 +10,7 @@ from service.web.pages import (
     mail_links,
     new_club,
     open_seat,
+    push,
     replay,
     rules,
     seat,
@@ -27,6 +28,6 @@ def add_pages(app: Flask) -> None:
         PERMANENT_SESSION_LIFETIME=timedelta(days=180), SESSION_REFRESH_EACH_REQUEST=False
     )
     of_matches = (start, seat, spectators, replay, rules, open_seat)
-    for module in (*of_matches, mail_links, account, club, new_club):
+    for module in (*of_matches, mail_links, account, club, new_club, push):
         app.register_blueprint(module.pages)
     app.after_request(remember_language)

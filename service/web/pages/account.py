@@ -8,6 +8,7 @@ from service.inbox.queue import Origin
 from service.players import sign_in
 from service.runtime.tokens import Purpose, new_nonce
 from service.store import Player, Status, Way
+from service.views.channels import channels_view
 from service.views.club import my_clubs
 from service.views.my_matches import my_matches
 from service.views.preferences import Preferences
@@ -22,6 +23,7 @@ from service.web.pages.forms import (
 )
 from service.web.pages.layout import PLAIN_TEXT, dead_link, render
 from service.web.pages.lookup import mail_for
+from service.web.pages.push import PUSH_VERBS, switch_push
 from service.web.pages.session import (
     begin_session,
     csrf_token,
@@ -51,8 +53,11 @@ def act() -> ResponseReturnValue:
         return _sign_in_page(was_too_late=True), 403
     if not is_own_form():
         abort(403)
+    if (verb := request.form.get("verb", "")) in PUSH_VERBS:
+        answer = switch_push(verb, player.id)
+        return _page(_player() or abort(403), answer)
     now_set = Preferences.of(player, site().now())
-    commands = commands_in_form(request.form.get("verb", ""), PLAYER_VERBS, now_set)
+    commands = commands_in_form(verb, PLAYER_VERBS, now_set)
     answer = submit_and_wait(_origin(player), commands, request.form.get("once") or new_nonce())
     player = _player() or abort(403)
     session["language"] = player.language
@@ -90,6 +95,8 @@ def ask_for_link() -> ResponseReturnValue:
 def sign_out() -> ResponseReturnValue:
     if session and not is_own_form():
         abort(403)
+    if player := _player():  # or this browser would go on getting links to their seats
+        switch_push("unsubscribe", player.id)
     end_session()
     return redirect("/me", 303)
 
@@ -140,6 +147,7 @@ def _page(player: Player, answer: FormResult) -> ResponseReturnValue:
             "web/me.html",
             reader=Preferences.of(player, site().now()),
             address=player.address,
+            channels=channels_view(store, player, None),
             matches=my_matches(site(), store, player),
             finished=my_matches(site(), store, player, [Status.FINISHED], _FINISHED_SHOWN),
             clubs=my_clubs(site(), store, player),

@@ -17,6 +17,7 @@ from service.matches.create import DEFAULT_LIMIT
 from service.matches.decks import deck_names
 from service.messages import clubs as messages
 from service.messages.notices import Notice, Refused
+from service.players.channels import club_hook
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import transaction
 from service.store import Way
@@ -34,7 +35,7 @@ pages = Blueprint("club", __name__, url_prefix="/club/<token>")
 _VERBS = {
     *("join", "decline", "leave", "sit-out", "sit-in", "challenge", "accept"),
     *("season", "cancel-season", "announce", "pause", "resume", "nudge", "give"),
-    *("replace", "promote", "remove"),
+    *("replace", "promote", "remove", "club-notify"),
 }
 _OPTIONS = ("table", "rounds", "at-once", "limit", "deadline")
 _FORMULA_SIGNS = ("=", "+", "-", "@")
@@ -52,7 +53,8 @@ def act(token: str) -> ResponseReturnValue:
         return _page(token, _at_once(member, verb))
     if verb not in _VERBS:
         abort(400)
-    command = Command(verb, _text_in_form(verb))
+    text = _text_in_form(verb)
+    command = Command("set", f"{verb} {text}") if verb == "club-notify" else Command(verb, text)
     answer = submit_and_wait(_origin(member), [command], request.form.get("once") or new_nonce())
     return _page(token, answer) if answer.typed else answer.see_at(request.path)
 
@@ -137,6 +139,7 @@ def _page(token: str, answer: FormResult) -> ResponseReturnValue:
             "clubs/club.html",
             reader=replace(Preferences.of(member.player, site().now()), name=member.name),
             club=club,
+            hook=(hook := club_hook(session, club.id)) and hook.kind,
             season=club.season(request.args.get("season")) if member.has_joined else None,
             answer=answer,
             here=request.path,

@@ -37,7 +37,9 @@ from service.views.answers import still_true
 from service.views.preferences import Preferences
 from service.web.context import site
 
-PLAYER_VERBS = frozenset({"away", "back", "stop", "links", "set", "address", "withdraw"})
+# Settings that have a form to themselves.
+_SET_ALONE = ("address", "notify", "push")
+PLAYER_VERBS = frozenset({"away", "back", "stop", "links", "set", "withdraw", *_SET_ALONE})
 
 _MOST_COMMANDS = 8
 _FLEETING = Moved | Said | Noted | Set | NudgeSent | Gave | GuestAdded | GuestRemoved | PlayingOn
@@ -104,8 +106,8 @@ def commands_in_form(verb: str, allowed: Collection[str], now_set: Preferences) 
     text = request.form.get("text", "")
     if verb == "set":
         return _changed_settings(now_set)
-    if verb == "address":
-        return [Command("set", f"address {text}")]
+    if verb in _SET_ALONE:
+        return [Command("set", f"{verb} {text}")]
     return [Command(verb, text)]
 
 

@@ -33,6 +33,7 @@ def render(template: str, *, reader: Preferences | None = None, **values: Any) -
         "in_language": _in_language,
         "browser_zone": browser_zone(),
         "static_url": static_url,
+        "can_post": bool(site().config.notify_origins),
         "has_mailroom": current_app.config["HAS_MAILROOM"],
     }
     return environment(language).get_template(template).render(shared | values)

@@ -1,5 +1,7 @@
 """A seat's page, and all that can be done from it."""
 
+from dataclasses import replace
+
 from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session, select
@@ -10,6 +12,7 @@ from service.inbox.queue import LONGEST_MOVE, Origin
 from service.messages import notices
 from service.runtime.tokens import Purpose
 from service.store import MatchRow, Seat, Way
+from service.views.channels import channels_view
 from service.views.match import MatchView, match_view, open_seat_token
 from service.views.my_matches import my_matches
 from service.views.preferences import Preferences
@@ -24,6 +27,7 @@ from service.web.pages.forms import (
 )
 from service.web.pages.layout import PLAIN_TEXT, browser_zone, dead_link, render
 from service.web.pages.lookup import nonce_in, seat_for, seat_path
+from service.web.pages.push import PUSH_VERBS, confined_to, switch_push
 from service.web.pages.session import signed_in
 from service.web.pages.spectators import match_values
 
@@ -49,16 +53,20 @@ def act(token: str) -> ResponseReturnValue:
     with site().store.read() as session:
         seat = seat_for(session, token)
         reader = reader_at(seat)
-        if verb in _MOVE_VERBS:
-            commands = [Command(f"typed-{verb}", _move_in_form())]
-        else:
-            commands = commands_in_form(verb, _VERBS, reader)
+        only = confined_to(session, seat) if verb in PUSH_VERBS else seat
+    if seat.player_id and verb in PUSH_VERBS:
+        return _page(token, switch_push(verb, seat.player_id, only))
+    if verb in _MOVE_VERBS:
+        commands = [Command(f"typed-{verb}", _move_in_form())]
+    else:
+        commands = commands_in_form(verb, _VERBS, reader)
     # A ruling raises the revision, so a form posted twice has one key and the next form another.
     form_key = request.form.get("revision", str(seat.revision))
     # Only with a form that the player posts: mail scanners open links, and some run scripts.
     if reader.zone is None and not request.form.get("zone") and (zone := browser_zone()):
         commands.insert(0, Command("set", f"zone {zone}"))
-    answer = submit_and_wait(origin_of(seat), commands, form_key, request.form.get("prompt"))
+    origin = replace(origin_of(seat), is_live=_is_from_live_page())
+    answer = submit_and_wait(origin, commands, form_key, request.form.get("prompt"))
     if answer.typed:
         return _page(token, answer)
     # Talk and settings leave a half-made move as it is.
@@ -85,6 +93,11 @@ def reader_at(seat: Seat) -> Preferences:
     return Preferences.of(seat.player or dead_link(Purpose.SEAT), site().now(), seat.name)
 
 
+def _is_from_live_page() -> bool:
+    """The browser says so of a form that the page's script sent, and not of one that navigates."""
+    return request.headers.get("Sec-Fetch-Dest") == "empty"
+
+
 def _move_in_form() -> str:
     typed = request.form.get("move", "")
     return abort(413) if len(typed) > LONGEST_MOVE else typed
@@ -109,6 +122,8 @@ def _page(token: str, answer: FormResult) -> ResponseReturnValue:
             "others_waiting": _others_waiting(session, seat),
         }
         reader = reader_at(seat)
+        assert seat.player
+        values["channels"] = channels_view(session, seat.player, confined_to(session, seat))
     return render("web/match.html", reader=reader, answer=answer, **values), answer.status
 
 
