@@ -8,6 +8,7 @@ from service.actions import (
     addresses,
     away,
     bounces,
+    channels,
     clubs,
     confirm,
     end,
@@ -80,15 +81,13 @@ def _verb_for(request: Request, verb: str) -> Verb:
     if verb in _FOR_THE_PLAYER:
         if request.verified and not _reaches_past_its_seat(request, verb):
             return _FOR_THE_PLAYER[verb]
-        return partial(_ask_first, verb)
+        return settings.set_once_confirmed if verb == "set" else partial(_ask_first, verb)
     if verb not in _FOR_THE_SEAT:
         raise refusals.NoCommand(suggestion=None)
     return _FOR_THE_SEAT[verb]
 
 
 def _ask_first(verb: str, request: Request, text: str) -> None:
-    if verb == "set":  # there is no use in confirming a setting that does not exist
-        settings.key_and_value(text)
     request.ask_first(verb, text)
 
 
@@ -130,6 +129,8 @@ _ONCE_CONFIRMED: Mapping[str, Verb] = {
     "alias": addresses.add_alias,
     "address": addresses.ask_new_mailbox,
     "adopt": addresses.adopt,
+    "notify": channels.notify_now,
+    "club-notify": channels.club_notify_now,
     "take-seat": hand_over.accept,
     "season": organising.start_season,
     "cancel-season": organising.cancel_season_now,

@@ -3,7 +3,8 @@
 from service.actions.request import Request
 from service.clubs import accounts
 from service.matches.lookup import RENEW_LINK
-from service.messages import notices, refusals
+from service.messages import channels, notices, refusals
+from service.players.channels import close_with_links
 from service.players.lookup import seats_of
 from service.runtime.tokens import new_nonce
 
@@ -25,6 +26,8 @@ def renew_links(request: Request, _: str) -> None:
     accounts.renew_links(request.tx, request.player)
     request.answer_by_mail = True
     request.answer(notices.LinksRenewed())
+    if close_with_links(request.tx.session, request.player):
+        request.answer(channels.ChannelsClosed())
     request.answer(notices.Status())
 
 

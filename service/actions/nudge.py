@@ -8,6 +8,7 @@ from service.matches.away import extend_clock
 from service.matches.clocks import away_left
 from service.matches.locked import LockedMatch
 from service.messages import events, notices, refusals
+from service.players.channels import can_be_told
 from service.runtime.rate_limits import NUDGE_LIMIT
 from service.store import MailKind, Seat
 from service.text.durations import parse_duration
@@ -21,8 +22,8 @@ def nudge(request: Request, name: str) -> None:
     awaited = [other for other in _awaited_by(match, seat, name) if not away_left(other, tx.now)]
     if not awaited:
         raise refusals.AwaitedAreAway()
-    unreachable = [other.name for other in awaited if not other.takes_mail]
-    awaited = [other for other in awaited if other.takes_mail]
+    unreachable = [other.name for other in awaited if not can_be_told(tx.session, other)]
+    awaited = [other for other in awaited if other.name not in unreachable]
     if not awaited:
         raise refusals.AwaitedGetNoMail(names=unreachable)
     if NUDGE_LIMIT.take(tx.session, seat.id, tx.now) is None:

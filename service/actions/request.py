@@ -12,6 +12,7 @@ from service.messages.notices import Confirm, Notice, Refused
 from service.runtime.pending_mail import weightier
 from service.runtime.transaction import Transaction
 from service.store import MailKind, OutboxRow, Player, Seat, Status, Way
+from service.text.hooks import hide_hooks
 
 
 @dataclass
@@ -68,7 +69,7 @@ class Request:
     def refuse(self, refusal: Refusal, line: str = "", verb: str = "move") -> None:
         self.kind = weightier(self.kind, MailKind.REFUSAL)
         self.refused_verb = self.refused_verb or verb
-        self.answer(Refused(line, refusal.rule, refusal.details))
+        self.answer(Refused(hide_hooks(line), refusal.rule, refusal.details))
 
     def was_refused(self, refusal: type[refusals.ServiceRefusal]) -> bool:
         return any(isinstance(each, Refused) and each.rule == refusal.kind for each in self.notices)
@@ -78,12 +79,12 @@ class Request:
         if self.way != Way.MAIL and not self.player.takes_mail:
             raise refusals.YouGetNoMail()
 
-    def ask_first(self, verb: str, text: str = "") -> None:
-        """Have the player confirm this command from their mailbox."""
+    def ask_first(self, verb: str, text: str = "", shown: str | None = None) -> None:
+        """Have the player confirm this command from their mailbox. `shown` stands for a secret."""
         if verb != "back":  # the one question that goes even to someone who said `stop`
             self.require_mailbox()
         self.to_confirm.append(Command(verb, text))
-        self.answer(Confirm(verb, text))
+        self.answer(Confirm(verb, shown or text))
         self.answer_by_mail = True
 
 

@@ -11,6 +11,7 @@ from service.messages import events, notices, refusals
 from service.runtime.pending_mail import MailContent
 from service.runtime.rate_limits import TALK_LIMIT, RateLimit
 from service.store import InboxRow, MailKind, Seat, Status
+from service.text.hooks import hide_hooks
 from service.text.names import one_line
 from service.text.normalize import clip
 
@@ -55,7 +56,7 @@ def share(request: Request, _: str) -> None:
 def prose_in(request: Request, reply: Reply) -> str:
     """Empty where there is nobody whom it could be for."""
     has_listeners = request.match and request.seat and _listeners(request.match, request.seat)
-    return clip(one_line(" ".join(reply.prose)), LONGEST_TALK) if has_listeners else ""
+    return clip(hide_hooks(one_line(" ".join(reply.prose))), LONGEST_TALK) if has_listeners else ""
 
 
 def shares_prose(request: Request) -> bool:

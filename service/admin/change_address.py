@@ -14,6 +14,7 @@ from service.matches.clocks import unstart_clock
 from service.matches.locked import LockedMatch
 from service.messages import notices
 from service.outbox.withdraw import withdraw_mail
+from service.players.channels import move_channels
 from service.players.lookup import find_player, player_at, seats_of
 from service.runtime.site import Site
 from service.runtime.tokens import new_nonce
@@ -51,6 +52,7 @@ def change_address(site: Site, old: str, new: str) -> int:
         player = player_at(tx.session, new, former.name)
         _succeed(tx, former, player)
         move_memberships(tx, former, player)
+        move_channels(tx, former, player)
         seats = seats_of(tx.session, former)
     moved = 0
     for seat in seats:

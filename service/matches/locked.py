@@ -78,6 +78,8 @@ class LockedMatch:
 
     def ask(self, seat: Seat) -> None:
         """Put the open prompt to whoever answers for this seat."""
+        if seat.clock_from is None:  # or it has been put before
+            self.tx.post(seat, MailKind.TURN)
         if seat.plays_itself:
             seat.due_at = self.tx.now
             self.tx.wake_for(seat)

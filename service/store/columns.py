@@ -19,7 +19,7 @@ from sqlalchemy import (
 from sqlmodel import Field
 
 # SQLite numbers rows by itself only in a column that is spelt INTEGER.
-_ROW_ID: Any = BigInteger().with_variant(Integer(), "sqlite")
+ROW_ID: Any = BigInteger().with_variant(Integer(), "sqlite")
 
 
 class Moment(TypeDecorator[datetime]):
@@ -39,11 +39,11 @@ NOW = bindparam("now", type_=Moment())
 
 
 def row_id() -> Any:
-    return Field(default=None, primary_key=True, sa_type=_ROW_ID)
+    return Field(default=None, primary_key=True, sa_type=ROW_ID)
 
 
 def row_of(table: str, **options: Any) -> Any:
-    return Field(foreign_key=f"{table}.id", sa_type=_ROW_ID, **options)
+    return Field(foreign_key=f"{table}.id", sa_type=ROW_ID, **options)
 
 
 def moment(**options: Any) -> Any:

@@ -157,6 +157,8 @@ class Seat(SQLModel, table=True):
     # When the player sent the seat's latest move, and for which prompt.
     moved_at: datetime | None = moment(default=None)
     moved_for: str | None = None
+    # Set while that move is one that was made on a live page.
+    moved_live_at: datetime | None = moment(default=None)
     # The moves that the seat's page last asked about, under the key of their prompt.
     offered: dict[str, list[str]] | None = json(default=None)
 

@@ -16,7 +16,7 @@ _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
         "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; "
-        "frame-ancestors 'none'"
+        "frame-ancestors 'none'; manifest-src 'self'"
     ),
     # A page's address is often the key to a seat.
     "Referrer-Policy": "no-referrer",

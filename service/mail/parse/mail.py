@@ -14,6 +14,7 @@ from service.mail.parse.message import Part, parse_message
 from service.mail.parse.new_text import NewText
 from service.mail.parse.removed_parts import unreadable_part
 from service.mail.parse.robots import is_robot
+from service.text.hooks import rejoin_hooks
 
 _DELIVERED_TO = (
     "delivered-to",
@@ -51,7 +52,7 @@ def parse_mail(raw: bytes, envelope: Envelope) -> IncomingMail:
         date=date,
         language=_language(message),
         robot=is_robot(text.body, envelope.sender),
-        parts=text.parts,
+        parts=lambda: map(rejoin_hooks, text.parts()),
         doubtful=text.doubtful,
         unreadable=partial(_unreadable, text),
         utc_offset=utc_offset,

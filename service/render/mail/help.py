@@ -122,6 +122,12 @@ def _anywhere(say: Wording, links: Links) -> Blocks:
         pgettext("command", "set digest on"): _(
             "Sends one mail each morning in place of reminders."
         ),
+        pgettext("command", "set push only"): _(
+            "Sends your turns by push alone, once a device of yours takes it."
+        ),
+        pgettext("command", "set notify URL"): _(
+            "Also posts your turns to a Discord or Slack webhook, or to an ntfy topic."
+        ),
         pgettext("command", "set address ada@example.org"): _(
             "Moves your mail to another address."
         ),
