@@ -10,7 +10,8 @@ import re
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.browser.driving import Table
+from tests.browser.driving import Table, mailed_link
+from tests.support.certificates import Certificates
 from tests.support.host import ghostpost
 from tests.support.needs import eventually
 from tests.support.served import Served
@@ -48,14 +49,21 @@ _TAP = """async () => {
 
 
 @pytest.fixture(scope="module")
-def stand_in():
-    with StandIn() as server:
+def certificates():
+    return Certificates()
+
+
+@pytest.fixture(scope="module")
+def stand_in(certificates):
+    with StandIn(certificates.server_context()) as server:
         yield server
 
 
 @pytest.fixture(scope="module")
-def site(browser, stand_in, tmp_path_factory):
-    with Served(tmp_path_factory.mktemp("site"), notify_hosts=stand_in.hosts) as served:
+def site(browser, stand_in, certificates, tmp_path_factory):
+    served = Served(tmp_path_factory.mktemp("site"), notify_hosts=stand_in.hosts)
+    served.environment["SSL_CERT_FILE"] = str(certificates.write_authority(served.folder / "ca"))
+    with served:
         yield served
 
 
@@ -118,6 +126,26 @@ def test_one_tap_turns_push_on_and_a_tap_on_the_notice_opens_the_seat(page, site
     page.get_by_text("Push and chat").click()
     page.get_by_role("button", name="Turn them off here").click()
     expect(page.locator("#answer")).to_contain_text("no more notifications")
+    expect(page.locator("#push-offer")).to_be_visible()
+
+
+def test_signing_out_ends_push_on_that_device(page, site, table):
+    def sign_in():
+        page.goto("/me")
+        page.locator("input[name=address]").fill(address)
+        page.keyboard.press("Enter")
+        page.wait_for_url("**/me?sent")
+        page.goto(eventually(lambda: {mailed_link(site, address, "in")} - used, "a link").pop())
+        used.add(page.url.removeprefix(site.url))
+        page.locator("main button").click()
+
+    address, used = table.addresses[0], set()
+    sign_in()
+    turn_on(page)
+    assert page.locator("#notifications").get_attribute("data-devices")
+    page.get_by_role("button", name="Sign out").click()
+    page.locator("input[name=address]").wait_for()
+    sign_in()
     expect(page.locator("#push-offer")).to_be_visible()
 
 
