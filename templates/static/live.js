@@ -2,6 +2,7 @@
 // Each of these fetches the page that a browser with no script would load, and patches it in.
 
 const FLEETING_MS = 4000;
+const REACTION_MS = 700;
 const TIMEOUT_MS = 15000;
 const LONGEST_RETRY_MS = 10000;
 const CLOCKS_AGE_MS = 5 * 60 * 1000;
@@ -64,6 +65,7 @@ function show({ page, url }, { isAnswer }) {
   if (url.pathname !== location.pathname) return location.assign(url);
   if (!byId("live", page)) return location.reload();
   const restoreTable = noteTable();
+  const buttons = buttonsInSight();
   document.title = page.title;
   document.documentElement.lang = page.documentElement.lang;
   document.querySelector("[rel=icon]").href = page.querySelector("[rel=icon]").getAttribute("href");
@@ -73,6 +75,7 @@ function show({ page, url }, { isAnswer }) {
   tell("page");
   restoreTable?.();
   tell("table", { isAnswer });
+  guardNewButtons(buttons);
 }
 
 // Whatever comes or goes above the table, it stays under the player's thumb and keeps the focus.
@@ -85,6 +88,26 @@ function noteTable() {
     if (top < innerHeight && bottom > innerHeight / 2) scrollBy(0, table.getBoundingClientRect().top - top);
     if (hadFocus && !table.contains(document.activeElement)) table.focus({ preventScroll: true });
   };
+}
+
+// A thumb that is on its way down was aimed at what was there before. So a button that is new in
+// its place, or does something new, fades in and takes no tap until the player can have seen it.
+function guardNewButtons(before) {
+  for (const { button, deed, box } of buttonsInSight()) {
+    const isNear = (old) => Math.hypot(old.x - box.x, old.y - box.y) < box.height / 2;
+    if (before.some((old) => old.deed === deed && isNear(old.box))) continue;
+    button.animate({ opacity: [0.3, 1], pointerEvents: ["none", "none"] }, REACTION_MS);
+  }
+}
+
+function buttonsInSight() {
+  const deedOf = (button) => {
+    const fields = [...button.form.querySelectorAll("[type=hidden]")].filter(({ name }) => !FORM_KEYS.includes(name));
+    return [button.textContent, ...fields.map(({ value }) => value)].join();
+  };
+  return [...document.querySelectorAll("form button")]
+    .map((button) => ({ button, deed: deedOf(button), box: button.getBoundingClientRect() }))
+    .filter(({ box }) => box.bottom > 0 && box.top < innerHeight);
 }
 
 // The address keeps a draft, but no answer that has been given and no draft that is stale.
@@ -129,12 +152,17 @@ document.addEventListener("submit", (event) => {
   const body = new URLSearchParams(new FormData(form, event.submitter));
   for (const name of FORM_KEYS) body.delete(name);
   const message = form.querySelector("[data-message]");
-  const isDoubleTap = !message && String(body) === String(unsent.findLast((each) => each.form === form)?.body);
+  const [asked, earlier] = [String(body), unsent.findLast((each) => each.form === form)];
+  const isDoubleTap = !message && asked === earlier?.asked;
   if (isDoubleTap) return;
+  // A setting counts if it differs from its `was.` field, which an earlier Save is about to outdate.
+  for (const [name, value] of earlier?.body ?? []) {
+    if (body.has(`was.${name}`)) body.set(`was.${name}`, value);
+  }
   const typed = new Map(fieldsOf(form).map((field) => [field, field.value]));
   if (message) message.value = ""; // The next one can be typed at once.
   fade(); // Or the last form's success could pass for this one's.
-  unsent.push({ form, body, typed, message });
+  unsent.push({ form, asked, body, typed, message });
   markBusy(form);
   if (unsent.length === 1) sendAll();
 });
@@ -209,9 +237,11 @@ async function poll() {
   schedule();
 }
 
+const shownAnswers = () => [...byId("answer").children].map(({ dataset }) => dataset.query ?? "");
+
 // The answer on the screen is asked for again, so that the server can drop one that is outdated.
 async function lookAgain() {
-  const shown = [...byId("answer").children].map(({ dataset }) => dataset.query ?? "");
+  const shown = shownAnswers();
   const query = new URLSearchParams(shown.join("&"));
   for (const [name, value] of new URLSearchParams(location.search)) {
     if (name !== "did") query.set(name, value);
@@ -219,7 +249,13 @@ async function lookAgain() {
   const mine = ++requestCount;
   const answer = await fetchPage(`${location.pathname}?${query}`);
   const isOvertaken = mine !== requestCount;
-  if (!isOvertaken && !answer.isBroken) show(answer, { isAnswer: false });
+  if (isOvertaken || answer.isBroken) return;
+  // One that has faded or been tapped away meanwhile stays away.
+  const gone = shown.filter((each) => !shownAnswers().includes(each));
+  for (const notice of answer.page.querySelectorAll("#answer > *")) {
+    if (gone.includes(notice.dataset.query)) notice.remove();
+  }
+  show(answer, { isAnswer: false });
 }
 
 function wake() {

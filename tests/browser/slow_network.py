@@ -12,10 +12,16 @@ _DELAY_FETCH = """(seed, longest) => {
         return response;
     };
 }"""
-_HOLD_FETCH = """() => {
+_HOLD_FETCH = """passing => {
     const fetchNow = window.fetch;
     const released = new Promise(release => { window.release = release; });
-    window.fetch = (...request) => released.then(() => fetchNow(...request));
+    window.fetch = async (url, options) => {
+        if (!passing.some(end => url.endsWith(end))) {
+            window.isHolding = true;
+            await released;
+        }
+        return fetchNow(url, options);
+    };
 }"""
 
 
@@ -26,7 +32,12 @@ def delay(page, seed, longest_ms=1000):
 
 def hold(page):
     """No request of the page's goes out until `release`."""
-    page.evaluate(_HOLD_FETCH)
+    page.evaluate(_HOLD_FETCH, [])
+
+
+def hold_pages(page):
+    """The page still hears that there is news, but cannot fetch it until `release`."""
+    page.evaluate(_HOLD_FETCH, ["/pulse"])
 
 
 def release(page):

@@ -5,13 +5,15 @@ from playwright.sync_api import expect
 from tests.browser.driving import Table, mailed_link
 
 
-def test_enter_does_not_choose_between_talk_and_a_note(tabs, site):
-    page = tabs.open(Table(site, "ghoul").path())
-    page.locator("#talk-text").fill("My secret plan")
-    page.locator("#talk-text").press("Enter")
-    page.get_by_role("button", name="Note to self").click()
-    expect(page.locator(".talk li.note")).to_have_count(1)
-    expect(page.locator(".talk li")).to_have_count(1)
+def test_enter_keeps_a_note_private_and_sends_talk(tabs, site):
+    table = Table(site, "ghoul")
+    page = tabs.open(table.path(0))
+    page.get_by_text("Note to self").click()
+    for box, text in (("#note-text", "My secret plan"), ("#talk-text", "Boo!")):
+        page.locator(box).fill(text)
+        page.locator(box).press("Enter")
+    expect(page.locator(".talk li")).to_have_text(["Private note My secret plan", "Ada Boo!"])
+    expect(tabs.open(table.path(1)).locator(".talk li")).to_have_text(["Ada Boo!"])
 
 
 def test_the_mailroom_keeps_its_mailbox_and_its_mail_in_view(tabs, site):

@@ -47,3 +47,16 @@ def test_a_usual_phone_shows_the_whole_table_above_the_hand(tabs, site):
     page = tabs.open(Table(site, "ghoul").skip(1).path())
     board, hand = (page.locator(each).bounding_box() for each in ("#ghoul-board", ".ghoul-dock"))
     assert board["y"] + board["height"] <= hand["y"] + 1
+
+
+def test_a_tile_that_is_laid_half_under_the_labels_comes_out_whole(tabs, site):
+    page = tabs.open(Table(site, "ghoul").skip(1).path(), viewport=SMALL_PHONE)
+    page.get_by_label("Zoom in").click(click_count=4)
+    page.locator(".ghoul-hand .tap").first.click()
+    page.locator(".target").first.evaluate("""cell => {
+        const board = document.getElementById("ghoul-board");
+        board.scrollBy(0, cell.getBoundingClientRect().top - board.getBoundingClientRect().top);
+        cell.click();
+    }""")
+    tile, label = (page.locator(each).first.bounding_box() for each in (".placed", "[scope=col]"))
+    assert tile["y"] >= label["y"] + label["height"]

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from service.text.languages import LANGUAGES
 from tests.browser.driving import Table, glance
-from tests.browser.slow_network import hold
+from tests.browser.slow_network import hold, hold_pages, release
 from tests.browser.tapping import CONFIRM
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -15,6 +15,13 @@ TO_THE_FOOT = "scrollTo(0, document.body.scrollHeight)"
 SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("#table *")]
     .filter(each => [...each.childNodes].some(node => node.nodeValue?.trim()))
     .map(each => parseFloat(getComputedStyle(each).fontSize)))"""
+# Whether a tap that lands in the very instant of the next update would press each button.
+TAP_AS_IT_CHANGES = """() => document.addEventListener("ghostpost:table", () => queueMicrotask(() => {
+    window.pressed = [...document.querySelectorAll("form button")].filter(button => {
+        const { x, y, width, height } = button.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2) === button;
+    }).map(button => button.textContent);
+}))"""
 
 
 def test_the_reveal_and_the_result_come_into_sight(tabs, site):
@@ -83,6 +90,45 @@ def test_an_earlier_success_is_not_shown_while_a_move_is_on_its_way(tabs, site):
     page.get_by_label("Ghost 2").click()
     page.locator(CONFIRM).click()
     expect(page.locator("#answer")).to_be_empty()
+
+
+def test_a_button_that_jumps_under_my_thumb_takes_no_tap_at_first(tabs, site):
+    table = Table(site, "ghoul").skip(1)
+    page = tabs.open(table.path(), viewport=SMALL_PHONE)
+    page.evaluate(TAP_AS_IT_CHANGES)
+    table.command(1 - table.awaited(), "end")
+    glance(page)
+    expect(page.get_by_role("button", name="Agree to stop")).to_be_in_viewport()
+    assert page.evaluate("pressed") == []
+    page.get_by_role("button", name="Agree to stop").click()
+    expect(page.locator("#result")).to_be_visible()
+
+
+def test_a_button_that_stays_where_it_was_takes_a_tap_through_an_update(tabs, site):
+    table = Table(site, "candy", 3).skip(3)
+    page = tabs.open(table.path(0), viewport=SMALL_PHONE)
+    page.get_by_label("Ghost 9").click()
+    page.evaluate(TAP_AS_IT_CHANGES)
+    table.command(1, "say", "Boo!")
+    glance(page)
+    expect(page.locator(".headline")).to_be_visible()
+    assert page.evaluate("pressed") == ["Seal"]
+
+
+def test_an_answer_that_has_gone_does_not_come_back_with_a_slow_update(tabs, site):
+    table = Table(site, "ghoul").skip(1)
+    page = tabs.open(table.path())
+    page.locator("#move").fill("play XX Z99")
+    page.locator("#move").press("Enter")
+    expect(page.locator("#answer .bad")).to_be_visible()
+    hold_pages(page)
+    table.command(1 - table.awaited(), "say", "Boo!")
+    page.wait_for_function("() => window.isHolding")
+    page.locator("#answer .bad").click()
+    release(page)
+    expect(page.locator(".headline")).to_be_visible()
+    assert page.locator("#answer .bad").count() == 0
+    tabs.forgive("status of 422")
 
 
 def test_a_failure_of_the_site_is_not_called_a_dropped_connection(tabs, site):

@@ -189,6 +189,18 @@ def test_forms_wait_their_turn_and_what_is_typed_meanwhile_stays(tabs, site):
     assert [each["move"] for each in table.moves()[3:]] == ["ghost 3", "ghost 5", "ghost 3"]
 
 
+def test_a_setting_that_is_saved_and_then_put_back_ends_as_it_was(tabs, site):
+    page = tabs.open(Table(site, "ghoul").path(0))
+    page.locator("#settings summary").click()
+    hold(page)
+    for name in ("Adda", "Ada"):
+        page.locator("#settings [name=name]").fill(name)
+        page.get_by_role("button", name="Save").click()
+    release(page)
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    expect(page.locator(".player.me bdi")).to_have_text("Ada")
+
+
 def test_six_taps_on_next_make_six_steps(tabs, site):
     table = Table(site, "ghoul").skip(7)
     page = tabs.open(f"/m/{table.id}/replay")
@@ -199,6 +211,7 @@ def test_six_taps_on_next_make_six_steps(tabs, site):
     words = LexborHTMLParser(sixth).css_first("[data-step='6']").text()
     expect(page.locator("#step-words > :visible")).to_have_text(words)
     expect(page.locator("#step-words")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#players")).to_have_css("opacity", "0.6")
     release(page)
     tiles = len(LexborHTMLParser(sixth).css(".ghoul-board .tile"))
     expect(page.locator("#table:not([aria-busy]) .ghoul-board .tile")).to_have_count(tiles)

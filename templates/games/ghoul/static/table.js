@@ -42,10 +42,11 @@
     remember();
   }
 
+  // Whole, and clear of the labels that cling to the box's top and left.
   function isInView(element) {
-    const box = board.getBoundingClientRect();
-    const { x, y } = centre(element);
-    return x > box.left && x < box.right && y > box.top && y < box.bottom;
+    const boxes = [element, board, ...["col", "row"].map((scope) => board.querySelector(`[scope=${scope}]`))];
+    const [{ top, right, bottom, left }, box, letters, numbers] = boxes.map((each) => each.getBoundingClientRect());
+    return top >= letters.bottom && left >= numbers.right && bottom <= box.bottom && right <= box.right;
   }
 
   function centreOn(elements) {
