@@ -16,12 +16,16 @@ SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("#table *")]
     .filter(each => [...each.childNodes].some(node => node.nodeValue?.trim()))
     .map(each => parseFloat(getComputedStyle(each).fontSize)))"""
 # Whether a tap that lands in the very instant of the next update would press each button.
-TAP_AS_IT_CHANGES = """() => document.addEventListener("ghostpost:table", () => queueMicrotask(() => {
-    window.pressed = [...document.querySelectorAll("form button")].filter(button => {
+TAP_AS_IT_CHANGES = """() => {
+    const isHit = button => {
         const { x, y, width, height } = button.getBoundingClientRect();
         return document.elementFromPoint(x + width / 2, y + height / 2) === button;
-    }).map(button => button.textContent);
-}))"""
+    };
+    document.addEventListener("ghostpost:table", () => queueMicrotask(() => {
+        const buttons = [...document.querySelectorAll("form button")];
+        window.pressed = buttons.filter(isHit).map(button => button.textContent);
+    }));
+}"""
 
 
 def test_the_reveal_and_the_result_come_into_sight(tabs, site):

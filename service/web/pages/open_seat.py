@@ -64,7 +64,7 @@ def sit(token: str) -> ResponseReturnValue:
     return answer.see_at(request.path) if answer.pending else _page(token, answer, address)
 
 
-def _match_for(session: Session, token: str) -> MatchRow:
+def shared_match(session: Session, token: str) -> MatchRow:
     named = select(MatchRow).where(MatchRow.open_nonce == nonce_in(Purpose.OPEN_SEAT, token))
     return session.exec(named).first() or dead_link(Purpose.OPEN_SEAT)
 
@@ -72,7 +72,7 @@ def _match_for(session: Session, token: str) -> MatchRow:
 def _own_seat(token: str) -> Seat | None:
     """The seat of whoever is signed in, or the one that this browser took by this link."""
     with site().store.read() as session:
-        match, player = _match_for(session, token), signed_in(session)
+        match, player = shared_match(session, token), signed_in(session)
         taken = seat_with_token(site(), session, request.cookies.get(_SEAT_COOKIE, ""))
         own = (
             seat for seat in match.players if seat is taken or (player and seat.player is player)
@@ -82,7 +82,7 @@ def _own_seat(token: str) -> Seat | None:
 
 def _origin(token: str, as_player: bool) -> Origin:
     with site().store.read() as session:
-        match = _match_for(session, token)
+        match = shared_match(session, token)
         player = signed_in(session) if as_player else None
         if player:
             return Origin(Way.ACCOUNT, match.id, player_id=player.id)
@@ -93,7 +93,7 @@ def _page(token: str, answer: FormResult, address: str = "") -> ResponseReturnVa
     if seated := answer.first(notices.Seated):
         return _on_to_seat(seated.seat_id, address)
     with site().store.read() as session:
-        player, match = signed_in(session), _match_for(session, token)
+        player, match = signed_in(session), shared_match(session, token)
         page = render(
             "web/open_seat.html",
             view=match_view(site(), session, match, None, NO_LOG),

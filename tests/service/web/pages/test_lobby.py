@@ -111,6 +111,12 @@ def test_the_link_leads_a_browser_back_to_the_seat_that_it_took(world, shared):
     assert bo.get(shared).path == seat.path
 
 
+def test_the_rules_lead_back_to_the_open_seat(world, shared):
+    rules = Visitor(world).get(shared).follow(".pitch a")
+    assert "How to play" in rules.text("h1")
+    assert rules.follow("#way-back").path == shared
+
+
 def test_a_seat_opens_again_when_its_taker_leaves(any_world):
     world, ada = any_world, Visitor(any_world)
     lobby = ada.get("/").submit("#start", name="Ada", kind1="open", kind2="open")
