@@ -27,3 +27,6 @@ def test_the_mailroom_keeps_its_mailbox_and_its_mail_in_view(tabs, site):
     with page.expect_navigation():
         Table(site, "ghoul")
     expect(page.locator(".pigeonholes [aria-current]")).to_have_text(mailbox)
+    page.locator(".pigeonholes summary").click()
+    page.get_by_role("link", name=table.addresses[0]).click()
+    expect(page.locator(".pigeonholes [aria-current]")).to_have_text(table.addresses[0])

@@ -35,9 +35,11 @@ let isLeaving = false;
 window.addEventListener("beforeunload", () => { isLeaving = true; });
 window.addEventListener("pageshow", () => { isLeaving = false; });
 
+const isInUse = () => isLeaving || reply?.value || document.querySelector(".pigeonholes [open]");
+
 setInterval(async () => {
-  if (document.hidden || reply?.value || document.querySelector(".pigeonholes [open]")) return;
+  if (document.hidden || isInUse()) return;
   const latest = await fetch("/mailroom/latest").then((answer) => answer.text(), () => null);
   const isNews = /^\d+$/.test(latest) && latest !== document.getElementById("mailroom").dataset.latest;
-  if (isNews && !reply?.value && !isLeaving) location.reload();
+  if (isNews && !isInUse()) location.reload();
 }, 2000);
