@@ -1,12 +1,15 @@
 """How often each game's bot beats its rivals: python -m bench.bots [GAME]
 
-A game's rivals are random play and the `RIVALS` of bench/rivals/GAME.py, if there is one.
+Each level meets the one below. The easiest and the hardest also meet random play and the `RIVALS`
+of bench/rivals/GAME.py, if there is one.
 """
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import pairwise
 from math import sqrt
 from statistics import median
 from time import process_time
@@ -15,6 +18,7 @@ from typing import Any
 import click
 
 from engine import GAMES, Game, Match, Setup, selfplay
+from engine.match import SLIPS
 from engine.selfplay import Policy, random_move
 
 
@@ -23,12 +27,23 @@ def rivals_of(game: str) -> dict[str, Policy]:
     return {"random": random_move} | (import_module(module).RIVALS if find_spec(module) else {})
 
 
-def duel(game: Game[Any, Any], bot_seat: int, rival: Policy, move_times: list[float]) -> str:
+def pairings(game: str) -> Iterator[tuple[str, str, Policy]]:
+    """A level, and its rival's name and policy."""
+    easiest, *_, hardest = SLIPS
+    for level in (easiest, hardest):
+        yield from ((level, name, rival) for name, rival in rivals_of(game).items())
+    for lower, level in pairwise(SLIPS):
+        yield level, lower, partial(Match.bot_move, level=lower)
+
+
+def duel(
+    game: Game[Any, Any], bot_seat: int, level: str, rival: Policy, move_times: list[float]
+) -> str:
     def policy(match: Match, seat: int) -> str:
         if seat != bot_seat:
             return rival(match, seat)
         start = process_time()
-        move = match.bot_move(seat)
+        move = match.bot_move(seat, level)
         move_times.append(process_time() - start)
         return move
 
@@ -43,19 +58,19 @@ def deals(rules: type[Game[Any, Any]], count: int, seed: str) -> Iterator[Game[A
         yield rules(Setup(2, f"{seed}:{number}", deck=rules.standard_deck(), rules=rules.rules))
 
 
-def row(game: str, name: str, rival: Policy, matches: int, seed: str) -> str:
+def row(game: str, level: str, name: str, rival: Policy, matches: int, seed: str) -> str:
     """Each deal is played twice, with the seats swapped. A tie is no win."""
     times: list[float] = []
     results = Counter(
-        duel(deal, seat, rival, times)
+        duel(deal, seat, level, rival, times)
         for deal in deals(GAMES[game], matches // 2, seed)
         for seat in (0, 1)
     )
     share = results["won"] / results.total()
     margin = 1.96 * sqrt(share * (1 - share) / results.total())
     return (
-        f"| {game} | {name} | {share:.1%} ± {margin:.1%} | {results['tied']} | {results['lost']} "
-        f"| {median(times) * 1000:.1f} ms | {max(times) * 1000:.0f} ms |"
+        f"| {game} | {level} | {name} | {share:.1%} ± {margin:.1%} | {results['tied']} "
+        f"| {results['lost']} | {median(times) * 1000:.1f} ms | {max(times) * 1000:.0f} ms |"
     )
 
 
@@ -65,11 +80,11 @@ def row(game: str, name: str, rival: Policy, matches: int, seed: str) -> str:
 @click.option("--seed", default="bench", show_default=True, help="Tune on any seed but this.")
 def main(games: tuple[str, ...], matches: int, seed: str) -> None:
     """Play two-player matches between each game's bot and its rivals."""
-    click.echo("| Game | Rival | Won (95% interval) | Tied | Lost | Median move | Slowest move |")
-    click.echo("|---|---|---|---|---|---|---|")
+    click.echo("| Game | Level | Rival | Won (95%) | Tied | Lost | Median move | Slowest move |")
+    click.echo("|---|---|---|---|---|---|---|---|")
     for game in games or GAMES:
-        for name, rival in rivals_of(game).items():
-            click.echo(row(game, name, rival, matches, seed))
+        for level, name, rival in pairings(game):
+            click.echo(row(game, level, name, rival, matches, seed))
 
 
 if __name__ == "__main__":

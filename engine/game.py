@@ -97,6 +97,8 @@ class Game(ABC, Generic[State, Move]):
     verbs: ClassVar[tuple[str, ...]]
     """The lower-case words that a move can begin with, in every language."""
     state_type: ClassVar[type]
+    uncovering: ClassVar[tuple[str, ...]] = ()
+    """The kinds of event that show something hidden until then, which a take-back cannot undo."""
 
     def __init__(self, setup: Setup) -> None:
         if setup.players not in self.players:

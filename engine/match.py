@@ -9,6 +9,9 @@ from engine.chance import dice
 from engine.errors import IllegalMove
 from engine.game import Choice, Event, Game, Json, Prompt, Step
 
+SLIPS = {"easy": 0.6, "normal": 0.25, "hard": 0.0}
+"""The levels of a bot, each with the share of its moves that it makes without thinking."""
+
 
 @dataclass(frozen=True)
 class Match:
@@ -18,6 +21,7 @@ class Match:
     state: Any
     events: tuple[Event, ...] = ()
     resigned: frozenset[int] = frozenset()
+    take_backs: int = 0
 
     @classmethod
     def start(cls, game: Game[Any, Any]) -> Self:
@@ -26,7 +30,11 @@ class Match:
 
     @cached_property
     def prompts(self) -> dict[int, Prompt]:
-        return {prompt.seat: prompt for prompt in self.game.prompts(self.state)}
+        """A take-back returns to an earlier state, so it changes the keys: none may recur."""
+        prompts = self.game.prompts(self.state)
+        if self.take_backs:
+            prompts = [replace(each, key=f"{each.key}-{self.take_backs}") for each in prompts]
+        return {prompt.seat: prompt for prompt in prompts}
 
     @property
     def waiting(self) -> list[int]:
@@ -72,10 +80,14 @@ class Match:
         step, choice = self.game.check_and_play(self.state, seat, self._read(seat, text))
         return self._after(step), choice
 
-    def bot_move(self, seat: int) -> str:
-        prompt = self.prompts[seat]
-        chance = dice(self.game.setup.seed, f"bot:{seat}:{prompt.key}")
-        return self.game.bot(self.view(seat), prompt, chance)
+    def bot_move(self, seat: int, level: str = "hard") -> str:
+        # By the game's own key, or a take-back would throw the bot's dice again.
+        prompt, seed = replace(self, take_backs=0).prompts[seat], self.game.setup.seed
+        whim = dice(seed, f"slip:{seat}:{prompt.key}")
+        if whim.random() < SLIPS[level]:
+            moves = self.moves(seat)
+            return whim.choice([each for each in moves if each.points] or moves).move
+        return self.game.bot(self.view(seat), prompt, dice(seed, f"bot:{seat}:{prompt.key}"))
 
     def resign(self, seat: int) -> Self:
         """The seat can no longer win. Its prompts stay open, for a stand-in to answer."""
@@ -93,4 +105,4 @@ class Match:
         return move
 
     def _after(self, step: Step[Any]) -> Self:
-        return type(self)(self.game, step.state, step.events, self.resigned)
+        return replace(self, state=step.state, events=step.events)

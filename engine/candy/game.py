@@ -40,6 +40,7 @@ class Candy(Game[State, Move]):
     options = (Option("abilities", ("on", "off")),)
     verbs = VERBS
     state_type = State
+    uncovering = ("drew", "fed", "arrived", "round")
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

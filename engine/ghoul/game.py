@@ -32,6 +32,7 @@ class Ghoul(Game[State, Move]):
     options = (Option("scoring", tuple(reading.value for reading in Reading)), Option("youngest"))
     verbs = tuple(VERBS)
     state_type = State
+    uncovering = ("drew", "yellow")
 
     @cached_property
     def reading(self) -> Reading:

@@ -28,6 +28,7 @@ from service.actions import (
     resign,
     settings,
     talk,
+    undo,
     watcher_orders,
 )
 from service.actions.request import Request, Verb
@@ -132,6 +133,7 @@ _ONCE_CONFIRMED: Mapping[str, Verb] = {
     "notify": channels.notify_now,
     "club-notify": channels.club_notify_now,
     "take-seat": hand_over.accept,
+    undo.ALLOW: undo.allow,
     "season": organising.start_season,
     "cancel-season": organising.cancel_season_now,
 }
@@ -155,7 +157,10 @@ _FOR_THE_SEAT: Mapping[str, Verb] = {
     "say": talk.say,
     "note": talk.note,
     "share": talk.share,
-    "no": replies.no,
+    "undo": undo.undo,
+    undo.ALLOW: undo.allow,
+    undo.REFUSE: undo.refuse,
+    "no": undo.no,
     "yes": partial(confirm.yes, _ONCE_CONFIRMED),
 }
 # In answer to any mail of a club, or of one of its matches.

@@ -1,5 +1,7 @@
 """`rematch`."""
 
+from dataclasses import replace
+
 from sqlmodel import Session
 
 from engine.registry import game_named
@@ -66,9 +68,13 @@ def _same_again(match: LockedMatch, asker: Seat) -> MatchPlan:
             options[option.name] = ",".join(numbers[old] for old in order if old in numbers)
     if row.deck_name:
         options[decks.OPTION] = row.deck_name
-    guests = [Guest(_name_of(seat), bot=seat.bot, player=seat.player) for seat in seats]
+    guests = [
+        Guest(_name_of(seat), bot=seat.bot, player=seat.player, level=seat.level) for seat in seats
+    ]
     limit = "none" if row.turn_seconds is None else f"{row.turn_seconds}s"
-    return MatchPlan(row.game, guests, options, limit, row.at_deadline)
+    plan = MatchPlan(row.game, guests, options, limit, row.at_deadline)
+    reserve = f"{row.reserve_seconds}s" if row.reserve_seconds else ""
+    return replace(plan, reserve=reserve, allows_take_backs=row.allows_take_backs)
 
 
 def _name_of(seat: Seat) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from engine.registry import game_named
 from service.matches.create import DEFAULT_LIMIT, Guest, MatchPlan, check_plan
+from service.matches.typed_terms import with_rules_of_play
 from service.messages.clubs import BadNumber
 from service.runtime.transaction import Transaction
 from service.store import AtDeadline
@@ -21,23 +22,22 @@ class Terms:
     options: Mapping[str, str] = field(default_factory=dict)
     turn_limit: str = DEFAULT_LIMIT
     at_deadline: str = AtDeadline.STAND_IN
+    reserve: str = ""
+    allows_take_backs: bool = True
 
     def plan(self, guests: Sequence[Guest]) -> MatchPlan:
-        return MatchPlan(self.game, guests, self.options, self.turn_limit, self.at_deadline)
+        plan = MatchPlan(self.game, guests, self.options, self.turn_limit, self.at_deadline)
+        return replace(plan, reserve=self.reserve, allows_take_backs=self.allows_take_backs)
 
 
 def checked_terms(tx: Transaction, game_id: str, options: Mapping[str, str]) -> Terms:
-    """`options` are the game's own, with `table`, `limit` and `deadline`."""
+    """`options` are `table`, and those of any match but for its bots and title."""
     game, options = game_named(one_line(clip(game_id)).lower()), dict(options)
-    terms = Terms(
-        game.id,
-        table=pop_number(options, "table", game.players, default=game.players[0]),
-        turn_limit=options.pop("limit", DEFAULT_LIMIT),
-        at_deadline=options.pop("deadline", AtDeadline.STAND_IN).lower(),
-    )
-    terms = replace(terms, options=options)
-    check_plan(tx, terms.plan([Guest()] * terms.table))
-    return terms
+    table = pop_number(options, "table", game.players, default=game.players[0])
+    plan = with_rules_of_play(MatchPlan(game.id, [Guest()] * table), options)
+    check_plan(tx, plan)
+    clock = plan.turn_limit, plan.at_deadline, plan.reserve
+    return Terms(game.id, table, plan.options, *clock, plan.allows_take_backs)
 
 
 def pop_number(options: dict[str, str], name: str, allowed: range, default: int) -> int:

@@ -23,6 +23,8 @@ SPELLINGS: Mapping[str, tuple[str, ...]] = {
     "give":    ("give", "延長"),
     "resign":  ("resign", "投了", "投了します"),
     "end":     ("end", "終局"),
+    "undo":    ("undo", "oops", "take back", "take it back", "take back my move", "undo my move",
+                "待った", "一手戻す"),
     "withdraw": ("withdraw", "uninvite", "撤回", "招待取消"),
     "handover": ("hand over to", "hand over", "hand my seat to", "交代"),
     "rematch": ("rematch", "再戦"),

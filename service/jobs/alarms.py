@@ -49,7 +49,7 @@ def _choose_move(site: Site, seat: Seat) -> BotMove | None:
                 return None
         position = position_of(session, row)
     prompt = position.prompts.get(seat.number)
-    return (prompt.key, position.bot_move(seat.number)) if prompt else None
+    return (prompt.key, position.bot_move(seat.number, seat.level or "hard")) if prompt else None
 
 
 def _handle(match: LockedMatch, seat: Seat, bot_move: BotMove | None) -> None:

@@ -1,6 +1,6 @@
 """When a seat is reminded, and when its time is up. Worked out afresh, never stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from service.store import AtDeadline, MatchRow, Player, Seat, Standing, Status
@@ -25,6 +25,8 @@ class Clock:
     reminders: tuple[datetime, ...]
     deadline: datetime | None
     expiry: datetime
+    # When the turn's own time is spent, and any reserve begins to run.
+    reserve_from: datetime | None = None
 
     def next_due(self, reminders_sent: int) -> datetime:
         return min((*self.reminders[reminders_sent:], self.expiry))
@@ -58,13 +60,34 @@ def clock_of(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> Clo
         return _clock_without_limit(seat, (), None, start + lost)
     if lost:
         lost += min(limit / 20, _REDELIVERY)
-    end = start + lost + limit
-    deadline = _outside_sleep(seat.player, end, min(limit, _AFTER_WAKING))
-    early_and_late = (end - limit / 2, deadline - min(limit / 8, _LAST_REMINDER))
-    reminders = tuple(max(moment, match.paused_until or moment) for moment in early_and_late)
+    end, margin = start + lost + limit, min(limit, _AFTER_WAKING)
+    deadline = reserve_from = _outside_sleep(seat.player, end, margin)
+    warning = min(limit / 8, _LAST_REMINDER)
+    moments = [end - limit / 2]
+    if reserve := _unspent_reserve(match, seat):
+        deadline = _outside_sleep(seat.player, reserve_from + reserve, margin)
+        moments += [reserve_from - warning] if reserve > 2 * warning else []
+    reminders = tuple(max(at, match.paused_until or at) for at in (*moments, deadline - warning))
     if match.at_deadline == AtDeadline.WAIT:
-        return _clock_without_limit(seat, reminders, deadline, deadline)
-    return Clock(_when_present(seat, reminders), deadline, deadline)
+        clock = _clock_without_limit(seat, reminders, deadline, deadline)
+        return replace(clock, reserve_from=reserve_from)
+    return Clock(_when_present(seat, reminders), deadline, deadline, reserve_from)
+
+
+def reserve_left(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> timedelta:
+    left = _unspent_reserve(match, seat)
+    begins = left and seat.clock_from and clock_of(match, seat, downtime, now).reserve_from
+    if not begins:
+        return left
+    # A clock that stands still has been given the whole of that time in advance.
+    overdue = now + stopped_for(match, seat, now) - begins
+    return left - min(max(overdue, timedelta()), left)
+
+
+def spend_reserve(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> None:
+    """For a turn that is over, before its clock is cleared."""
+    left = reserve_left(match, seat, downtime, now)
+    seat.reserve_spent += (_unspent_reserve(match, seat) - left).total_seconds()
 
 
 def start_clock(match: MatchRow, seat: Seat, downtime: float, now: datetime) -> None:
@@ -83,6 +106,10 @@ def unstart_clock(seat: Seat, now: datetime) -> None:
 def clear_clock(seat: Seat) -> None:
     seat.clock_from = seat.due_at = None
     seat.extra_seconds = seat.reminders = seat.tries = 0
+
+
+def _unspent_reserve(match: MatchRow, seat: Seat) -> timedelta:
+    return timedelta(seconds=(match.reserve_seconds or 0) - seat.reserve_spent)
 
 
 def _lobby_clock(seat: Seat, start: datetime) -> Clock:

@@ -2,12 +2,13 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import Enum, auto
 
 from engine import Match, Setup
+from engine.match import SLIPS
 from engine.registry import game_named
 from service.matches import decks, lobby
 from service.matches.locked import LockedMatch
@@ -19,7 +20,7 @@ from service.runtime.tokens import new_nonce
 from service.runtime.transaction import Transaction
 from service.store import AtDeadline, MailKind, MatchRow, Player, Seat, Standing, Status
 from service.text.addresses import checked_address
-from service.text.durations import parse_limit
+from service.text.durations import NOTHING, parse_duration, parse_limit
 from service.text.languages import checked_language
 from service.text.names import checked_name, name_from, one_line
 from service.text.normalize import clip
@@ -43,6 +44,8 @@ class Guest:
     language: str | None = None
     zone: str | None = None
     player: Player | None = None
+    # A bot's. With none it is `hard`.
+    level: str | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,8 @@ class MatchPlan:
     # Given by a caller who must know a repeated request when it comes. It has to be unguessable.
     match_id: str | None = None
     title: str = ""
+    reserve: str = ""
+    allows_take_backs: bool = True
     # See `MatchRow`.
     round: int | None = None
     watcher: str | None = None
@@ -128,6 +133,7 @@ def add_seat(match: LockedMatch, guest: Guest) -> Seat:
         number=lobby.next_number(match),
         name=distinct_name(match, guest.name),
         bot=guest.bot,
+        level=guest.level,
         standing=standing,
     )
     match.seats.append(seat)
@@ -148,6 +154,9 @@ def _new_match(tx: Transaction, plan: MatchPlan) -> MatchRow:
     text = deck and decks.deck_text(tx.session, deck)
     rules = game(Setup(len(plan.guests), seed, options, text, game.rules))
     limit = parse_limit(plan.turn_limit)
+    reserve = None if plan.reserve.lower() in {"", "0", *NOTHING} else parse_duration(plan.reserve)
+    if reserve and not limit:
+        raise refusals.ReserveNeedsLimit()
     if plan.at_deadline not in list(AtDeadline):
         raise refusals.BadAtDeadline(text=clip(plan.at_deadline), choices=list(AtDeadline))
     if len(title := one_line(plan.title[:1000])) > LONGEST_TITLE:
@@ -162,6 +171,8 @@ def _new_match(tx: Transaction, plan: MatchPlan) -> MatchRow:
         seed=seed,
         seed_was_set=plan.seed is not None,
         turn_seconds=int(limit.total_seconds()) if limit else None,
+        reserve_seconds=int(reserve.total_seconds()) if reserve else None,
+        allows_take_backs=plan.allows_take_backs,
         at_deadline=AtDeadline(plan.at_deadline),
         status=Status.INVITING,
         title=title or None,
@@ -177,7 +188,10 @@ def checked_guest(guest: Guest, number: int = 0) -> Guest:
     if guest.open:
         return Guest(open=True)
     if guest.bot:
-        return Guest(checked_name(guest.name or _BOT_NAMES[number % len(_BOT_NAMES)]), bot=True)
+        name = checked_name(guest.name or _BOT_NAMES[number % len(_BOT_NAMES)])
+        return Guest(
+            name, bot=True, level=guest.level and checked_term("level", guest.level, SLIPS)
+        )
     address = None if guest.address is None else checked_address(guest.address)
     name = guest.name.strip()
     if address and (not name or address in name.lower()):
@@ -189,6 +203,12 @@ def checked_guest(guest: Guest, number: int = 0) -> Guest:
         language=guest.language and checked_language(guest.language),
         zone=guest.zone and parse_zone(guest.zone),
     )
+
+
+def checked_term(term: str, text: str, choices: Collection[str]) -> str:
+    if text.lower() not in choices:
+        raise refusals.BadTerm(term, clip(text), list(choices))
+    return text.lower()
 
 
 def _check_guests(guests: Sequence[Guest], creator: Creator) -> None:

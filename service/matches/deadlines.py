@@ -3,7 +3,7 @@
 from sqlmodel import Session, col, select
 
 from service.matches import life_cycle, lobby
-from service.matches.clocks import Clock
+from service.matches.clocks import Clock, clear_clock
 from service.matches.locked import LockedMatch
 from service.messages import events, notices
 from service.runtime.rate_limits import INVITATION_LIMIT, take_unrequested_mail
@@ -49,6 +49,7 @@ def time_is_up(match: LockedMatch, seat: Seat, move: str | None) -> None:
         life_cycle.shelve(match)
     elif _was_never_told(match.tx.session, seat):
         if move:
+            clear_clock(seat)  # or the turn would cost them their reserve
             life_cycle.make_move(match, seat, move, "stand-in")
     elif match.row.at_deadline == AtDeadline.FORFEIT:
         match.notify(seat, MailKind.NOTICE, notices.Forfeited())

@@ -5,9 +5,9 @@ from sqlmodel import select
 from engine import Choice, Match
 from engine.record import PLAYED_OUT
 from engine.registry import game_named
-from service.matches import proposal
+from service.matches import proposal, undoable
 from service.matches.away import carry_absence_over
-from service.matches.clocks import clear_clock
+from service.matches.clocks import clear_clock, spend_reserve
 from service.matches.locked import LockedMatch
 from service.matches.positions import game_of
 from service.messages import events, notices
@@ -50,14 +50,15 @@ def log_move(
 ) -> None:
     """Log a move that the engine has accepted, and go on from the position that it led to."""
     assert seat.number is not None
-    was_required = match.position.prompts[seat.number].required
-    if was_required:  # a changed seal is secret, and changes nothing that could be scored
+    prompt = match.position.prompts[seat.number]
+    if prompt.required:  # a changed seal is secret, and changes nothing that could be scored
         proposal.play_on(match, seat)
     match.advance(EntryKind.MOVE, position, seat=seat.number, move=choice.move, made_by=made_by)
-    if was_required:
+    if prompt.required:
         match.changed()
         if made_by is None:
             seat.news_from = match.row.last_entry
+        undoable.note_move(match, seat, by_person=made_by is None, is_secret=prompt.secret)
     if any(event.announce for event in position.events):
         for other in match.people:
             if not other.plays_itself:
@@ -74,6 +75,8 @@ def update_prompts(match: LockedMatch) -> None:
         prompt = match.position.prompts.get(number)
         awaited = prompt.key if prompt and prompt.required else None
         if awaited != seat.awaited:
+            if match.row.reserve_seconds:
+                spend_reserve(match.row, seat, match.tx.downtime, match.tx.now)
             seat.awaited = awaited
             clear_clock(seat)
             if awaited:
@@ -85,6 +88,7 @@ def resign(match: LockedMatch, seat: Seat, how: events.Resigned | events.Forfeit
     match.position = match.position.resign(seat.number)
     seat.resigned = True
     match.log(how, seat)
+    undoable.let_stand(match, seat)
     staying = [other for other in match.players if not other.resigned]
     if len(staying) < 2 or all(other.bot for other in staying):
         finish(match, how.kind)
@@ -179,6 +183,7 @@ def _refresh_earlier_match(match: LockedMatch) -> None:
 def _stop_waiting(match: LockedMatch, status: Status) -> None:
     match.row.status = status
     match.changed()
+    undoable.close(match)
     if match.row.watcher:
         verb, _, text = match.row.watcher.partition(" ")
         match.tx.enqueue(verb, text=text)

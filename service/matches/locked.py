@@ -55,6 +55,10 @@ class LockedMatch:
     def advance(self, kind: EntryKind, position: Match, **move: Any) -> None:
         """Log the step that led to `position`, and make it the match's position."""
         self._log(kind, position.events, **move)
+        self.set_position(position)
+
+    def set_position(self, position: Match) -> None:
+        """As of the log's last entry."""
         self.position = position
         keep_snapshot(self.row, position)
         self._note_prompts()

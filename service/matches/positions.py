@@ -31,7 +31,8 @@ def position_of(session: Session, match: MatchRow, upto: int | None = None) -> M
     if position is None:
         *_, (_, position) = history(session, match, game, upto)
     resigned = frozenset(number for number, seat in enumerate(match.players) if seat.resigned)
-    return replace(position, resigned=resigned)
+    take_backs = match.taken_back(match.last_entry if upto is None else upto)
+    return replace(position, resigned=resigned, take_backs=len(take_backs))
 
 
 def history(
@@ -74,12 +75,14 @@ def _made_by(match: MatchRow, move: LogEntry) -> Json:
 
 
 def _steps(session: Session, match: MatchRow, upto: int | None = None) -> Sequence[LogEntry]:
+    """Those that stood at entry `upto`, which is by default the last."""
+    upto = match.last_entry if upto is None else upto
     steps = select(LogEntry).where(
-        LogEntry.match_id == match.id,
-        LogEntry.kind != EntryKind.SERVICE,
-        LogEntry.number <= (match.last_entry if upto is None else upto),
+        LogEntry.match_id == match.id, LogEntry.kind != EntryKind.SERVICE, LogEntry.number <= upto
     )
-    return session.exec(steps.order_by(col(LogEntry.number))).all()
+    void = match.taken_back(upto)
+    entries = session.exec(steps.order_by(col(LogEntry.number)))
+    return [entry for entry in entries if not any(entry.number in each for each in void)]
 
 
 def _from_snapshot(match: MatchRow, game: Game[Any, Any]) -> Match | None:

@@ -74,3 +74,14 @@ class Paused(ServiceEvent):
 class WasGiven(ServiceEvent):
     giver: str
     seconds: int
+
+
+class WantsTakeBack(ServiceEvent):
+    has_seen: bool
+
+
+class KeepsMove(ServiceEvent):
+    """This seat has ended a request for a take-back, by saying no, moving or leaving."""
+
+
+class TookBack(ServiceEvent): ...

@@ -126,6 +126,29 @@ class NewTalk(Notice): ...
 class Noted(Notice): ...
 
 
+# Take-backs
+
+
+class TakeBackAsked(Notice):
+    name: str
+    has_seen: bool
+
+
+class TakeBackAwaits(Notice):
+    names: list[str]
+
+
+class TakeBackRefused(Notice):
+    name: str
+
+
+class MoveStands(Notice): ...
+
+
+class TakenBack(Notice):
+    name: str
+
+
 # The lobby
 
 

@@ -89,6 +89,15 @@ class BadLimit(ServiceRefusal):
     text: str
 
 
+class BadTerm(ServiceRefusal):
+    term: str
+    text: str
+    choices: list[str]
+
+
+class ReserveNeedsLimit(ServiceRefusal): ...
+
+
 class BadAtDeadline(ServiceRefusal):
     text: str
     choices: list[str]
@@ -308,3 +317,22 @@ ABOUT_TIMING = frozenset(
     )
 )
 """The rules that are about when a move came, and not about what it was."""
+
+
+# Take-backs
+
+
+class NoTakeBacks(ServiceRefusal): ...
+
+
+class NothingToTakeBack(ServiceRefusal): ...
+
+
+class StillSealed(ServiceRefusal): ...
+
+
+class TakeBackAskedAlready(ServiceRefusal):
+    names: list[str]
+
+
+class TakeBackOver(ServiceRefusal): ...

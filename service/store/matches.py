@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import false
+from sqlalchemy import false, true
 from sqlmodel import Field, Relationship, SQLModel
 
 from service.store.columns import json, moment, one_of, pending, row_id, row_of
@@ -66,6 +66,8 @@ class MatchRow(SQLModel, table=True):
     seed: str
     seed_was_set: bool = False
     turn_seconds: int | None = None
+    reserve_seconds: int | None = None
+    allows_take_backs: bool = Field(default=True, sa_column_kwargs={"server_default": true()})
     at_deadline: AtDeadline = one_of(AtDeadline)
     status: Status = one_of(Status)
     ending: str | None = None
@@ -87,6 +89,10 @@ class MatchRow(SQLModel, table=True):
     # A cache of that position, in the shape `snapshot_format`.
     snapshot: bytes | None = None
     snapshot_format: str | None = None
+    # For each take-back, the log entry of the move and that of the take-back itself.
+    take_backs: list[list[int]] | None = json(default=None)
+    # While one is asked for: the match's revision at that moment, which names the request.
+    take_back_request: int | None = None
 
     seats: list["Seat"] = Relationship(
         back_populates="match", sa_relationship_kwargs={"order_by": "Seat.id"}
@@ -112,6 +118,10 @@ class MatchRow(SQLModel, table=True):
     def turn_limit(self) -> timedelta | None:
         return None if self.turn_seconds is None else timedelta(seconds=self.turn_seconds)
 
+    def taken_back(self, upto: int) -> list[range]:
+        """The log entries that each take-back so far had made void, as of entry `upto`."""
+        return [range(move, entry) for move, entry in self.take_backs or () if entry <= upto]
+
 
 class Seat(SQLModel, table=True):
     """A place in a match. The first that is not a bot's is the starter's."""
@@ -128,6 +138,8 @@ class Seat(SQLModel, table=True):
     number: int | None = None
     name: str
     bot: bool = False
+    # How well a bot plays. With none it plays its best, as a stand-in does.
+    level: str | None = None
     standing: Standing = one_of(Standing)
     # Taken by the shareable link, so it opens again if its taker leaves the lobby.
     was_open: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
@@ -138,6 +150,9 @@ class Seat(SQLModel, table=True):
     # Who held it before, in order: their `player` id, `name` and `last` log entry.
     former: list[dict[str, Any]] | None = json(default=None)
     wants_end: bool = False
+    # The log entry of this seat's last move, for as long as it may be taken back.
+    undoable: int | None = None
+    agrees_to_take_back: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
     misses: int = 0
     # How many requests of this seat have been ruled on.
     revision: int = 0
@@ -151,6 +166,7 @@ class Seat(SQLModel, table=True):
     reminders: int = 0
     away_until: datetime | None = moment(default=None)
     away_seconds: float = 0
+    reserve_spent: float = Field(default=0, sa_column_kwargs={"server_default": "0"})
     due_at: datetime | None = moment(default=None)
     tries: int = 0
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
-from service.matches import proposal
+from service.matches import proposal, undoable
 from service.messages import notices
 from service.messages.notices import Notice
 from service.runtime.pending_mail import MailContent
@@ -14,7 +14,7 @@ _ABOUT_A_STATE = (
     *(notices.EndAwaits, notices.PlayingOn, notices.Joined, notices.Declined),
     *(notices.GuestAdded, notices.GuestRemoved, notices.NotInvited, notices.SeatBack),
     *(notices.Away, notices.Back, notices.Stopped, notices.ZoneNeeded),
-    *(notices.Confirm, notices.NewAddressAsked),
+    *(notices.Confirm, notices.NewAddressAsked, notices.TakeBackAwaits, notices.TakenBack),
 )
 
 
@@ -71,6 +71,11 @@ def _holds_at(seat: Seat, notice: Notice) -> bool:
     match notice:
         case notices.EndAwaits():
             return seat.wants_end and table.status != Status.FINISHED
+        case notices.TakeBackAwaits(names=names):
+            is_open = undoable.asker(table) and seat.agrees_to_take_back
+            return bool(is_open) and names == [each.name for each in undoable.undecided(table)]
+        case notices.TakenBack(name=name):
+            return any(each.name == name and each.awaited for each in table.players)
         case notices.PlayingOn():
             return not any(each.wants_end for each in table.players)
         case notices.Joined():

@@ -8,7 +8,8 @@ from functools import partial
 from sqlmodel import Session, col, select
 
 from engine import Event, Match, commitment
-from service.matches.clocks import away_left, clock_of
+from service.matches import undoable
+from service.matches.clocks import away_left, clock_of, reserve_left
 from service.matches.positions import position_of
 from service.messages import events
 from service.runtime.downtime import total_downtime
@@ -33,6 +34,17 @@ class SeatView:
     wants_end: bool
     away_until: datetime | None
     deadline: datetime | None
+    reserve: timedelta = timedelta()
+    level: str | None = None
+
+
+@dataclass(frozen=True)
+class TakeBackView:
+    """An open request. An answer must give its `id`."""
+
+    id: int
+    asker: int | None
+    undecided: Sequence[int | None]
 
 
 @dataclass(frozen=True)
@@ -48,6 +60,7 @@ class LogLine:
     at: datetime
     entry: int
     my_move: str | None = None
+    is_taken_back: bool = False
 
     def is_a(self, *kinds: type[events.ServiceEvent]) -> bool:
         return not self.of_game and any(self.event.kind == each.kind for each in kinds)
@@ -76,6 +89,11 @@ class MatchView:
     log: Sequence[LogLine]
     # The part of the log from the reader's last move on.
     news: Sequence[LogLine] = ()
+    reserve: timedelta | None = None
+    allows_take_backs: bool = True
+    take_back: TakeBackView | None = None
+    # If the reader may ask to take a move back: the key of the prompt that they last answered.
+    undoable: str | None = None
 
     def names_of(self, numbers: Collection[int]) -> list[str]:
         return [seat.name for seat in self.seats if seat.number in numbers]
@@ -130,6 +148,10 @@ def match_view(
         scene=scene,
         log=log,
         news=news,
+        reserve=timedelta(seconds=match.reserve_seconds) if match.reserve_seconds else None,
+        allows_take_backs=match.allows_take_backs,
+        take_back=_take_back(match),
+        undoable=seat.moved_for if seat and _may_ask_to_undo(match, seat) else None,
     )
 
 
@@ -142,6 +164,18 @@ def open_seat_token(site: Site, match: MatchRow, view: MatchView) -> str | None:
     return site.tokens.issue(Purpose.OPEN_SEAT, match.open_nonce)
 
 
+def _take_back(match: MatchRow) -> TakeBackView | None:
+    asker, request = undoable.asker(match), match.take_back_request
+    if asker is None or request is None:
+        return None
+    return TakeBackView(request, asker.number, [each.number for each in undoable.undecided(match)])
+
+
+def _may_ask_to_undo(match: MatchRow, seat: Seat) -> bool:
+    is_allowed = match.allows_take_backs and match.status == Status.PLAYING
+    return bool(is_allowed and seat.undoable and match.take_back_request is None)
+
+
 def _scene(
     position: Match,
     match: MatchRow,
@@ -151,8 +185,9 @@ def _scene(
     status: Status,
 ) -> Scene:
     names = [each.name for each in match.players]
-    news = [line.event for line in log if line.of_game and line.entry >= news_from]
-    earlier = [line.event for line in log if line.of_game and line.entry < news_from]
+    played = [line for line in log if line.of_game and not line.is_taken_back]
+    news = [line.event for line in played if line.entry >= news_from]
+    earlier = [line.event for line in played if line.entry < news_from]
     scene = Scene.of(position, names, seat.number if seat else None, news, earlier)
     if status == Status.CANCELLED:
         return replace(scene, prompt=None, waiting=[])
@@ -167,17 +202,17 @@ def _log(
     number = col(LogEntry.number)
     entries = select(LogEntry).where(LogEntry.match_id == match.id, number.between(since, upto))
     # A move can take effect later, as a plan does. Only its own seat may know whose move it was.
-    stood_in_for_me = False
+    stood_in_for_me, void = False, match.taken_back(upto)
     for entry in session.exec(entries.order_by(number)):
+        is_void = entry.kind == EntryKind.MOVE and any(entry.number in each for each in void)
+        line = partial(LogLine, at=entry.at, entry=entry.number, is_taken_back=is_void)
         by_stand_in = entry.made_by == "stand-in"
         is_mine = entry.kind == EntryKind.MOVE and entry.seat == reader
         stood_in_for_me = by_stand_in if is_mine else stood_in_for_me
         stood_in_for = {entry.seat if by_stand_in else None, reader if stood_in_for_me else None}
         my_move = entry.move if is_mine and not by_stand_in else None
         if by_stand_in:
-            yield LogLine(
-                Event(events.StandIn.kind, {"seat": entry.seat}), False, entry.at, entry.number
-            )
+            yield line(Event(events.StandIn.kind, {"seat": entry.seat}), of_game=False)
         for stored in entry.events:
             event, of_game = Event(**stored), entry.kind != EntryKind.SERVICE
             if of_game and event.data.get("seat") in stood_in_for - {None}:
@@ -185,7 +220,7 @@ def _log(
             # Talk is for the table, not for whoever was shown the spectators' page.
             is_private_talk = reader is None and not of_game and event.kind == events.Say.kind
             if event.visible_to(reader) and not is_private_talk:
-                yield LogLine(event, of_game, entry.at, entry.number, my_move)
+                yield line(event, of_game, my_move=my_move)
 
 
 def _seat_view(match: MatchRow, downtime: float, now: datetime, seat: Seat) -> SeatView:
@@ -201,6 +236,8 @@ def _seat_view(match: MatchRow, downtime: float, now: datetime, seat: Seat) -> S
         wants_end=seat.wants_end and match.status != Status.FINISHED,
         away_until=seat.away_until if away_left(seat, now) else None,
         deadline=deadline_of(match, seat, downtime, now),
+        reserve=timedelta() if match.ending else reserve_left(match, seat, downtime, now),
+        level=seat.level,
     )
 
 

@@ -2,18 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from itertools import pairwise
 
 from sqlmodel import Session
 
-from engine import Match
+from engine import Json, Match
 from service.matches.positions import game_of, history
 from service.messages import events
-from service.store import MatchRow
+from service.store import LogEntry, MatchRow, Status
 from service.views.match import LogLine, MatchView
 from service.views.scene import Scene
 
+History = Sequence[tuple[LogEntry, Match]]
+
 _LEAVING = (events.Resigned, events.Forfeit)
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What the hard bot would have played in the reader's place, with what they could see."""
+
+    scene: Scene
+    choice: Json
+    was_played: bool
 
 
 @dataclass(frozen=True)
@@ -27,6 +39,7 @@ class Replay:
     lines: Sequence[Sequence[LogLine]]
     # The scores after each step at which they were public.
     scores: dict[int, list[int]]
+    advice: Advice | None
 
     @property
     def last(self) -> int:
@@ -42,8 +55,10 @@ def replay_of(
 ) -> Replay:
     """A `step` out of range gives the nearest one."""
     assert view.scene
-    lines, positions = zip(*_steps(session, match, view.log, is_told), strict=True)
+    played = list(history(session, match, game_of(session, match)))
+    lines, positions = zip(*_steps(played, view.log, is_told), strict=True)
     step = max(0, min(step, len(lines) - 1))
+    is_advised = view.status == Status.FINISHED and lines[step]
     *before, now = ([line.event for line in each if line.of_game] for each in lines[: step + 1])
     earlier = [event for each in before for event in each]
     scene = Scene.of(positions[step], view.scene.names, view.scene.me, now, earlier)
@@ -54,16 +69,27 @@ def replay_of(
         resigned=positions[step].resigned,
         lines=lines,
         scores={number: each for number, each in scores.items() if each is not None},
+        advice=_advice(played, lines[step][0].entry, scene) if is_advised else None,
     )
 
 
+def _advice(played: History, number: int, scene: Scene) -> Advice | None:
+    """For the log entry with this number, if it is a move of the reader's."""
+    for (_, before), (entry, _) in pairwise(played):
+        if entry.number == number and scene.me is not None and entry.seat == scene.me:
+            choice = before.check(scene.me, before.bot_move(scene.me))
+            then = Scene.of(before, scene.names, scene.me, ())
+            return Advice(then, asdict(choice), was_played=choice.move == entry.move)
+    return None
+
+
 def _steps(
-    session: Session, match: MatchRow, log: Sequence[LogLine], is_told: Callable[[LogLine], bool]
+    played: History, log: Sequence[LogLine], is_told: Callable[[LogLine], bool]
 ) -> Iterator[tuple[list[LogLine], Match]]:
     """The start, then each entry that is told. So their number cannot show a change of seal."""
-    after = {entry.number: each for entry, each in history(session, match, game_of(session, match))}
+    after = {entry.number: each for entry, each in played}
     told: dict[int, list[LogLine]] = defaultdict(list, {min(after): []})
-    for line in log:
+    for line in (each for each in log if not each.is_taken_back):
         if line.is_a(events.StandIn, *_LEAVING) or (line.of_game and is_told(line)):
             told[line.entry].append(line)
     resigned: frozenset[int] = frozenset()

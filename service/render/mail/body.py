@@ -127,7 +127,10 @@ def _may_be_secret(notice: notices.Notice, mail: MailView, say: Wording) -> bool
 
 def _secret_links(mail: MailView, say: Wording, links: Links) -> Blocks:
     _ = say.gettext
-    if mail.confirm_token:
+    if mail.has(notices.TakeBackAsked):
+        answers = (_("Allow it"), links.reply("yes")), (_("Keep the move"), links.reply("no"))
+        yield from (Veil(), Buttons(answers))
+    elif mail.confirm_token:
         yield Paragraph(_("To agree, reply with “yes”. Otherwise, just ignore this mail."))
         on_the_web = _("Confirm on the web"), links.web("/c/{}", mail.confirm_token)
         yield from (Veil(), Buttons([on_the_web, (_("Confirm by mail"), links.reply("yes"))]))

@@ -93,6 +93,9 @@ def _playing(view: MatchView, say: Wording) -> Blocks:
             yield Commands(
                 [(pgettext("command", "give 2d"), _("Gives whoever is awaited more time."))]
             )
+    if view.allows_take_backs:
+        meaning = _("Asks to take back your last move, until another person has moved.")
+        yield Commands([(pgettext("command", "undo"), meaning)])
     end = pgettext("command", "end"), _("Proposes to stop here and score, or agrees to that.")
     hand_over = pgettext("command", "hand over to eve@example.org")
     yield Commands([(hand_over, _("Gives your seat to someone else, once they accept."))])

@@ -82,7 +82,8 @@ def who_moves(mail: MailView, view: MatchView, say: Wording, links: Links) -> Bl
     _, scene = say.gettext, view.scene
     if mail.prompt and mail.prompt.required:
         on_the_web = _("Move on the web"), links.web("/s/{}", mail.seat_token)
-        return BesideButton(_deadline(mail, say), on_the_web)
+        reserve = say.macros("common/words.txt").reserve(view, say)
+        return BesideButton(say.sentences(_deadline(mail, say), reserve), on_the_web)
     names = view.names_of(scene.waiting) if scene and view.status == Status.PLAYING else []
     waiting = _("The match is waiting for %(names)s.", names=say.listed(names))
     return Paragraph(waiting if names else "")

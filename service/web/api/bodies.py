@@ -24,8 +24,14 @@ class _Player(_Body):
     name: str = ""
     email: str | None = None
     bot: bool = False
+    level: str | None = None
     language: str | None = None
     time_zone: str | None = None
+
+    def guest(self) -> Guest:
+        if self.bot:
+            return Guest(self.name, bot=True, level=self.level)
+        return Guest(self.name, self.email, language=self.language, zone=self.time_zone)
 
 
 class NewMatch(_Body):
@@ -34,23 +40,23 @@ class NewMatch(_Body):
     options: dict[str, str] = {}
     turn_limit: str = DEFAULT_LIMIT
     at_deadline: str = AtDeadline.STAND_IN
+    reserve: str = ""
+    take_backs: bool = True
     invite: bool = True
     seed: str | None = None
     title: str = ""
 
     def plan(self) -> MatchPlan:
-        guests = [
-            Guest(each.name, each.email, each.bot, language=each.language, zone=each.time_zone)
-            for each in self.players
-        ]
         return MatchPlan(
             self.game,
-            guests,
+            [each.guest() for each in self.players],
             self.options,
             self.turn_limit,
             self.at_deadline,
             self.seed,
             title=self.title,
+            reserve=self.reserve,
+            allows_take_backs=self.take_backs,
         )
 
 
@@ -84,12 +90,15 @@ class NewSeason(_Body):
     options: dict[str, str] = {}
     turn_limit: str = DEFAULT_LIMIT
     at_deadline: str = AtDeadline.STAND_IN
+    reserve: str = ""
+    take_backs: bool = True
 
     def as_options(self) -> dict[str, str]:
         """As they would be written in a mail."""
         numbers = {"table": self.table, "rounds": self.rounds, "at-once": self.at_once}
         given = {name: str(number) for name, number in numbers.items() if number is not None}
-        return self.options | given | {"limit": self.turn_limit, "deadline": self.at_deadline}
+        clock = {"limit": self.turn_limit, "deadline": self.at_deadline, "reserve": self.reserve}
+        return self.options | given | clock | {"undo": "on" if self.take_backs else "off"}
 
 
 Body = TypeVar("Body", bound=_Body)

@@ -104,6 +104,7 @@ def _as_json(view: MatchView) -> Json:
         "waiting": scene.waiting if scene else [],
         "prompt": scene.prompt.key if scene and scene.prompt else None,
         "deadline": deadline.isoformat(timespec="seconds") if deadline else None,
+        "reserve": int(view.me.reserve.total_seconds()) if view.me and view.reserve else None,
         "commitment": view.commitment,
         "scores": scene.scores if scene else None,
         "winners": scene.winners if scene else [],

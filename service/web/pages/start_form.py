@@ -44,6 +44,8 @@ class StartForm:
             turn_limit=_typed("limit") or DEFAULT_LIMIT,
             at_deadline=form.get("at_deadline", AtDeadline.STAND_IN),
             title=form.get("title", ""),
+            reserve=_typed("reserve"),
+            allows_take_backs=_typed("undo") != "off",
         )
 
     def field_of(self, refusal: Refusal) -> str | None:
@@ -67,11 +69,11 @@ class StartForm:
         return Guest(name, address, language=visitor_language(), zone=zone)
 
     def _others(self, zone: str | None) -> list[Guest]:
-        guests = []
+        guests, level = [], _typed("level") or None
         for seat in OTHER_SEATS:
             kind = request.form.get(f"kind{seat}", "friend")
             if kind in ("bot", "open"):
-                guests.append(Guest(bot=kind == "bot", open=kind == "open"))
+                guests.append(Guest(bot=kind == "bot", open=kind == "open", level=level))
             elif kind == "friend" and (_typed(f"name{seat}") or _typed(f"address{seat}")):
                 guests.append(self._friend(seat, zone))
         blank = next((seat for seat in OTHER_SEATS if _typed(f"kind{seat}") == "friend"), None)

@@ -1,0 +1,49 @@
+"""Which move may still be taken back, and who has agreed to that."""
+
+from service.matches.locked import LockedMatch
+from service.messages import events
+from service.store import MatchRow, Seat
+
+
+def asker(match: MatchRow) -> Seat | None:
+    """The seat whose request is open."""
+    is_open = match.take_back_request is not None
+    return next((seat for seat in match.players if is_open and seat.undoable), None)
+
+
+def undecided(match: MatchRow) -> list[Seat]:
+    return [seat for seat in match.players if _has_a_say(seat) and not seat.agrees_to_take_back]
+
+
+def note_move(match: LockedMatch, mover: Seat, *, by_person: bool, is_secret: bool) -> None:
+    """For a required move that has just been logged. Bots' answers go back with a move."""
+    is_reveal = any(event.announce for event in match.position.events)
+    if _has_a_say(mover) or is_reveal:
+        let_stand(match, mover)
+    else:
+        lapse(match, mover)
+    if by_person and not (is_secret or is_reveal):
+        mover.undoable = match.row.last_step
+
+
+def let_stand(match: LockedMatch, by: Seat) -> None:
+    """No move so far can be taken back."""
+    lapse(match, by)
+    for seat in match.players:
+        seat.undoable = None
+
+
+def lapse(match: LockedMatch, by: Seat) -> None:
+    if match.row.take_back_request is not None:
+        close(match)
+        match.log(events.KeepsMove(), by)
+
+
+def close(match: LockedMatch) -> None:
+    match.row.take_back_request = None
+    for seat in match.players:
+        seat.agrees_to_take_back = False
+
+
+def _has_a_say(seat: Seat) -> bool:
+    return not (seat.bot or seat.resigned)
