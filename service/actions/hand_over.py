@@ -2,7 +2,7 @@
 
 from engine import Refusal
 from service.actions.request import Request
-from service.matches import life_cycle, proposal
+from service.matches import life_cycle, proposal, undoable
 from service.matches.away import carry_absence_over
 from service.matches.clocks import clear_clock
 from service.matches.holders import knows_another_seat
@@ -88,6 +88,7 @@ def _check(seat: Seat, nonce: str, newcomer: Player) -> None:
 def _start_afresh(match: LockedMatch, seat: Seat) -> None:
     """The newcomer gets a whole clock, and none of what the former player agreed or noted."""
     proposal.close(match)
+    undoable.let_stand(match, seat)
     life_cycle.reclaim_seat(match, seat, announced=False)
     seat.awaited = seat.asked_in = seat.away_until = seat.moved_at = seat.offered = None
     seat.talk_from = seat.notes_from = seat.held_from

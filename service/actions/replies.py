@@ -26,6 +26,10 @@ def open_prompt(request: Request) -> Prompt | None:
 def act_on(carry_out: CarryOut, request: Request, reply: Reply, prompt: Prompt | None) -> None:
     """Do what is sure, ask about what is likely, and say what became of the rest."""
     miss = reply.miss or NearMiss("")
+    if open_prompt(request) and reply.tries_to_move:  # so "oops" is about that, not an earlier move
+        reply = replace(
+            reply, commands=tuple(each for each in reply.commands if each.verb != "undo")
+        )
     # Words that nearly make a move or a command were meant for us.
     prose = "" if miss.refusal or miss.suggestion else talk.prose_in(request, reply)
     is_secret = bool(prompt and prompt.secret and (reply.tries_to_move or reply.speaks_of_game))

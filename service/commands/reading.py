@@ -154,8 +154,8 @@ class _Reading:
                 lines.append(Line(line, notation=command.text))
             elif command and not self._is_answer(command):
                 commands.append(replace(command, line=line))
-                # Below a move, "withdraw" takes that back too.
-                lines.append(Line(normalize(line) if command.verb == "withdraw" else ""))
+                # Below a move, these take that back too.
+                lines.append(Line(normalize(line) if command.verb in ("withdraw", "undo") else ""))
             else:
                 is_ours = not command and self.ours.may_hold(line)
                 lines.append(Line(normalize(line), is_doubtful=is_ours))

@@ -40,7 +40,8 @@ def has_missed_a_turn(match: LockedMatch, seat: Seat, entry: int) -> bool:
     Seals change nothing until the last is in, and nobody may learn that one was changed.
     """
     moves = _entries_since(match, entry, EntryKind.MOVE)
-    if all(move.seat == seat.number and not move.made_by for move in moves):
+    is_own = all(move.seat == seat.number and not move.made_by for move in moves)
+    if is_own and match.row.taken_back(entry) == match.row.taken_back(match.row.last_entry):
         return False
     then = position_of(match.tx.session, match.row, entry).prompts if entry else {}
     now = match.position.prompts

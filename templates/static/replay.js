@@ -3,7 +3,7 @@
 
 const RETRY_MS = 2000;
 const TIMEOUT_MS = 15000;
-const FETCHED_PARTS = ["players", "table", "chart"];
+const FETCHED_PARTS = ["players", "advice", "table", "chart"];
 
 const byId = (id, page = document) => page.getElementById(id);
 const slider = byId("step");

@@ -37,7 +37,7 @@ _VERBS = {
     *("season", "cancel-season", "announce", "pause", "resume", "nudge", "give"),
     *("replace", "promote", "remove", "club-notify"),
 }
-_OPTIONS = ("table", "rounds", "at-once", "limit", "deadline")
+_OPTIONS = ("table", "rounds", "at-once", "limit", "deadline", "reserve", "undo")
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 

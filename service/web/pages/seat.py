@@ -6,6 +6,7 @@ from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session, select
 
+from service.actions import undo
 from service.actions.rematch import rematch_on_offer
 from service.commands import Command
 from service.inbox.queue import LONGEST_MOVE, Origin
@@ -37,6 +38,7 @@ _MOVE_VERBS = ("move", "try")
 _VERBS = PLAYER_VERBS | {
     *("join", "decline", "invite", "start", "rematch"),
     *("say", "note", "nudge", "give", "end", "resign", "signin", "handover"),
+    *("undo", undo.ALLOW, undo.REFUSE),
 }
 
 
