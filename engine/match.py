@@ -9,7 +9,7 @@ from engine.chance import dice
 from engine.errors import IllegalMove
 from engine.game import Choice, Event, Game, Json, Prompt, Step
 
-SLIPS = {"easy": 0.6, "normal": 0.25, "hard": 0.0}
+SLIPS = {"easy": 0.8, "normal": 0.4, "hard": 0.0}
 """The levels of a bot, each with the share of its moves that it makes without thinking."""
 
 
