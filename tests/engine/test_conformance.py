@@ -12,7 +12,7 @@ A game's own part is tests/engine/GAME/conformance.py:
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from itertools import pairwise, product
 from pathlib import Path
@@ -25,6 +25,7 @@ from pydantic import TypeAdapter
 
 from engine import GAMES, IllegalMove, Match, Setup, UnreadableMove, selfplay, verify
 from engine.chance import digest
+from engine.match import SLIPS
 from engine.record import positions, record_of
 
 RECORDS = Path(__file__).parent / "records"
@@ -250,9 +251,10 @@ def test_the_bot_answers_legally_wherever_it_takes_over(playout, rng):
 
 
 @pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
-def test_bots_finish_a_match_among_themselves(rules):
+@pytest.mark.parametrize("level", SLIPS)
+def test_bots_finish_a_match_among_themselves(rules, level):
     setup = Setup(rules.players[-1], "bots", deck=rules.standard_deck(), rules=rules.rules)
-    assert_is_decided(selfplay(rules(setup), Match.bot_move)[0])
+    assert_is_decided(selfplay(rules(setup), partial(Match.bot_move, level=level))[0])
 
 
 @pytest.mark.parametrize("name", GAMES)

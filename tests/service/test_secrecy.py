@@ -133,3 +133,20 @@ def test_a_craving_shows_nowhere_until_the_end(twin, monkeypatch):
         seen.append(site.seen)
     assert seen[0][:-1] == seen[1][:-1]
     assert seen[0][-1] != seen[1][-1]
+
+
+def test_a_take_back_gives_away_no_plan_and_no_change_of_one(twin):
+    seen = []
+    for second_thought in ("haunt 5 best", "help"):
+        site = twin()
+        site.keep_treats()
+        for name, seal in zip(NAMES, ("ghost 1 haunt 3", "ghost 2", "ghost 3"), strict=True):
+            site.world.reply(site.world.last(name), seal)
+        site.say("Cy", "haunt 1")
+        site.say("Ada", second_thought)
+        site.say("Cy", "undo")
+        site.say("Ada", "yes")
+        site.say("Bo", "yes")
+        assert site.world.awaited(site.match) == ["Cy"]
+        seen.append(site.seen)
+    assert seen[0] == seen[1]

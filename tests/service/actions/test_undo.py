@@ -164,7 +164,9 @@ def test_the_starter_can_turn_take_backs_off_and_a_rematch_keeps_the_terms(site)
     assert (again.allows_take_backs, again.reserve) == (False, timedelta(days=5))
     assert again.seats[1].level == "easy"
     assert site.deliver(site.write("Bo", "new ghoul bots=1 undo=maybe"))[0].rule == "bad-term"
-    assert site.deliver(site.write("Cy", "new ghoul bots=1 level=mad"))[0].says("easy, normal, or hard")
+    assert site.deliver(site.write("Cy", "new ghoul bots=1 level=mad"))[0].says(
+        "easy, normal, or hard"
+    )
 
 
 def test_a_page_asks_and_answers(site):

@@ -196,3 +196,21 @@ def test_bad_json_is_refused(sqlite_world, body):
 
 def test_a_body_past_the_limit_is_refused_by_name(sqlite_world):
     assert_refused(Api(sqlite_world)("", HOST, data=b" " * 26 * 2**20), 413, "25 MB")
+
+
+def test_a_match_takes_a_reserve_and_a_bots_level(api):
+    bot = {"bot": True, "level": "easy"}
+    path, token, _ = api.open(players=[PLAYERS[0], bot], reserve="2d", take_backs=False)
+    view = api.world.view(path[1:])
+    assert (view.seats[1].level, view.allows_take_backs) == ("easy", False)
+    assert api(path, token).json["reserve"] == 2 * 86400
+    assert api("", HOST, MATCH | {"players": [PLAYERS[0], bot | {"level": "x"}]}).status_code == 422
+
+
+def test_no_call_from_before_a_take_back_plays_after_it(api):
+    path, token, _ = api.open(players=[PLAYERS[0], {"bot": True}])
+    move = api.legal(path, token)
+    api(f"{path}/moves", token, move)
+    api.world.command(path[1:], "Ada", "undo")
+    assert api(f"{path}/moves", token, move).status_code == 409
+    assert api(f"{path}/moves", token, api.legal(path, token)).status_code == 200

@@ -69,3 +69,26 @@ def test_the_chart_spans_the_lowest_score_to_the_highest():
     chart = chart_of({0: [0, 0], 1: [10, -10]}, step=1, last=1)
     assert chart.lines == ["34.0,80.0 312.0,10.0", "34.0,80.0 312.0,150.0"]
     assert (chart.levels, chart.cursor) == ({-10: 150, 0: 80, 10: 10}, 312)
+
+
+@pytest.mark.parametrize("game", ["ghoul", "candy"])
+def test_a_finished_match_shows_the_hard_bots_move_for_my_turns_only(world, visitor, game):
+    match = world.start(game)
+    path, wanted = f"/s/{world.token(match, 'Ada')}/replay", []
+    for _ in range(4):
+        if world.awaited(match)[0] == "Ada":
+            position = world.position(match)
+            wanted.append(position.check(0, position.bot_move(0)).move)
+        world.move(match)
+
+    def advice(path):
+        last = int(visitor.get(path).attribute("#step", "max"))
+        shown = (visitor.get(f"{path}?step={n}").text("#advice p") for n in range(last + 1))
+        return [each for each in shown if each]
+
+    assert advice(path) == []
+    for name in ("Ada", "Bo"):
+        world.command(match, name, "end")
+    for told, move in zip(advice(path), wanted, strict=True):
+        assert told.startswith(move) or told == "The same as you."
+    assert advice(f"/m/{match}/replay") == []

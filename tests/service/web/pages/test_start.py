@@ -182,3 +182,9 @@ def test_another_site_cannot_start_a_match_in_a_visitors_name(world, visitor):
     fields = {"game": "ghoul", "name": "X", "kind1": "bot"}
     sent = visitor.client.post("/", data=fields, headers={"Sec-Fetch-Site": "cross-site"})
     assert sent.location not in visitor.get("/me").html
+
+
+@pytest.mark.parametrize(("chosen", "level"), [({}, "easy"), ({"level": "normal"}, "normal")])
+def test_a_bot_now_is_easy_unless_another_is_chosen(visitor, chosen, level):
+    page = visitor.get("/").submit(".play-a-bot button", **chosen)
+    assert f"{level} bot" in page.text("#players")
