@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from service.commands import read_command
 from service.render.environment import game_templates
 from service.text.languages import LANGUAGES
+from tests.engine.candy.positions import haunting, kid
 from tests.support.reading import moves_read
 from tests.templates.games.candy.scenes import asked, history, html_mail, scene_of, text_mail
 
@@ -142,3 +143,17 @@ def test_the_largest_street_makes_a_small_mail_of_plain_tables(language):
         html = html_mail(scene_of(match, 0, events), language)
         assert len(html.encode()) < 35_000
         assert not re.search("<svg|<img|flex|class=", html)
+
+
+@pytest.mark.parametrize(
+    ("ability", "ghosts", "scares"),
+    [
+        ("", [], True),
+        ("blue: move top ghost right", [], False),
+        ("blue: ghosts go underneath", [(2, 3)], False),
+    ],
+)
+def test_a_button_promises_a_scare_only_if_the_kid_would_be_mine(ability, ghosts, scares):
+    match = haunting(kid(ability, courage=5, ghosts=ghosts), kid())
+    button = LexborHTMLParser(html_mail(scene_of(match, 0))).css_first("a")
+    assert ("scares it" in button.text()) == scares
