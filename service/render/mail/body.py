@@ -128,7 +128,7 @@ def _may_be_secret(notice: notices.Notice, mail: MailView, say: Wording) -> bool
 def _secret_links(mail: MailView, say: Wording, links: Links) -> Blocks:
     _ = say.gettext
     if mail.has(notices.TakeBackAsked):
-        answers = (_("Allow it"), links.reply("yes")), (_("Keep the move"), links.reply("no"))
+        answers = (_("Allow it"), links.reply("yes")), (_("Let it stand"), links.reply("no"))
         yield from (Veil(), Buttons(answers))
     elif mail.confirm_token:
         yield Paragraph(_("To agree, reply with “yes”. Otherwise, just ignore this mail."))

@@ -20,6 +20,7 @@ from service.messages.notices import (
     GuestAdded,
     GuestRemoved,
     Moved,
+    MoveStands,
     Noted,
     Notice,
     NotMailed,
@@ -29,6 +30,8 @@ from service.messages.notices import (
     Said,
     Set,
     SetAside,
+    TakeBackAwaits,
+    TakenBack,
     Tried,
     TriedInVain,
     first,
@@ -42,7 +45,10 @@ _SET_ALONE = ("address", "notify", "push")
 PLAYER_VERBS = frozenset({"away", "back", "stop", "links", "set", "withdraw", *_SET_ALONE})
 
 _MOST_COMMANDS = 8
-_FLEETING = Moved | Said | Noted | Set | NudgeSent | Gave | GuestAdded | GuestRemoved | PlayingOn
+_FLEETING = (
+    *(Moved, Said, Noted, Set, NudgeSent, Gave, GuestAdded, GuestRemoved, PlayingOn),
+    *(TakeBackAwaits, TakenBack, MoveStands),
+)
 _BAD = Refused | TriedInVain | SetAside | NotMailed
 
 

@@ -26,7 +26,7 @@ def left(world, match, name="Ada"):
 
 def test_it_runs_only_past_the_limit_and_lasts_for_the_match(world, match):
     assert world.last("Ada").says("You have 6 days left")
-    assert world.last("Ada").says("your reserve, of which there is 5 days left")
+    assert world.last("Ada").says("your reserve (5 days left)")
     world.wait(hours=23)
     assert left(world, match) == 5 * DAY
     world.wait(hours=49)

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from service.commands import read_command
 from service.render.environment import game_templates
 from service.text.languages import LANGUAGES
-from tests.engine.candy.positions import haunting, kid
+from tests.engine.candy import positions
 from tests.support.reading import moves_read
 from tests.templates.games.candy.scenes import asked, history, html_mail, scene_of, text_mail
 
@@ -154,6 +154,6 @@ def test_the_largest_street_makes_a_small_mail_of_plain_tables(language):
     ],
 )
 def test_a_button_promises_a_scare_only_if_the_kid_would_be_mine(ability, ghosts, scares):
-    match = haunting(kid(ability, courage=5, ghosts=ghosts), kid())
+    match = positions.haunting(positions.kid(ability, courage=5, ghosts=ghosts), positions.kid())
     button = LexborHTMLParser(html_mail(scene_of(match, 0))).css_first("a")
     assert ("scares it" in button.text()) == scares
