@@ -1,4 +1,4 @@
-"""Rules alone: standard library, no clock, no global randomness.
+"""Rules alone: the standard library and chardet, no clock, no global randomness.
 
 The names exported here are Ghostpost's only public Python names.
 """

@@ -65,7 +65,7 @@ class Step(Generic[State]):
     events: tuple[Event, ...] = ()
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True)
 class Choice:
     """A legal move in canonical form, with its points where the game has them.
 
@@ -75,11 +75,6 @@ class Choice:
     move: str
     points: int | None = None
     why: Json | None = None
-
-    def __init__(self, move: str, points: int | None = None, why: Json | None = None) -> None:
-        # A turn lists scores of these, and a frozen dataclass's own way takes twice as long.
-        fields = self.__dict__
-        fields["move"], fields["points"], fields["why"] = move, points, why
 
 
 class Game(ABC, Generic[State, Move]):

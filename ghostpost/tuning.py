@@ -1,4 +1,4 @@
-"""What suits the interpreter to a long life."""
+"""The garbage collector's settings for a long-running process."""
 
 import gc
 

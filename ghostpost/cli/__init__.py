@@ -28,7 +28,7 @@ _COMMANDS = {
     "player": ("players", "Change a player's address, or export or erase their data."),
     "deck": ("decks", "Add, list and show the decks that matches can choose."),
     "selfplay": ("records", "Play matches of random legal moves, and print one record per line."),
-    "verify": ("records", "Replay the records in FILE, and check their commitments, moves..."),
+    "verify": ("records", "Replay the records in FILE, and check them."),
 }
 
 

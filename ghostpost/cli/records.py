@@ -76,9 +76,10 @@ def _in_words(refusal: engine.BadSetup) -> str:
 @click.command()
 @click.argument("file", type=click.File("rb"))
 def verify(file: BinaryIO) -> None:
-    """Replay the records in FILE, and check their commitments, moves and scores.
+    """Replay the records in FILE, and check them.
 
-    FILE holds one record, or many one after another. With - they are read from standard input.
+    Their commitments, moves and scores must all agree. FILE holds one record, or many one after
+    another. With - they are read from standard input.
     """
     count = 0
     for count, (line, record) in enumerate(_records(_text(file.read())), start=1):

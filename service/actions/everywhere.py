@@ -14,7 +14,7 @@ _PREFERENCES = (
 
 
 def take_over_settings(tx: Transaction, former: Player, player: Player, is_whole: bool) -> None:
-    """Whoever moves brings their settings. One seat only fills the gaps of someone who plays."""
+    """Settings follow a player to a new address. Moving one seat fills in only unset ones."""
     own_seats = seats_of(tx.session, player)
     leads = is_whole or all(seat.standing != Standing.JOINED for seat in own_seats)
     if leads and (former.chose_name or not player.chose_name):

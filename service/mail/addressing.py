@@ -42,9 +42,8 @@ def mailto(config: Config, token: str, subject: str, command: str) -> str:
 def answered_nonce(site: Site, mail: IncomingMail) -> str | None:
     """The nonce of the mail that this one answers. References is not used: it lists every turn."""
     places = [address for address in mail.recipients if is_ours(site.config, address)]
-    places += mail.in_reply_to[:5]
-    if not site.config.plus_addressing:
-        places.append(mail.subject)
+    # The subject even with plus addresses on, since they may have been off when ours was sent.
+    places += [*mail.in_reply_to[:5], mail.subject]
     return next(iter(nonces_in(site, places)), None)
 
 

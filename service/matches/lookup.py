@@ -1,4 +1,4 @@
-"""Finding a match or a seat by what a visitor has typed."""
+"""Finding matches and seats."""
 
 from typing import Any, cast
 

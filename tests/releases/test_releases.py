@@ -8,10 +8,11 @@ from email.utils import parseaddr
 from pathlib import Path
 
 import pytest
+from sqlmodel import update
 
 from engine import verify
 from service.admin.restore import restore_site
-from service.store import Store
+from service.store import Delivery, OutboxRow, Store
 from service.store.schema import migrate
 from service.web.app import WebConfig, create_app
 from tests.support.playing import links_in
@@ -23,6 +24,12 @@ RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/store.sq
 def unpacked(path, folder):
     (folder / path.stem).write_bytes(gzip.decompress(path.read_bytes()))
     return folder / path.stem
+
+
+def sent_by(release, world, folder):
+    with closing(mailbox.mbox(unpacked(release / "mails.mbox.gz", folder))) as box:
+        raws = [(parseaddr(box[key]["To"])[1], box.get_bytes(key)) for key in box.iterkeys()]
+    return [Mail(to, raw, MONDAY_NOON, world) for to, raw in raws]
 
 
 @pytest.fixture(params=RELEASES, ids=lambda release: release.name)
@@ -53,9 +60,7 @@ def test_its_links_open_and_its_matches_finish_from_its_mails(
 ):
     world = World(old_store)
     world.now += timedelta(hours=1)
-    with closing(mailbox.mbox(unpacked(release / "mails.mbox.gz", tmp_path))) as box:
-        raws = [(parseaddr(box[key]["To"])[1], box.get_bytes(key)) for key in box.iterkeys()]
-    world.mails = [Mail(to, raw, MONDAY_NOON, world) for to, raw in raws]
+    world.mails = sent_by(release, world, tmp_path)
     matches = {mail["X-Ghostpost-Match"] for mail in world.mails}
 
     browser = create_app(world.site, WebConfig()).test_client()
@@ -69,3 +74,20 @@ def test_its_links_open_and_its_matches_finish_from_its_mails(
         verify(world.record(match))
     assert not [mail for mail in world.mails if mail.kind == "refusal"]
     assert sorted(world.match(match).ending for match in matches) == [*["played"] * 3, "resigned"]
+
+
+@pytest.mark.slow
+def test_mail_that_it_left_queued_goes_out_as_it_would_have(
+    release, old_store, tmp_path, no_errors_logged
+):
+    world = World(old_store)
+    world.mails.clear()
+    with old_store.write() as session:
+        queued = {"delivery": Delivery.WAITING, "due_at": world.now, "tries": 0}
+        session.exec(update(OutboxRow).values(queued))
+    world.sweep()
+
+    def envelopes(mails):
+        return {(mail.to, mail.kind, mail["Message-ID"], mail["Reply-To"]) for mail in mails}
+
+    assert envelopes(world.mails) >= envelopes(sent_by(release, world, tmp_path))

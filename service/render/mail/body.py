@@ -114,7 +114,7 @@ def _story_is_told(mail: MailView) -> bool:
 
 
 def _may_be_secret(notice: notices.Notice, mail: MailView, say: Wording) -> bool:
-    """Of all that a player writes, only a move in a game with no secrets is surely none."""
+    """All that a player writes counts as secret, except a move in a game with no secrets."""
     if not isinstance(notice, _ECHOES):
         return False
     if isinstance(notice, notices.Refused) and not notice.line:

@@ -77,7 +77,7 @@ def _invitation(
         else "",
     )
     yield Veil()
-    # A label is our text, so it can never answer by itself: keep them off what people type.
+    # Labels must differ from what people type, because a line of ours in a reply is ignored.
     yield Buttons(
         [
             (_("Take the seat"), links.reply("join")),

@@ -20,3 +20,12 @@ def test_the_subject_holds_no_token_that_comes_back_another_way(sqlite_store, co
     world.ghoul()
     turn = world.last("Ada")
     assert turn.shown.reply_token not in turn["Subject"]
+
+
+def test_such_a_reply_still_counts_once_plus_addresses_are_turned_on(sqlite_store):
+    before = World(sqlite_store, plus_addressing=False)
+    match, world = before.ghoul(), World(sqlite_store)
+    turn = before.last("Ada")
+    headers = {"In_Reply_To": "<0100@relay.example>", "Subject": f"Re: {turn['Subject']}"}
+    world.reply(turn, world.legal_move(match, "Ada"), **headers)
+    assert world.awaited(match) == ["Bo"]
