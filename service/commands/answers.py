@@ -22,8 +22,9 @@ _TO_A_QUESTION = {
         """correct, that's right, that's correct, that's it, that's the one, that one, exactly,
         confirm, confirmed, i confirm, play it, play that, send it, share it, pass it on,
         perfect, that's what i meant, thats it, thats right, spot on, looks good, looks right,
-        that's fine, それで, そうです, その通り, そのとおり, 合っています, 合ってます,
-        あってます, それでいいです, 大丈夫です"""
+        that's me, that is me, it's me, mine, it's mine, that's mine, that's my address,
+        that is my address, that's fine, それで, そうです, その通り, そのとおり,
+        合っています, 合ってます, あってます, それでいいです, 大丈夫です"""
     ),
     **Term("no", role="maybe").spelt(_NO),
     **Term("no", role="maybe").spelt(

@@ -275,7 +275,7 @@ def test_a_preview_that_the_first_release_stored_still_reads():
 
 def test_two_ghosts_are_named_in_the_order_in_which_they_use_the_plan():
     assert previewed(sealing(players=2), "ghost 2 8 haunt 2 6") == (
-        "You would seal the 8 and the 2, with the plan no. 2, or else no. 6."
+        "You would seal the 8 and the 2, with the plan Ben (no. 2), or else Fay (no. 6)."
     )
 
 
