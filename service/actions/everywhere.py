@@ -1,6 +1,7 @@
 """Carrying a change of a player's settings to each of their matches."""
 
 from service.actions.request import Request
+from service.clubs.accounts import rename_memberships
 from service.matches.names import rename
 from service.outbox.digests import next_digest
 from service.players.lookup import UNDER_WAY, seats_of
@@ -35,6 +36,7 @@ def rename_everywhere(tx: Transaction, player: Player) -> None:
     for seat in seats_of(tx.session, player, UNDER_WAY):
         if seat.standing in (Standing.JOINED, Standing.INVITED):
             tx.enqueue_for(seat, "rename")
+    rename_memberships(tx, player)
 
 
 def rename_here(request: Request, _: str) -> None:

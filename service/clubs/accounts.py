@@ -31,6 +31,12 @@ def renew_links(tx: Transaction, player: Player) -> None:
             tx.enqueue(GREET, member_id=member.id)
 
 
+def rename_memberships(tx: Transaction, player: Player) -> None:
+    for member in memberships(tx.session, player):
+        if member.has_joined:
+            members.use_own_name(LockedClub.lock(tx, member.club_id), member)
+
+
 def move_memberships(tx: Transaction, former: Player, player: Player) -> None:
     """Where the new address is a member in its own right, the old one stays as it is."""
     own = {member.club_id: member for member in memberships(tx.session, player)}

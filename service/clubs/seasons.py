@@ -123,7 +123,7 @@ def advance(club: LockedClub) -> None:
     if not (fixtures.running(club, season) or (is_paused and season.waiting)):
         # Any table that is left has someone at it who is gone.
         season.status, season.waiting = SeasonStatus.FINISHED, []
-        club.notify_all(MailKind.RESULT, messages.SeasonOver())
+        club.notify_all(MailKind.RESULT, messages.SeasonOver(season.id))
     elif any(each.season_id for each in played) and not club.row.awaits_bulletin:
         club.row.awaits_bulletin = True
         club.tx.enqueue_at(club.tx.now + _BULLETIN_EVERY, BULLETIN, text=club.row.id)

@@ -95,10 +95,15 @@ def split_at_word(text: str, word: str) -> tuple[str, str]:
 
 
 def _replacement(text: str) -> str | None:
-    """With no address, `replace RS with GS` would be one."""
+    """By an address or a member's name. `replace RS with GS` and `red with green` are neither."""
     name, newcomer = split_at_word(text, "with")
-    address = _address(newcomer)
-    return f"{name} with {address}" if name and address else None
+    is_name = _short(newcomer) and (newcomer.istitle() or not newcomer.isascii())
+    who = _address(newcomer) or (is_name and newcomer)
+    return f"{name} with {who}" if name and who else None
+
+
+def _nudged(text: str) -> str | None:
+    return "" if text.lower() in ("", "all", "everyone", "everybody", "全員") else _short(text)
 
 
 def _addresses(text: str) -> str | None:
@@ -138,7 +143,7 @@ ARGUMENTS: Mapping[str, Callable[[str], str | None]] = {
     "invite": _addresses,
     "new": _game_and_options,
     "handover": _address,
-    "nudge": lambda text: text and _short(text),
+    "nudge": _nudged,
     "club": lambda text: text.translate(_QUOTES).strip('"') or None,
     "season": _game_and_options,
     "challenge": _game_and_options,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from engine import Choice, Phrasebook, Refusal
+from service.commands.announcements import joined_announcements
 from service.commands.answers import INVITATION, asks_to_stop
 from service.commands.broken_lines import continues_sentence, unwrap, was_full
 from service.commands.framing import Line, is_courtesy, message_in
@@ -77,6 +78,7 @@ class _Reading:
         written = [line.strip() if normalize(line) else "" for line in part]
         first_line = normalize(next(filter(None, written), ""))
         written = self.ours.removed_from(written, self._may_be_typed)
+        written = joined_announcements(written, self.game)
         commands, lines, misses = self._sort(self._with_talk_unwrapped(written))
         lines = list(self._rejoined(lines))
         message = list(message_in(lines, self.reader, self.context.writer))

@@ -136,7 +136,8 @@ class SeasonBegun(ClubNotice):
     at_once: int
 
 
-class SeasonOver(ClubNotice): ...
+class SeasonOver(ClubNotice):
+    season_id: str | None = None
 
 
 class SeasonCancelled(ClubNotice): ...

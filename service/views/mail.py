@@ -122,6 +122,8 @@ def _with_club(
         member, season_id = session.exec(seated).first() or (member, None)
     if member is None or member.player_id != row.player_id:
         return mail
+    if over := mail.first(clubs.SeasonOver):  # the next may have begun before this mail goes
+        season_id = over.season_id
     club = ClubView(site, session, member)
     if mail.has(clubs.ClubStatus):
         club.load_all()

@@ -387,3 +387,34 @@ def test_a_bulletin_that_one_season_asked_for_serves_the_next(club):
 def test_every_notice_of_a_club_has_a_headline(sqlite_world):
     headlines = Wording("en", None, sqlite_world.now).macros("clubs/headlines.txt")
     assert [each.kind for each in ClubNotice.__subclasses__() if not headlines.has(each.kind)] == []
+
+
+@pytest.mark.parametrize("opening", ["announce ", "Announce:\n\n", "お知らせ："])
+def test_an_announcement_runs_on_to_the_next_command(club, opening):
+    club.says("Olga", f"{opening}Hello all,\n\nFinal on Friday.\nNote: bring snacks\npause 2 days")
+    assert club.mail("Bo").says("“Hello all, Final on Friday. Note: bring snacks”")
+    assert club.mail("Bo").notices == ["announcement", "paused"]
+
+
+def test_a_new_name_holds_in_the_standings_and_the_organisers_commands(club):
+    club.begin("ghoul rounds=1")
+    club.says(club.world.awaited(club.playing[0])[0], "set name Robin")
+    assert "Robin" in club.points
+    assert rule_of(club.says("Olga", "give 1d to Robin")) is None
+
+
+def test_a_replacement_can_be_named_and_everyone_nudged(club):
+    club.says("Di", "sit out")
+    club.begin()
+    club.says("Olga", "replace Bo with Di")
+    assert match_of(club, "Di", "Ada")
+    assert any(mail.kind == "reminder" for mail in club.says("Olga", "nudge everyone"))
+
+
+def test_a_final_table_that_is_sent_late_is_that_of_its_own_season(sqlite_world):
+    club = TheClub(sqlite_world, 2)
+    club.begin()
+    club.lose(club.playing[0], "Bo")
+    final = club.mail("Ada")
+    club.begin()
+    assert final.shown.season.number == 1
