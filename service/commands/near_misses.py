@@ -29,6 +29,17 @@ _OPENING_MARKS = re.compile(
 _CLOSING_MARKS = "\"'`*_“”‘’«»‹›「」『』)]】?.,!。 "
 # Talk takes any text, so it would turn every "Not now" into "note now".
 _VERBS = [word for words in SPELLINGS.values() for word in words if word not in TALK]
+# For a verb that came without what must follow it.
+_EXAMPLES = {
+    word: example
+    for verb, example in {
+        **dict.fromkeys(("new", "season", "challenge"), next(iter(engine.GAMES))),
+        **dict.fromkeys(("invite", "handover"), "bo@example.org"),
+        "give": "2d",
+        "pause": "7d",
+    }.items()
+    for word in SPELLINGS[verb]
+}
 
 
 def unreadable_move(line: str, text: str, game: AnyGame | None) -> NearMiss | None:
@@ -70,6 +81,8 @@ def _repairs(line: str, game: AnyGame | None) -> Iterator[str]:
         return
     plain = _OPENING_MARKS.sub("", normalize(line)).rstrip(_CLOSING_MARKS)
     yield plain
+    if example := _EXAMPLES.get(plain.lower()):
+        yield f"{plain} {example}"
     first, _, rest = plain.partition(" ")
     if first.lower() in TALK:
         yield f"{first.lower()}: {rest}"

@@ -88,6 +88,9 @@ def test_the_nearest_miss_is_a_line_that_sets_out_to_be_a_move():
 @pytest.mark.parametrize(
     ("line", "suggestion"),
     [
+        ("new season", "new season ghoul"),
+        ("Invite", "Invite bo@example.org"),
+        ("一時停止", "一時停止 7d"),
         ("- status", "status"),
         ("「参加」", "参加"),
         ("* Stauts", "status"),
