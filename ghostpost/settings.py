@@ -38,6 +38,7 @@ _NONE = "none"
 # Of the 64 characters before the @, a plus sign and a token take 33.
 _LONGEST_LOCAL_PART = 31
 _LONGEST_FOLDER = 100
+_MOST_MAILS = 10**9
 _REDIS_URL = re.compile(r"rediss?://([^/?#]*@)?([\w.-]+|\[[\w:]+\])(:\d{1,5})?(/\d*)?(\?.*)?")
 
 
@@ -164,8 +165,8 @@ class Settings(BaseSettings):
     relay_url: Annotated[str, _server_url(parse_relay_url)] | None = None
     imap_url: Annotated[str, _server_url(parse_mailbox_url)] | None = None
     imap_done_folder: Annotated[str, AfterValidator(_done_folder)] | None = None
-    mails_per_hour: int | None = Field(default=None, gt=0)
-    mails_per_day: int | None = Field(default=None, gt=0)
+    mails_per_hour: int | None = Field(default=None, gt=0, le=_MOST_MAILS)
+    mails_per_day: int | None = Field(default=None, gt=0, le=_MOST_MAILS)
     starters: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
     keep_raw_mail: Annotated[timedelta, BeforeValidator(_duration)] = Config.keep_raw_mail
     notify_hosts: Annotated[str, _passing(notify_origins)] = "default"

@@ -3,7 +3,7 @@
 import gc
 
 
-def settle_in() -> None:
+def freeze_gc() -> None:
     """Call once the parts are made. All that exists by then lives for ever.
 
     Left to itself, the collector would walk it again and again, pausing a turn for 100 ms, and

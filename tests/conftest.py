@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from sqlmodel import SQLModel
 
-from ghostpost.tuning import settle_in
+from ghostpost.tuning import freeze_gc
 from service.store import Store
 from service.store.schema import migrate
 from tests.support.postgres import Postgres
@@ -20,7 +20,7 @@ def pytest_itemcollected(item):
 
 
 def pytest_collection_finish():
-    settle_in()  # or the collector spends its time walking thousands of collected tests
+    freeze_gc()  # or the collector spends its time walking thousands of collected tests
 
 
 @pytest.fixture(scope="session", autouse=True)

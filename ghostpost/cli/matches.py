@@ -5,7 +5,7 @@ from datetime import timedelta
 import click
 
 from ghostpost.cli.common import opened_site, print_table, when
-from service.admin.matches import MatchSummary, SeatSummary, cancel_match, list_matches
+from service.admin.matches import HostMatchSummary, SeatSummary, cancel_match, list_matches
 from service.players.lookup import UNDER_WAY
 from service.store import Standing, Status
 
@@ -42,7 +42,7 @@ def matches(statuses: tuple[str, ...]) -> None:
     print_table(_HEADS, map(_row, found))
 
 
-def _row(match: MatchSummary) -> tuple[str, ...]:
+def _row(match: HostMatchSummary) -> tuple[str, ...]:
     return (
         match.id,
         match.game,

@@ -50,7 +50,7 @@ def web(processes: int) -> None:
             target=_send_heartbeats, args=(site, downtime.WEB, never), daemon=True
         ).start()
 
-    tuning.settle_in()
+    tuning.freeze_gc()
     Gunicorn(app, settings.http, processes, in_each_process=start_heartbeat).run()
 
 
@@ -80,7 +80,7 @@ def worker(queues: tuple[str, ...], processes: int | None, alive_file: Path | No
     app = redis_app(str(settings.redis_url))
     add_tasks(app, jobs_of(site, wiring.transport_for(settings, site)))
     sizes = {queue: processes or WORKERS[queue] for queue in map(Queue, queues or Queue)}
-    tuning.settle_in()
+    tuning.freeze_gc()
     if not run_workers(app, sizes, alive, stopping):
         raise click.ClickException("The worker of one queue has died, so all have stopped.")
 
@@ -105,7 +105,7 @@ def listen() -> None:
     stopping = wiring.stop_signal()
     site = wiring.open_site(settings)
     with wiring.taking_mail(settings, site):
-        tuning.settle_in()
+        tuning.freeze_gc()
         _send_heartbeats(site, downtime.LISTEN, stopping)
 
 

@@ -35,7 +35,7 @@ def serve() -> None:
         resume(site)
         with running(celery):
             site.wake(Job.SWEEP)
-            tuning.settle_in()
+            tuning.freeze_gc()
             open_doors.start()
             _say_where_to_go(settings)
             wiring.wait_for(stopping)

@@ -33,12 +33,7 @@ def stuck() -> None:
         click.echo("A push or chat service keeps refusing:")
         _print_items(found.refused_posts)
         click.echo("These hold up no mail, and are tried again by themselves for six hours.")
-    if late := found.overdue_posts:
-        click.echo(
-            f"Push and chat posts are overdue since {when(late.since)} ({late.count} waiting).\n"
-            "  Check that Ghostpost runs. In production, add: ghostpost worker --queue posts"
-        )
-    if findings or found.set_aside or found.refused or found.refused_posts or late:
+    if findings or found.set_aside or found.refused or found.refused_posts:
         sys.exit(1)
     click.echo("Nothing is stuck.")
 

@@ -16,6 +16,7 @@ from worker.redis_broker import redis_client
 _BACKLOGS = {
     Job.RULE: ("ruling", "rulings"),
     Job.DELIVER: ("mail", "mail"),
+    Job.POST: ("push or chat post", "posts"),
     Job.ALARM: ("deadline or bot move", "bots"),
 }
 
@@ -41,7 +42,7 @@ def check_work(site: Site) -> Iterator[Finding]:
     if SWEEP not in stuck.silent:
         yield ok("workers", "A worker and a beat are alive.")
         if not stuck.backlogs:
-            yield ok("queues", "No ruling, mail or bot move is overdue.")
+            yield ok("queues", "No ruling, mail, post or bot move is overdue.")
     yield from troubles(stuck)
     if stuck.set_aside:
         text = f"Set aside after several tries: {counted(len(stuck.set_aside), 'item')}."

@@ -14,8 +14,8 @@ from service.matches.names import use_own_name
 from service.messages import channels, notices, refusals
 from service.players.channels import move_channels, move_channels_of_seat
 from service.players.lookup import UNDER_WAY, player_at, seats_of
+from service.runtime.mail_limits import INVITATION_LIMIT, UNVERIFIED_ANSWER_LIMIT, take_invitation
 from service.runtime.pending_mail import MailContent
-from service.runtime.rate_limits import INVITATION_LIMIT, UNVERIFIED_ANSWER_LIMIT, take_invitation
 from service.store import Alias, InboxRow, MailKind, Player, Seat, Standing, Way
 from service.text.addresses import pasted_address
 
@@ -27,7 +27,8 @@ def change_address(request: Request, text: str) -> None:
     if request.seat and (player.address is None or player.bounced):
         # There is no mailbox to ask. A seat's link is proof enough for that one seat.
         _ask_new_mailbox(request, address, request.seat)
-    elif request.way == Way.ACCOUNT and player.bounced:  # and a sign-in for them all
+    elif request.way == Way.ACCOUNT and player.bounced:
+        # A sign-in is proof enough for all of the player's seats.
         _ask_new_mailbox(request, address, None)
     else:
         request.ask_first("address", address)

@@ -9,7 +9,7 @@ from service.matches.clocks import AWAY_ALLOWANCE, away_left
 from service.matches.locked import LockedMatch
 from service.messages import notices, refusals
 from service.players.lookup import seats_of
-from service.runtime.rate_limits import CHANGE_OF_MIND_LIMIT
+from service.runtime.mail_limits import CHANGE_OF_MIND_LIMIT
 from service.store import MailKind, Seat, Status
 from service.text.dates import parse_return
 

@@ -10,8 +10,8 @@ from service.commands.arguments import options_in
 from service.matches.create import Guest, check_starter
 from service.messages import clubs as messages
 from service.messages import notices, refusals
+from service.runtime.mail_limits import UNVERIFIED_ANSWER_LIMIT, take_invitation
 from service.runtime.pending_mail import MailContent
-from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_invitation
 from service.store import MailKind, Way
 from service.store.clubs import Fixture, Member, Membership
 from service.text.names import name_from

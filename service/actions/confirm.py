@@ -8,8 +8,8 @@ from service.actions import end, invitations, talk
 from service.actions.request import Request, Verb
 from service.matches import proposal
 from service.messages import notices, refusals
+from service.runtime.mail_limits import reset_ignored_mail
 from service.runtime.pending_mail import MailContent
-from service.runtime.rate_limits import reset_ignored_mail
 from service.store import MailKind, OutboxRow, Standing, Status
 
 _QUESTION_LASTS = timedelta(days=7)

@@ -8,7 +8,7 @@ from service.actions.request import Request
 from service.matches import life_cycle, proposal
 from service.matches.locked import LockedMatch
 from service.messages import events, notices, refusals
-from service.runtime.rate_limits import CHANGE_OF_MIND_LIMIT
+from service.runtime.mail_limits import CHANGE_OF_MIND_LIMIT
 from service.store import LogEntry, MailKind, Seat, Way
 
 

@@ -11,7 +11,7 @@ from service.matches.names import distinct_name
 from service.messages import events, notices, refusals
 from service.outbox.withdraw import withdraw_mail
 from service.players.lookup import player_at
-from service.runtime.rate_limits import INVITATION_LIMIT, take_invitation
+from service.runtime.mail_limits import INVITATION_LIMIT, take_invitation
 from service.runtime.tokens import new_nonce
 from service.store import MailKind, Player, Seat, Status
 from service.text.addresses import name_and_address

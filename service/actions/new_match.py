@@ -5,7 +5,7 @@ from service.commands.arguments import options_in
 from service.matches.create import Creator, Guest, check_starter, create_match
 from service.matches.typed_terms import typed_plan
 from service.messages import refusals
-from service.runtime.rate_limits import reset_ignored_mail
+from service.runtime.mail_limits import reset_ignored_mail
 from service.text.names import name_from
 
 

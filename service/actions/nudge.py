@@ -9,7 +9,7 @@ from service.matches.clocks import away_left
 from service.matches.locked import LockedMatch
 from service.messages import events, notices, refusals
 from service.players.channels import can_be_told
-from service.runtime.rate_limits import NUDGE_LIMIT
+from service.runtime.mail_limits import NUDGE_LIMIT
 from service.store import MailKind, Seat
 from service.text.durations import parse_duration
 

@@ -8,7 +8,7 @@ from service.matches.locked import LockedMatch
 from service.matches.names import distinct_name
 from service.messages import notices, refusals
 from service.players.lookup import player_at
-from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_invitation
+from service.runtime.mail_limits import UNVERIFIED_ANSWER_LIMIT, take_invitation
 from service.store import MailKind, Seat, Standing, Status
 from service.text.names import checked_name
 
@@ -57,7 +57,7 @@ def take_again(match: LockedMatch, seat: Seat) -> None:
 
 
 def seat_at(match: LockedMatch, address: str | None) -> Seat | None:
-    """One that is on the table goes before one that is off it."""
+    """The address's seat in the match, or else one that it had before the match began."""
     seats = (*match.players, *match.seats) if address else ()
     return next((seat for seat in seats if seat.player and seat.player.address == address), None)
 

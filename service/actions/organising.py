@@ -15,7 +15,8 @@ from service.matches.create import Guest
 from service.messages import clubs as messages
 from service.messages import notices, refusals
 from service.players.channels import can_be_told
-from service.runtime.rate_limits import NUDGE_LIMIT, RateLimit
+from service.runtime.mail_limits import NUDGE_LIMIT
+from service.runtime.rate_limits import RateLimit
 from service.store import MailKind, Seat, Way
 from service.store.clubs import Member, Membership
 from service.text.dates import parse_return

@@ -9,13 +9,14 @@ from service.commands import Reply
 from service.matches.locked import LockedMatch
 from service.messages import events, notices, refusals
 from service.runtime.pending_mail import MailContent
-from service.runtime.rate_limits import TALK_LIMIT, RateLimit
+from service.runtime.rate_limits import RateLimit
 from service.store import InboxRow, MailKind, Seat, Status
 from service.text.hooks import hide_hooks
 from service.text.names import one_line
 from service.text.normalize import clip
 
 LONGEST_TALK = 1000
+TALK_LIMIT = RateLimit("talk", 200, timedelta(days=1))
 MAIL_TALK = "mail-talk"
 
 _TALKING = (Status.PLAYING, Status.SHELVED, Status.FINISHED)

@@ -24,7 +24,7 @@ from service.inbox.queue import await_ruling, ruling_on
 from service.inbox.rulings import MailReader
 from service.players.channels import close
 from service.players.redact import ERASED, Redactor
-from service.runtime.rate_limits import IGNORED_MAIL_LIMIT, mailbox_key
+from service.runtime.mail_limits import IGNORED_MAIL_LIMIT, mailbox_key
 from service.runtime.site import Site
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import Transaction, transaction

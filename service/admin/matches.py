@@ -37,7 +37,7 @@ class SeatSummary:
 
 
 @dataclass(frozen=True)
-class MatchSummary:
+class HostMatchSummary:
     """Only what the whole table knows. `deadline` is the earliest of those who are awaited."""
 
     id: str
@@ -53,11 +53,11 @@ class MatchSummary:
 
 @dataclass(frozen=True)
 class MatchPage:
-    matches: Sequence[MatchSummary]
+    matches: Sequence[HostMatchSummary]
     has_more: bool
 
 
-def list_matches(site: Site, statuses: Sequence[Status]) -> Sequence[MatchSummary]:
+def list_matches(site: Site, statuses: Sequence[Status]) -> Sequence[HostMatchSummary]:
     """The one that changed last comes last."""
     with site.store.read() as session:
         return _summaries(session, col(MatchRow.status).in_(statuses), site.now())
@@ -101,14 +101,16 @@ def _is_sought(text: str) -> ColumnElement[bool]:
     return col(MatchRow.id).in_(theirs)
 
 
-def _summaries(session: Session, wanted: ColumnElement[bool], now: datetime) -> list[MatchSummary]:
+def _summaries(
+    session: Session, wanted: ColumnElement[bool], now: datetime
+) -> list[HostMatchSummary]:
     downtime = total_downtime(session)
     query = select(MatchRow).where(wanted).order_by(col(MatchRow.changed_at), col(MatchRow.id))
     matches = session.exec(query.options(WITH_SEATS).execution_options(yield_per=500))
     return [_summary(match, downtime, now) for match in matches]
 
 
-def _summary(match: MatchRow, downtime: float, now: datetime) -> MatchSummary:
+def _summary(match: MatchRow, downtime: float, now: datetime) -> HostMatchSummary:
     awaited = [
         seat
         for seat in match.players
@@ -117,7 +119,7 @@ def _summary(match: MatchRow, downtime: float, now: datetime) -> MatchSummary:
     # Not the time of the last move, which would tell that somebody has changed a seal.
     since = min((seat.clock_from for seat in awaited if seat.clock_from), default=match.changed_at)
     deadlines = (deadline_of(match, seat, downtime, now) for seat in awaited)
-    return MatchSummary(
+    return HostMatchSummary(
         id=match.id,
         game=match.game,
         status=match.status,

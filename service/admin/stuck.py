@@ -14,7 +14,7 @@ from service.outbox.seats import stop_clock
 from service.runtime.downtime import MAILBOX, SILENT_AFTER, SWEEP, expected_heartbeats
 from service.runtime.retries import MOST_TRIES
 from service.runtime.site import Config, Job, Site
-from service.runtime.transaction import JOB_FOR, QueuedRow, Transaction, transaction
+from service.runtime.transaction import QueuedRow, Transaction, transaction
 from service.store import (
     IS_MAIL,
     IS_POST,
@@ -80,7 +80,6 @@ class Stuck:
     refused: Sequence[StuckItem]
     refused_posts: Sequence[StuckItem]
     backlogs: Sequence[Backlog]
-    overdue_posts: Backlog | None
     pause: OutboxPause | None
     silent: dict[str, datetime | None]
 
@@ -98,7 +97,6 @@ def find_stuck(site: Site, most: int | None = None) -> Stuck:
             refused=_refused(session, most, IS_MAIL),
             refused_posts=_refused(session, most, IS_POST),
             backlogs=list(_backlogs(session, now)),
-            overdue_posts=_backlog(session, now, Job.POST, OutboxRow, posts.MAY_GO),
             # A pause ends just before each new try, which does not mean that the relay is back.
             pause=pause if pause and now - pause.until < SILENT_AFTER else None,
             silent=_silent(session, site.config, now),
@@ -207,10 +205,13 @@ def _described(session: Session, item: str, row: QueuedRow) -> StuckItem:
 
 
 def _backlogs(session: Session, now: datetime) -> Iterator[Backlog]:
-    for table in _TABLES.values():
-        may_go = [queue.MAY_GO] if table is OutboxRow else []
-        if backlog := _backlog(session, now, JOB_FOR[table], table, *may_go):
-            yield backlog
+    found = (
+        _backlog(session, now, Job.RULE, InboxRow),
+        _backlog(session, now, Job.DELIVER, OutboxRow, queue.MAY_GO),
+        _backlog(session, now, Job.POST, OutboxRow, posts.MAY_GO),
+        _backlog(session, now, Job.ALARM, Seat),
+    )
+    return filter(None, found)
 
 
 def _backlog(

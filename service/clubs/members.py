@@ -7,7 +7,7 @@ from service.clubs.locked import LockedClub
 from service.matches.create import Guest, checked_guest, player_for
 from service.messages import clubs as messages
 from service.messages.notices import Notice
-from service.runtime.rate_limits import INVITATION_LIMIT, reset_ignored_mail, take_invitation
+from service.runtime.mail_limits import INVITATION_LIMIT, reset_ignored_mail, take_invitation
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import Transaction
 from service.store import MailKind

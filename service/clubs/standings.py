@@ -37,7 +37,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Standing:
+class StandingsRow:
     member: int
     rank: int
     played: int
@@ -69,7 +69,7 @@ def results(session: Session, club_id: str, season_id: str | None = None) -> lis
     return found
 
 
-def standings(entrants: Sequence[int], played: Iterable[Result]) -> list[Standing]:
+def standings(entrants: Sequence[int], played: Iterable[Result]) -> list[StandingsRow]:
     """By points, and then by the points that those who are level took from each other."""
     against: defaultdict[int, defaultdict[int, Fraction]] = defaultdict(
         lambda: defaultdict(Fraction)
@@ -88,7 +88,7 @@ def standings(entrants: Sequence[int], played: Iterable[Result]) -> list[Standin
     merits = {member: merit(member) for member in entrants}
     order = sorted(entrants, key=merits.__getitem__, reverse=True)
     ranks = {merits[member]: rank for rank, member in reversed(list(enumerate(order, start=1)))}
-    return [Standing(m, ranks[merits[m]], count[m], points[m], dict(against[m])) for m in order]
+    return [StandingsRow(m, ranks[merits[m]], count[m], points[m], dict(against[m])) for m in order]
 
 
 def ratings(played: Collection[Result]) -> dict[str, dict[int, int]]:

@@ -11,12 +11,7 @@ import engine
 from service.commands.spellings import SETTINGS, Vocabulary
 from service.text.durations import read_duration
 
-CHANNEL_SETTINGS: Mapping[str, tuple[str, ...]] = {
-    "notify": ("notify", "通知先"),
-    "club-notify": ("club notify", "club-notify", "クラブ通知先"),
-    "push": ("push", "プッシュ通知", "プッシュ"),
-}
-_SETTINGS = Vocabulary({**SETTINGS, **CHANNEL_SETTINGS})
+_SETTINGS = Vocabulary(SETTINGS)
 _SETTING_VALUE = re.compile(r"(?: ?[:=] ?| to | )(.+)", re.IGNORECASE)
 _ADDRESS = r"[^\s<>@,]+@[^\s<>@,]*"
 _INVITEE = re.compile(rf"{_ADDRESS}|[^<>@]*<{_ADDRESS}>")
@@ -58,7 +53,7 @@ def _address(text: str) -> str | None:
 
 
 def _short(text: str) -> str | None:
-    """Too few words, and the wrong ones, for a sentence."""
+    """The text, if it is at most three words and does not begin as a sentence would."""
     return text if _FEW_WORDS.fullmatch(text) and not _PROSE.match(text) else None
 
 
@@ -95,7 +90,7 @@ def split_at_word(text: str, word: str) -> tuple[str, str]:
 
 
 def _replacement(text: str) -> str | None:
-    """By an address or a member's name. `replace RS with GS` and `red with green` are neither."""
+    """The newcomer is an address or a name, so that `replace red with green` stays prose."""
     name, newcomer = split_at_word(text, "with")
     is_name = _short(newcomer) and (newcomer.istitle() or not newcomer.isascii())
     who = _address(newcomer) or (is_name and newcomer)

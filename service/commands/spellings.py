@@ -58,6 +58,9 @@ SETTINGS: Mapping[str, tuple[str, ...]] = {
     "receipts": ("receipts", "receipt", "受領通知", "受付通知"),
     "talk":     ("talk", "chat", "おしゃべり", "トーク"),
     "digest":   ("digest", "daily digest", "ダイジェスト", "まとめ"),
+    "push":     ("push", "プッシュ通知", "プッシュ"),
+    "notify":   ("notify", "通知先"),
+    "club-notify": ("club notify", "club-notify", "クラブ通知先"),
 }  # fmt: skip
 
 

@@ -2,7 +2,7 @@
 
 from service.actions.request import Request
 from service.messages import notices, refusals
-from service.runtime.rate_limits import (
+from service.runtime.mail_limits import (
     IGNORED_MAIL_LIMIT,
     STRANGER_MAIL_LIMIT,
     UNVERIFIED_ANSWER_LIMIT,

@@ -15,8 +15,8 @@ from service.inbox.read_reply import SentText
 from service.inbox.route_mail import route_mail
 from service.matches.locked import LockedMatch
 from service.messages import notices
+from service.runtime.mail_limits import UNVERIFIED_ANSWER_LIMIT, take_unrequested_mail
 from service.runtime.pending_mail import MailContent
-from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_unrequested_mail
 from service.runtime.retries import count_try, lock_due, retried_on_failure
 from service.runtime.site import Job, Site
 from service.runtime.transaction import Transaction, transaction

@@ -5,9 +5,9 @@ from datetime import timedelta
 from service.inbox.rulings import next_in_line
 from service.matches import life_cycle
 from service.matches.clocks import clock_of
-from service.matches.deadlines import has_stand_in, remind, time_is_up
 from service.matches.locked import LockedMatch
 from service.matches.positions import position_of
+from service.matches.time_is_up import has_stand_in, remind, time_is_up
 from service.runtime.downtime import total_downtime, up_until
 from service.runtime.retries import count_try, lock_due, retried_on_failure
 from service.runtime.site import Job, Site

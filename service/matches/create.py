@@ -15,7 +15,7 @@ from service.matches.locked import LockedMatch
 from service.matches.names import distinct_name
 from service.messages import notices, refusals
 from service.players.lookup import player_at
-from service.runtime.rate_limits import UNVERIFIED_ANSWER_LIMIT, take_invitation
+from service.runtime.mail_limits import UNVERIFIED_ANSWER_LIMIT, take_invitation
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import Transaction
 from service.store import AtDeadline, MailKind, MatchRow, Player, Seat, Standing, Status

@@ -9,7 +9,7 @@ from service.matches.locked import LockedMatch
 from service.matches.names import distinct_name, use_own_name
 from service.messages import notices
 from service.players.lookup import have_played
-from service.runtime.rate_limits import (
+from service.runtime.mail_limits import (
     CHANGE_OF_MIND_LIMIT,
     INVITATION_LIMIT,
     reset_ignored_mail,

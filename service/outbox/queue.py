@@ -6,7 +6,7 @@ from sqlalchemy import and_, exists, or_
 from sqlalchemy.orm import aliased
 from sqlmodel import col, update
 
-from service.outbox import caps, pause, seats
+from service.outbox import pause, relay_quota, seats
 from service.outbox.blame import Blame, note_accepted, note_refusal
 from service.outbox.readiness import HELD, NOT_URGENT, is_ready
 from service.outbox.states import change, fail, put_off, wake_next
@@ -81,7 +81,7 @@ def failed(site: Site, row: OutboxRow, why: str, *, bad_address: bool) -> None:
 def refused(site: Site, row: OutboxRow, why: str) -> None:
     """A mail is given up after about five days, but only if the relay has accepted other mail."""
     with transaction(site) as tx:
-        caps.give_back(tx)
+        relay_quota.give_back(tx)
         blame = note_refusal(tx.session, row, tx.now)
         # Unless the recipient is to blame, refusals count only until later mail may go ahead.
         holds_up_others = row.deferrals <= _OVERTAKEN_AFTER
@@ -95,7 +95,7 @@ def refused(site: Site, row: OutboxRow, why: str) -> None:
             seats.extend_clock(tx, row, wait)  # the quota may be spent
             _defer(tx, row, wait, why, counted=holds_up_others)
         elif row.deferrals < len(BACK_OFF):
-            if row.kind == MailKind.INVITATION:  # whose clock does not wait for it to go
+            if row.kind == MailKind.INVITATION:  # its clock runs from before it is sent
                 seats.extend_clock(tx, row, BACK_OFF[row.deferrals])
             _defer(tx, row, BACK_OFF[row.deferrals], why, counted=True)
         else:
@@ -107,7 +107,7 @@ def relay_is_down(site: Site, row: OutboxRow, why: str) -> None:
     with transaction(site) as tx:
         change(tx, row, Delivery.WAITING, row.created_at, why)
         row.tries -= 1
-        caps.give_back(tx)
+        relay_quota.give_back(tx)
         pause.pause_for_outage(tx, why)
 
 
@@ -128,6 +128,7 @@ def _count_try(tx: Transaction, row: OutboxRow) -> bool:
     if count_try(row, tx.now, _SENDING_TIMEOUT):
         row.delivery, row.tried_at = Delivery.SENDING, tx.now
         return True
+    relay_quota.give_back(tx)
     # The clock stays stopped: this is our fault, and the player knows nothing of their turn.
     row.delivery, row.set_aside_at = Delivery.SET_ASIDE, tx.now
     return False

@@ -9,7 +9,7 @@ from sqlmodel import Session, col, select
 from service.matches.clocks import awake
 from service.matches.lookup import AWAITS_NEW_LINK
 from service.messages import notices
-from service.outbox import caps, posts, seats
+from service.outbox import posts, relay_quota, seats
 from service.outbox.states import drop, put_off
 from service.runtime.pending_mail import MailContent
 from service.runtime.quick_play import HELD_FOR_QUICK_PLAY
@@ -48,10 +48,10 @@ def is_ready(tx: Transaction, row: OutboxRow) -> bool:
         put_off(tx, row, waking, "The player is asleep")
     elif _awaits_new_links(session, row):
         put_off(tx, row, tx.now + _MOMENT, "The new links are being made")
-    elif (until := caps.reserved_until(tx)) and _can_wait(session, row):
+    elif (until := relay_quota.reserved_until(tx)) and _can_wait(session, row):
         put_off(tx, row, until, HELD_FOR_TURNS)
     else:
-        return caps.take(tx)
+        return relay_quota.take(tx)
     return False
 
 

@@ -5,11 +5,12 @@ Whoever was sent a mail can forge its bounce, so all that one can bring about is
 
 from datetime import timedelta
 
-from service.matches.deadlines import forgive_miss
+from service.matches.time_is_up import forgive_miss
 from service.outbox import pause, seats
 from service.outbox.queue import BACK_OFF
 from service.outbox.states import fail, put_off
-from service.runtime.rate_limits import RateLimit, mailbox_key
+from service.runtime.mail_limits import mailbox_key
+from service.runtime.rate_limits import RateLimit
 from service.runtime.transaction import Transaction
 from service.store import Delivery, MailKind, OutboxRow
 
@@ -23,19 +24,19 @@ _WAITS_IN_A_TURN = RateLimit("limit-waits", len(_STEPS), timedelta(days=31))
 
 
 def dead_address(tx: Transaction, row: OutboxRow, why: str) -> None:
-    if _take_back(tx, row):
+    if _note_bounce(tx, row):
         fail(tx, row, why)
 
 
 def not_delivered(tx: Transaction, row: OutboxRow, why: str) -> None:
-    if _take_back(tx, row):
+    if _note_bounce(tx, row):
         _forgive(tx, row)
         fail(tx, row, why)
 
 
 def over_the_limit(tx: Transaction, row: OutboxRow, why: str) -> None:
     """Our own provider has held the mail back, so it goes again."""
-    if not _take_back(tx, row):
+    if not _note_bounce(tx, row):
         return
     _forgive(tx, row)
     step = max(row.deferrals, _STEPS[0])
@@ -51,7 +52,7 @@ def over_the_limit(tx: Transaction, row: OutboxRow, why: str) -> None:
         pause.pause_for(tx, pause.LONGEST_PAUSE, why)
 
 
-def _take_back(tx: Transaction, row: OutboxRow) -> bool:
+def _note_bounce(tx: Transaction, row: OutboxRow) -> bool:
     """One bounce counts for each time that a mail went. It may come before that is noted."""
     if row.seat_id:
         seats.locked_seat(tx, row)  # first, as a sender does

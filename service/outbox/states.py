@@ -45,7 +45,7 @@ def wake_next(tx: Transaction, row: OutboxRow) -> None:
 
 def _close(tx: Transaction, row: OutboxRow, delivery: Delivery, why: str) -> None:
     if row.kind == MailKind.TURN:
-        # Or the match would wait for ever. `deadlines` holds no failed mail against its player.
+        # With no clock the match would wait for ever. A turn whose mail failed is never a miss.
         seats.start_clock(tx, row, seats.locked_seat(tx, row))
     change(tx, row, delivery, None, why)
     wake_next(tx, row)

@@ -6,12 +6,8 @@ from sqlmodel import Session, func, select
 
 from service.messages import notices
 from service.players.lookup import find_player
-from service.runtime.rate_limits import (
-    UNVERIFIED_ANSWER_LIMIT,
-    RateLimit,
-    reset_ignored_mail,
-    take_invitation,
-)
+from service.runtime.mail_limits import UNVERIFIED_ANSWER_LIMIT, reset_ignored_mail, take_invitation
+from service.runtime.rate_limits import RateLimit
 from service.runtime.site import Site
 from service.runtime.transaction import transaction
 from service.store import MailKind, MatchRow, OutboxRow, Player, Seat

@@ -53,13 +53,13 @@ def send_heartbeat(site: Site, part: str) -> None:
 
 
 def mailbox_is_read(site: Site) -> None:
-    """More than a heartbeat, which says only that the connection has not been seen to break."""
+    """Note that all mail so far is taken in. A heartbeat says only that the connection is up."""
     with site.store.write() as session:
         _beat(session, MAILBOX, now := site.now())
         session.merge(SiteValue(name=_MAILBOX_READ_AT, value=now.isoformat()))
 
 
-def give_back(site: Site, time: timedelta) -> None:
+def add_downtime(site: Site, time: timedelta) -> None:
     """For an outage that came to light only afterwards."""
     with site.store.write() as session:
         lock(session, f"pulse:{SWEEP}")

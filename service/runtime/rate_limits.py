@@ -5,11 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, delete, func, select
 
-from engine.chance import digest
-from service.store import Player, RateLimitUse, lock
-
-_DAY = timedelta(days=1)
-_MONTH = timedelta(days=31)
+from service.store import RateLimitUse, lock
 
 
 @dataclass(frozen=True)
@@ -43,49 +39,3 @@ class RateLimit:
     def left(self, session: Session, whose: object, now: datetime) -> int:
         live = RateLimitUse.key == f"{self.name}:{whose}", col(RateLimitUse.expires_at) > now
         return self.most - session.exec(select(func.count()).where(*live)).one()
-
-
-VERIFIED_ANSWER_LIMIT = RateLimit("answers", 50, _DAY)
-UNVERIFIED_ANSWER_LIMIT = RateLimit("unproven", 5, _DAY)
-STRANGER_MAIL_LIMIT = RateLimit("stranger", 3, _MONTH)
-# Whatever the daily limits allow, mail that is never taken up soon stops.
-IGNORED_MAIL_LIMIT = RateLimit("unheeded", 10, _MONTH)
-INVITATION_LIMIT = RateLimit("invitations", 20, _DAY)
-NUDGE_LIMIT = RateLimit("nudges", 1, _DAY)
-# Mails to the others about one seat that joins and leaves, or goes away, again and again.
-CHANGE_OF_MIND_LIMIT = RateLimit("changes", 5, _DAY)
-TALK_LIMIT = RateLimit("talk", 200, _DAY)
-
-
-def take_unrequested_mail(
-    session: Session, player: Player, limit: RateLimit, now: datetime
-) -> int | None:
-    """Count a mail that the player may not have asked for. Those who never answered get fewest."""
-    if not player.has_answered or player.stopped:
-        limit = STRANGER_MAIL_LIMIT
-    return limit.take(session, player.id, now)
-
-
-def take_invitation(
-    session: Session, player: Player, limit: RateLimit, now: datetime, friend_id: int | None = None
-) -> bool:
-    """Count a mail that anyone can cause, and that invites the player to do something.
-
-    All strangers share one allowance. A friend has their own, which no stranger can use up.
-    """
-    return (
-        IGNORED_MAIL_LIMIT.left(session, mailbox_key(player, friend_id), now) > 0
-        and take_unrequested_mail(session, player, limit, now) is not None
-        and IGNORED_MAIL_LIMIT.take(session, mailbox_key(player, friend_id), now) is not None
-    )
-
-
-def reset_ignored_mail(session: Session, player: Player, friend_id: int | None = None) -> None:
-    """The player has taken up such a mail, so more are welcome."""
-    IGNORED_MAIL_LIMIT.refill(session, mailbox_key(player, friend_id))
-
-
-def mailbox_key(player: Player, friend_id: int | None = None) -> str:
-    """The same for `a.da+1@` and `ada+2@`, which many providers deliver to one person."""
-    local, _, domain = (player.address or "").rpartition("@")
-    return digest(f"{local.partition('+')[0].replace('.', '')}@{domain} {friend_id}")

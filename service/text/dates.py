@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from service.messages import refusals
 from service.text.durations import read_duration
 from service.text.normalize import clip, normalize
-from service.text.wall_clock import local_day, strikes
+from service.text.wall_clock import local_day, moments_at
 
 # A day this recent is more likely a slip than a plan to be away for most of a year.
 _RECENT = timedelta(days=60)
@@ -80,7 +80,7 @@ def parse_return(text: str, now: datetime, zone: str) -> datetime:
         raise refusals.BadDate(text=shown)
     if day < today:
         raise refusals.DatePast(text=shown, date=day.isoformat())
-    midnight, _ = strikes(day + timedelta(days=1), 0, zone)
+    midnight, _ = moments_at(day + timedelta(days=1), 0, zone)
     return midnight - timedelta(seconds=1)
 
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from service.messages import refusals
 from service.text.durations import NOTHING
 from service.text.normalize import clip, normalize
-from service.text.wall_clock import local_day, strikes
+from service.text.wall_clock import local_day, moments_at
 
 MOST_HOURS = 12
 
@@ -44,8 +44,8 @@ class Sleep:
         """The moment itself if awake, or else the end of this sleep."""
         today = local_day(moment, zone)
         for day in (today - timedelta(days=1), today):
-            start, _ = strikes(day, self.start, zone)
-            _, end = strikes(day, self.start + self.minutes, zone)
+            start, _ = moments_at(day, self.start, zone)
+            _, end = moments_at(day, self.start + self.minutes, zone)
             if start <= moment < end:
                 return end
         return moment.astimezone(UTC)

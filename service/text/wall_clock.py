@@ -9,7 +9,7 @@ def local_day(moment: datetime, zone: str) -> date:
     return moment.astimezone(ZoneInfo(zone)).date()
 
 
-def strikes(day: date, minutes: int, zone: str) -> tuple[datetime, datetime]:
+def moments_at(day: date, minutes: int, zone: str) -> tuple[datetime, datetime]:
     """The first and the last moment at which the clock shows so many minutes after midnight.
 
     They differ in a repeated hour. For a skipped time, both are the moment of the jump.

@@ -22,11 +22,11 @@ def test_the_mailroom_keeps_its_mailbox_and_its_mail_in_view(tabs, site):
     for address in table.addresses:
         mailed_link(site, address, "s")
     page = tabs.open("/mailroom")
-    mailbox = page.locator(".pigeonholes [aria-current]").inner_text()
+    mailbox = page.locator(".mailboxes [aria-current]").inner_text()
     expect(page.locator(".opened h2")).to_be_in_viewport()
     with page.expect_navigation():
         Table(site, "ghoul")
-    expect(page.locator(".pigeonholes [aria-current]")).to_have_text(mailbox)
-    page.locator(".pigeonholes summary").click()
+    expect(page.locator(".mailboxes [aria-current]")).to_have_text(mailbox)
+    page.locator(".mailboxes summary").click()
     page.get_by_role("link", name=table.addresses[0]).click()
-    expect(page.locator(".pigeonholes [aria-current]")).to_have_text(table.addresses[0])
+    expect(page.locator(".mailboxes [aria-current]")).to_have_text(table.addresses[0])

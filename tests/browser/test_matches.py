@@ -85,10 +85,10 @@ def test_a_turn_of_candy_is_made_by_keyboard_alone(tabs, site):
 
 def read_mail(page, address, subject=""):
     """Open a mailbox, and wait for its latest mail to have this in its subject."""
-    mailbox = page.locator(".pigeonholes a", has_text=address)
+    mailbox = page.locator(".mailboxes a", has_text=address)
     expect(mailbox).to_be_attached()
     page.goto(mailbox.get_attribute("href"))  # it may be folded away among other tests' mailboxes
-    expect(page.locator(".pigeonholes [aria-current]")).to_have_text(address)
+    expect(page.locator(".mailboxes [aria-current]")).to_have_text(address)
     expect(page.locator(".opened h2")).to_contain_text(subject)
 
 
@@ -110,7 +110,7 @@ def test_a_newcomer_starts_a_match_with_a_friend_and_moves_by_mail(tabs, site):
     page.get_by_role("link", name="Open the mailroom").click()
 
     read_mail(page, ada)
-    expect(page.locator(".pigeonholes a", has_text=bo)).to_have_count(0)
+    expect(page.locator(".mailboxes a", has_text=bo)).to_have_count(0)
     reply(page, "join")
     read_mail(page, bo, "Ada")
     mail = page.frame_locator(".opened iframe")

@@ -86,4 +86,4 @@ class _Clocks:
         return downtime.is_deadline_near(self.site)
 
     def was_cut_off(self, seconds: float) -> None:
-        downtime.give_back(self.site, timedelta(seconds=seconds))
+        downtime.add_downtime(self.site, timedelta(seconds=seconds))

@@ -71,10 +71,6 @@ class Bounce:
     mentions: tuple[str, ...]
     """Whatever may hold a token in the notice and the returned headers, in lower case."""
 
-    @property
-    def hard(self) -> bool:
-        return self.cause is BounceCause.ADDRESS
-
 
 class _Failure(NamedTuple):
     cause: BounceCause | None

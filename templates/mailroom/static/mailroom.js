@@ -35,7 +35,7 @@ let isLeaving = false;
 window.addEventListener("beforeunload", () => { isLeaving = true; });
 window.addEventListener("pageshow", () => { isLeaving = false; });
 
-const isInUse = () => isLeaving || reply?.value || document.querySelector(".pigeonholes [open]");
+const isInUse = () => isLeaving || reply?.value || document.querySelector(".mailboxes [open]");
 
 setInterval(async () => {
   if (document.hidden || isInUse()) return;

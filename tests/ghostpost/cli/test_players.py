@@ -14,7 +14,7 @@ from service.mail.mailroom import Mailroom
 from service.mail.outgoing.smtp_errors import TryLater, Undeliverable
 from service.matches.create import Creator
 from service.matches.lookup import seat_with_token
-from service.runtime.rate_limits import mailbox_key
+from service.runtime.mail_limits import mailbox_key
 from service.store import Status
 from tests.support.host import contents, dump
 

@@ -233,7 +233,7 @@ def test_posts_that_no_worker_takes_are_shown_apart_from_mail(world, match, hook
     world.move(match)
     world.wait(minutes=3)
     stuck = find_stuck(world.site)
-    assert (stuck.overdue_posts.count, stuck.backlogs) == (1, [])
+    assert [(each.job, each.count) for each in stuck.backlogs] == [(Job.POST, 1)]
     assert "Push and chat posts are overdue" in signed_in_host(world).get("/host").text()
 
 

@@ -17,7 +17,7 @@ def test_a_deadline_waits_until_the_mailbox_has_answered_and_an_unseen_outage_is
     assert downtime.is_deadline_near(world.site)
     assert not world.moves(match)
 
-    downtime.give_back(world.site, timedelta(seconds=12))
+    downtime.add_downtime(world.site, timedelta(seconds=12))
     world.tick(9, each=partial(downtime.mailbox_is_read, world.site))
     assert not world.moves(match)
     world.tick(3, each=partial(downtime.mailbox_is_read, world.site))

@@ -1,6 +1,7 @@
 import pytest
 
 from service.mail.parse import read_bounce, without_attachments
+from service.mail.parse.bounces import BounceCause
 from tests.support.raw_mail import HEADING, html, multipart, part
 
 DAEMON = b"From: MAILER-DAEMON@mx.example.net\r\nTo: play@haunt.example\r\n"
@@ -8,6 +9,10 @@ SENT = (
     "Message-ID: <K3Y.turn@haunt.example>\nReply-To: play+k3y@haunt.example\n"
     "To: mina@example.net\n\nA secret hand. Your move is delayed; 550 points; user unknown.\n"
 )
+
+
+def is_hard(found):
+    return found.cause is BounceCause.ADDRESS
 
 
 def recipient(action, status, diagnostic="no reason given", address="Mina@example.net"):
@@ -32,7 +37,7 @@ def bounce(raw):
 def test_a_report_names_the_dead_address_and_our_tokens():
     raw = report(recipient("failed", "5.1.1"))
     found = bounce(raw)
-    assert (found.hard, found.recipients) == (True, ("mina@example.net",))
+    assert (is_hard(found), found.recipients) == (True, ("mina@example.net",))
     assert {"k3y.turn@haunt.example", "play+k3y@haunt.example"} <= set(found.mentions)
 
 
@@ -57,7 +62,7 @@ def test_a_report_names_the_dead_address_and_our_tokens():
     ],
 )
 def test_only_a_dead_address_is_hard(action, status, diagnostic, hard):
-    assert bounce(report(recipient(action, status, diagnostic))).hard is hard
+    assert is_hard(bounce(report(recipient(action, status, diagnostic)))) is hard
 
 
 def test_a_hard_bounce_names_only_the_addresses_that_are_dead():
@@ -84,14 +89,14 @@ def test_a_hard_bounce_names_only_the_addresses_that_are_dead():
 )
 def test_a_notice_in_prose(words, hard):
     found = bounce(DAEMON + part(f"{words}\n\n--- A copy follows.\n\n{SENT}"))
-    assert (found.hard, found.recipients) == (hard, ("mina@example.net",))
+    assert (is_hard(found), found.recipients) == (hard, ("mina@example.net",))
     assert "k3y.turn@haunt.example" in found.mentions
 
 
 def test_a_notice_in_html_with_the_mail_attached():
     parts = html("<p>mina@example.net: user unknown</p>"), part(SENT, "message/rfc822")
     found = bounce(DAEMON + multipart("mixed", *parts))
-    assert found.hard
+    assert is_hard(found)
     assert "play+k3y@haunt.example" in found.mentions
 
 

@@ -6,7 +6,7 @@ from service.matches import life_cycle, lobby
 from service.matches.clocks import Clock, clear_clock
 from service.matches.locked import LockedMatch
 from service.messages import events, notices
-from service.runtime.rate_limits import INVITATION_LIMIT, take_unrequested_mail
+from service.runtime.mail_limits import INVITATION_LIMIT, take_unrequested_mail
 from service.runtime.transaction import Transaction
 from service.store import (
     MISSES_BEFORE_STAND_IN,
