@@ -35,7 +35,7 @@ def test_the_examples_in_its_tables_are_carried_out(sqlite_world):
     world.skip_to(world.now)
     for example in dict.fromkeys(examples()):
         command = read_command(example, GHOUL)
-        if command.verb in ("set", "give", "away") and not re.search("ada@|club |クラブ", example):
+        if command.verb in ("set", "give", "away") and not re.search("ada@|notify|通知先", example):
             ruling = world.command(match_id, resting, command.verb, command.text)
             assert not ruling.refusal, example
             resting = next(seat.name for seat in world.seats(match_id) if not seat.awaited)
