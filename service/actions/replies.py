@@ -42,7 +42,7 @@ def act_on(carry_out: CarryOut, request: Request, reply: Reply, prompt: Prompt |
     elif not reply.commands and (not prose or _wants_an_answer(request, prompt)):
         request.refuse(refusals.NoCommand(miss.suggestion), miss.line)
     if prose and not is_shared:
-        talk.hold_back(request, prose)
+        talk.hold_back(request, prose, speaks_of_game=reply.speaks_of_game)
     if reply.likely or not (reply.commands or is_shared):
         request.kind = weightier(request.kind, MailKind.REFUSAL)
 

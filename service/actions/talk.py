@@ -64,9 +64,9 @@ def shares_prose(request: Request) -> bool:
     return request.player.shares_talk and _can_talk(request)
 
 
-def hold_back(request: Request, prose: str) -> None:
+def hold_back(request: Request, prose: str, *, speaks_of_game: bool) -> None:
     """Nobody should believe that their words were passed on."""
-    request.answer(notices.NotPassedOn(prose, can_share=_can_talk(request)))
+    request.answer(notices.NotPassedOn(prose, _can_talk(request), speaks_of_game))
 
 
 def mail_talk_here(request: Request, seat_id: str) -> None:

@@ -118,6 +118,7 @@ class Said(Notice):
 class NotPassedOn(Notice):
     text: str
     can_share: bool
+    speaks_of_game: bool = False
 
 
 class NewTalk(Notice): ...

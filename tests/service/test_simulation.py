@@ -25,7 +25,7 @@ CHUNKS, MATCHES_IN_EACH = 10, 20
 TEMPERS = ("prompt", "late", "away", "gone")
 
 
-def hasty_move(position, seat):
+def hasty_move(position, seat, level=None):
     """Discards soon stall a match of GHOUL!, and plans spare Candy most of its questions."""
     if position.prompts[seat].kind == "turn":
         return f"discard {position.view(seat)['hands'][seat][0]}"

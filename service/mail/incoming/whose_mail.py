@@ -56,9 +56,9 @@ def _is_about_chat(notice: notices.Notice) -> bool:
         # A reply that is nearly a move gives the move away.
         is_unread = notice.rule in (refusals.NoCommand.kind, refusals.TextLocked.kind)
         return is_unread and not notice.details.get("suggestion")
-    return isinstance(
-        notice, notices.NotPassedOn | notices.Ignored | notices.SameAgain | notices.LastAnswer
-    )
+    if isinstance(notice, notices.NotPassedOn):
+        return not notice.speaks_of_game
+    return isinstance(notice, notices.Ignored | notices.SameAgain | notices.LastAnswer)
 
 
 def _leaves_doubt(notice: notices.Notice) -> bool:
