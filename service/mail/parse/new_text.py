@@ -44,6 +44,8 @@ class NewText:
 
     def doubtful(self) -> list[str]:
         """The lines that were left out, though the sender may have typed them."""
+        if _marks_all_history(self.plain) and not any(doubtful_paragraphs(self.plain)):
+            return []  # The usual reply, whose HTML need not be read at all.
         return _doubtful(self.plain, self.html) or _doubtful(self.html, self.plain)
 
     @cached_property
@@ -114,6 +116,12 @@ def _paragraphs(texts: Iterable[str]) -> list[str]:
 
 def _has_history(lines: list[Line]) -> bool:
     return any(line.role in _EARLIER_MAIL for line in lines)
+
+
+def _marks_all_history(lines: list[Line]) -> bool:
+    """If so, a line that is doubtful in the other part is either new or a quote in this one."""
+    roles = {line.role for line in lines if line.text}
+    return Role.QUOTE in roles and roles <= {Role.NEW, Role.INTRODUCTION, Role.QUOTE}
 
 
 def _beginning(text: str) -> str:
