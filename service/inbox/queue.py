@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
+from sqlalchemy import bindparam
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session, col, select
 
@@ -26,6 +27,15 @@ _FIRST_RETRY_AFTER = timedelta(seconds=2)
 _LOOK_AGAIN_SECONDS = 0.25
 _LONGEST_TEXT = 2000
 _LONGEST_PROMPT = 100
+
+_TWIN = select(InboxRow.id).where(col(InboxRow.fingerprint).in_(bindparam("fingerprints")))
+# One query is enough for the usual case: the first delivery of a reply.
+_ANSWERED = select(OutboxRow).filter_by(nonce=bindparam("nonce")).where(~_TWIN.exists())
+_RULING = select(InboxRow.notices).filter_by(id=bindparam("row"))
+_STORE_ONCE = {
+    name: dialect.insert(InboxRow).on_conflict_do_nothing().returning(col(InboxRow.id))
+    for name, dialect in (("sqlite", sqlite), ("postgresql", postgresql))
+}
 
 
 @dataclass(frozen=True)
@@ -66,19 +76,17 @@ def receive(
     It is stored under the first fingerprint. An earlier release may have used one of the others.
     """
     row: dict[str, Any] = {"way": Way.MAIL, "raw": raw, "null_sender": null_sender}
-    twin = select(InboxRow.id).where(col(InboxRow.fingerprint).in_(fingerprints))
-    # One query is enough for the usual case: the first delivery of a reply.
-    answered = select(OutboxRow).where(OutboxRow.nonce == nonce, ~twin.exists())
+    params = {"fingerprints": fingerprints, "nonce": nonce}
     with site.store.read() as session:
-        if nonce and (mail := session.exec(answered).first()):
+        if nonce and (mail := session.exec(_ANSWERED, params=params).first()):
             origin = Origin(Way.MAIL, mail.match_id, mail.seat_id, mail.player_id, mail.id)
             row |= vars(origin) | {"prompt": mail.prompt}
-        elif twin_id := session.exec(twin).first():
+        elif twin_id := session.exec(_TWIN, params=params).first():
             return twin_id
     if row_id := _store_once(site, fingerprints[0], row):
         return row_id
     with site.store.read() as session:
-        return session.exec(twin).all()[0]
+        return session.exec(_TWIN, params=params).all()[0]
 
 
 def submitted(session: Session, origin: Origin, key: str) -> InboxRow | None:
@@ -89,7 +97,7 @@ def submitted(session: Session, origin: Origin, key: str) -> InboxRow | None:
 
 def ruling_on(site: Site, inbox_id: int) -> list[Notice] | None:
     with site.store.read() as session:
-        stored = session.exec(select(InboxRow.notices).where(InboxRow.id == inbox_id)).first()
+        stored = session.connection().scalar(_RULING, {"row": inbox_id})
     return None if stored is None else from_json(stored)
 
 
@@ -122,10 +130,8 @@ def _store_once(site: Site, fingerprint: str | None, row: dict[str, Any]) -> int
         "tries": 1,
         "due_at": now + _FIRST_RETRY_AFTER,
     }
-    insert = sqlite.insert if site.store.embedded else postgresql.insert
-    new = insert(InboxRow).on_conflict_do_nothing().returning(col(InboxRow.id))
     with site.store.write() as session:
-        row_id: int | None = session.connection().scalar(new, row)
+        row_id: int | None = session.connection().scalar(_STORE_ONCE[site.store.engine.name], row)
     if row_id:
         site.wake(Job.RULE, row_id)
     return row_id

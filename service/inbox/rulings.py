@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from sqlalchemy import exists
+from sqlalchemy import bindparam, exists
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
@@ -26,6 +26,14 @@ MailReader = Callable[[bytes, bool], IncomingMail]
 """Reads a stored mail, given whether it came from the null sender."""
 
 _WAITING = col(InboxRow.due_at).is_not(None)
+_LOCKED_ROW = select(InboxRow).filter_by(id=bindparam("row")).where(_WAITING).with_for_update()
+_NEXT_TWO = (
+    select(InboxRow)
+    .filter_by(seat_id=bindparam("seat"))
+    .where(_WAITING)
+    .order_by(col(InboxRow.id))
+    .limit(2)
+)
 _earlier = aliased(InboxRow)
 _FIRST_IN_LINE = ~exists().where(
     col(_earlier.seat_id) == InboxRow.seat_id,
@@ -43,8 +51,7 @@ def rule(site: Site, read: MailReader, sent_text: SentText, inbox_id: int | None
         site.wake(Job.RULE)
     with retried_on_failure(site, InboxRow, inbox_id):
         with transaction(site) as tx:
-            waiting = select(InboxRow).where(InboxRow.id == inbox_id, _WAITING)
-            row = tx.session.exec(waiting.with_for_update()).first()
+            row = tx.session.exec(_LOCKED_ROW, params={"row": inbox_id}).first()
             is_ruled = row and _rule(_request(tx, row), row, read, sent_text)
         if row and is_ruled and row.way in (Way.LINK, Way.ACCOUNT):
             site.wake.ruled(inbox_id)
@@ -52,8 +59,7 @@ def rule(site: Site, read: MailReader, sent_text: SentText, inbox_id: int | None
 
 def next_in_line(session: Session, seat: Seat) -> Sequence[InboxRow]:
     """The first two of a seat's rows that wait for a ruling."""
-    waiting = select(InboxRow).where(InboxRow.seat_id == seat.id, _WAITING)
-    return session.exec(waiting.order_by(col(InboxRow.id)).limit(2)).all()
+    return session.exec(_NEXT_TWO, params={"seat": seat.id}).all()
 
 
 def _rule(request: Request, row: InboxRow, read: MailReader, sent_text: SentText) -> bool:

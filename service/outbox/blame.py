@@ -7,6 +7,7 @@ So we keep a note of each player whose mail has been refused since the relay las
 from datetime import datetime
 from enum import Enum, auto
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, or_, select
 
 from service.store import Delivery, OutboxRow, SiteValue
@@ -15,6 +16,9 @@ from service.store import Delivery, OutboxRow, SiteValue
 _NOTE = "refused:"
 _WORKED, _UNPROVEN = "worked", "unproven"
 _NAME = col(SiteValue.name)
+_FORGET_NOTES = delete(SiteValue).where(
+    _NAME.startswith(_NOTE), col(SiteValue.value) <= bindparam("until")
+)
 
 
 class Blame(Enum):
@@ -39,8 +43,7 @@ def note_refusal(session: Session, row: OutboxRow, now: datetime) -> Blame:
 def note_accepted(session: Session, row: OutboxRow) -> None:
     """Notes made while this mail was being sent stay: it may have been the last of the quota."""
     assert row.tried_at
-    is_earlier = col(SiteValue.value) <= _sortable(row.tried_at)
-    session.exec(delete(SiteValue).where(_NAME.startswith(_NOTE), is_earlier))
+    session.connection().execute(_FORGET_NOTES, {"until": _sortable(row.tried_at)})
 
 
 def _worked_until_now(session: Session, row: OutboxRow) -> bool:

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import and_, exists, or_
+from sqlalchemy import and_, bindparam, exists, or_
 from sqlalchemy.orm import aliased
 from sqlmodel import col, update
 
@@ -45,6 +45,12 @@ _NOT_BEHIND = ~exists().where(
     ),
 )
 MAY_GO = and_(IS_MAIL, pause.NOT_PAUSED, _NOT_BEHIND)
+# Only while it is being sent: its bounce may have been quicker than we are.
+_MARK_SENT = (
+    update(OutboxRow)
+    .filter_by(id=bindparam("row"), delivery=Delivery.SENDING)
+    .values(delivery=Delivery.SENT, due_at=None, error=None)
+)
 
 
 def claim(site: Site, outbox_id: int | None) -> OutboxRow | None:
@@ -62,9 +68,7 @@ def sent(site: Site, row: OutboxRow) -> None:
     # If a power cut undoes this, the mail goes once more under the same Message-ID.
     with transaction(site, durable=False) as tx:
         seat = seats.locked_seat(tx, row) if row.kind == MailKind.TURN else None
-        # Its bounce may have been quicker than we are.
-        sending = update(OutboxRow).filter_by(id=row.id, delivery=Delivery.SENDING)
-        done = tx.session.exec(sending.values(delivery=Delivery.SENT, due_at=None, error=None))
+        done = tx.session.connection().execute(_MARK_SENT, {"row": row.id})
         if seat and done.rowcount:
             seats.start_clock(tx, row, seat)
         wake_next(tx, row)

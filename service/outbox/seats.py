@@ -1,8 +1,10 @@
 """What becomes of a seat's clock and its unread talk when a mail goes, waits or fails."""
 
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
+from sqlalchemy import bindparam
+from sqlalchemy.orm import joinedload
 from sqlmodel import Session, col, select
 
 from service.matches import clocks
@@ -11,10 +13,16 @@ from service.runtime.pending_mail import MailContent
 from service.runtime.transaction import Transaction
 from service.store import IS_MAIL, EntryKind, LogEntry, MailKind, OutboxRow, Seat
 
+_LOCKED_SEAT = (
+    select(Seat)
+    .filter_by(id=bindparam("seat"))
+    .options(joinedload(cast(Any, Seat.match), innerjoin=True))
+    .with_for_update(of=Seat, key_share=True)
+)
+
 
 def locked_seat(tx: Transaction, row: OutboxRow) -> Seat:
-    lock: Any = {"of": Seat, "key_share": True}
-    return tx.session.get_one(Seat, row.seat_id, with_for_update=lock)
+    return tx.session.exec(_LOCKED_SEAT, params={"seat": row.seat_id}).one()
 
 
 def asks(row: OutboxRow, seat: Seat) -> bool:

@@ -2,12 +2,22 @@
 
 from datetime import datetime
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from service.outbox import seats
 from service.runtime.transaction import Transaction
 from service.store import IS_MAIL, Delivery, MailKind, OutboxRow
+from service.store.columns import NOW
 from service.text.names import one_line
+
+_NEXT_IN_LINE = (
+    select(OutboxRow)
+    .filter_by(player_id=bindparam("player"), delivery=Delivery.WAITING)
+    .where(IS_MAIL, col(OutboxRow.due_at) <= NOW)
+    .order_by(col(OutboxRow.id))
+    .limit(1)
+)
 
 
 def put_off(tx: Transaction, row: OutboxRow, until: datetime, why: str) -> None:
@@ -33,13 +43,8 @@ def change(
 
 
 def wake_next(tx: Transaction, row: OutboxRow) -> None:
-    waiting = select(OutboxRow).where(
-        IS_MAIL,
-        OutboxRow.player_id == row.player_id,
-        col(OutboxRow.due_at) <= tx.now,
-        OutboxRow.delivery == Delivery.WAITING,
-    )
-    if successor := tx.session.exec(waiting.order_by(col(OutboxRow.id)).limit(1)).first():
+    params = {"player": row.player_id, "now": tx.now}
+    if successor := tx.session.exec(_NEXT_IN_LINE, params=params).first():
         tx.wake_for(successor)
 
 
