@@ -1,11 +1,14 @@
 """The Celery app: one task for each job, four queues, and the schedule."""
 
 import logging
+import time
 from collections.abc import Callable
+from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
 from celery import Celery, beat
+from celery.schedules import schedule
 
 from service.jobs.registry import Jobs
 from service.runtime.site import Job
@@ -38,6 +41,7 @@ QUEUES = {
 # Threads or processes. Sending mostly waits on the relay, and rulings and bots want a core each.
 WORKERS = {Queue.RULINGS: 2, Queue.MAIL: 4, Queue.BOTS: 1, Queue.POSTS: 2}
 _EVERY_SECONDS = {Job.SWEEP: 1, Job.PRUNE: 600}
+_STARTED = time.time() - time.monotonic()
 
 
 class Scheduler(beat.Scheduler):
@@ -55,8 +59,12 @@ def make_app(**settings: object) -> Celery:
         task_default_queue=Queue.RULINGS.value,
         task_routes={job.value: {"queue": queue.value} for job, queue in QUEUES.items()},
         beat_schedule={
-            # Sweeps that nobody was there to run are not worth running late.
-            job.value: {"task": job.value, "schedule": every, "options": {"expires": 10 * every}}
+            job.value: {
+                "task": job.value,
+                "schedule": schedule(every, nowfun=_steady_time),
+                # Sweeps that nobody was there to run are not worth running late.
+                "options": {"expires": 10 * every},
+            }
             for job, every in _EVERY_SECONDS.items()
         },
         result_expires=None,
@@ -71,6 +79,11 @@ def make_app(**settings: object) -> Celery:
 def add_tasks(app: Celery, jobs: Jobs) -> None:
     for job, run in jobs.items():
         app.task(name=job.value, shared=False, typing=False)(_task(job, run))
+
+
+def _steady_time() -> datetime:
+    """Not the time of day. By that, a beat would wait for as long as the clock was set back."""
+    return datetime.fromtimestamp(_STARTED + time.monotonic(), UTC)
 
 
 def _task(job: Job, run: Callable[..., None]) -> Callable[..., None]:

@@ -18,7 +18,7 @@ from service.mail.incoming.imap_login import MailboxDown
 from service.mail.outgoing.smtp_errors import RelayDown, TryLater, Undeliverable
 from service.mail.probe import Kept, is_probe_mail, kept_in, new_probe
 from service.mail.server_url import ServerUrl
-from service.runtime.downtime import LISTEN, MAILBOX, SILENT_AFTER, SWEEP
+from service.runtime.downtime import LISTEN, MAILBOX, SWEEP, is_silent
 from service.runtime.site import Config, Site
 from service.store import Heartbeat, InboxRow
 
@@ -64,7 +64,7 @@ def _listens_elsewhere(site: Site) -> bool:
     """Such as in a container of its own."""
     with site.store.read() as session:
         heartbeat = session.get(Heartbeat, LISTEN)
-    return heartbeat is not None and site.now() - heartbeat.at <= SILENT_AFTER
+    return heartbeat is not None and not is_silent(heartbeat.at, site.now())
 
 
 def check_relay(settings: Settings) -> Finding:

@@ -57,7 +57,7 @@ def check_work(site: Site) -> Iterator[Finding]:
 
 def troubles(stuck: Stuck) -> Iterator[Finding]:
     for part, heard in stuck.silent.items():
-        yield _silence(part, heard)
+        yield _from_the_future(part, heard) if heard and heard > stuck.at else _silence(part, heard)
     for backlog in stuck.backlogs:
         what, queue = _BACKLOGS[backlog.job]
         yield fail(
@@ -71,6 +71,15 @@ def troubles(stuck: Stuck) -> Iterator[Finding]:
             f"No mail has gone out since {when(stuck.pause.since)} UTC: {stuck.pause.reason}",
             "The mail is kept, and goes by itself. Once the cause is gone: ghostpost retry --all",
         )
+
+
+def _from_the_future(part: str, heard: datetime) -> Finding:
+    return fail(
+        "workers",
+        f"The last sign of life from the {part} is dated {when(heard)} UTC, which is yet to come.",
+        "If the system clock was set back, that part has not run since, so start it. "
+        "If not, put the clocks of the site's machines in step.",
+    )
 
 
 def _silence(part: str, heard: datetime | None) -> Finding:

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from sqlmodel import col, func, select
 
 from service.admin.stuck import Stuck, find_stuck, recently_failed
-from service.runtime.downtime import SILENT_AFTER, SWEEP, expected_heartbeats, total_downtime
+from service.runtime.downtime import SWEEP, expected_heartbeats, is_silent, total_downtime
 from service.runtime.site import Site
 from service.store import IS_MAIL, Heartbeat, MatchRow, OutboxRow, Status
 
@@ -48,4 +48,4 @@ def site_health(site: Site) -> Health:
 def is_running(site: Site) -> bool:
     with site.store.read() as session:
         sweep = session.get(Heartbeat, SWEEP)
-    return sweep is not None and site.now() - sweep.at <= SILENT_AFTER
+    return sweep is not None and not is_silent(sweep.at, site.now())

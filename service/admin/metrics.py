@@ -47,7 +47,9 @@ def read_metrics(session: Session, now: datetime) -> Iterator[Metric]:
     latest = mails.order_by(col(OutboxRow.id).desc()).limit(_RECENT)
     recent = dict.fromkeys(Delivery, 0) | Counter(session.exec(latest))
     yield _gauge("recent_mails", "The latest 1,000 mails", "delivery", recent)
-    silences = {each.part: age(each.at) for each in session.exec(select(Heartbeat))}
+    silences = {
+        each.part: abs(now - each.at).total_seconds() for each in session.exec(select(Heartbeat))
+    }
     yield _gauge("silent_seconds", "Time since a part last worked", "part", silences)
     pause = session.get(OutboxPause, 1)
     is_paused = bool(pause and pause.until > now)

@@ -11,7 +11,7 @@ from service.admin.errors import AdminError
 from service.admin.server_words import without_tokens
 from service.outbox import posts, queue
 from service.outbox.seats import stop_clock
-from service.runtime.downtime import MAILBOX, SILENT_AFTER, SWEEP, expected_heartbeats
+from service.runtime.downtime import MAILBOX, SILENT_AFTER, SWEEP, expected_heartbeats, is_silent
 from service.runtime.retries import MOST_TRIES
 from service.runtime.site import Config, Job, Site
 from service.runtime.transaction import QueuedRow, Transaction, transaction
@@ -82,6 +82,7 @@ class Stuck:
     backlogs: Sequence[Backlog]
     pause: OutboxPause | None
     silent: dict[str, datetime | None]
+    at: datetime
 
 
 def find_stuck(site: Site, most: int | None = None) -> Stuck:
@@ -100,6 +101,7 @@ def find_stuck(site: Site, most: int | None = None) -> Stuck:
             # A pause ends just before each new try, which does not mean that the relay is back.
             pause=pause if pause and now - pause.until < SILENT_AFTER else None,
             silent=_silent(session, site.config, now),
+            at=now,
         )
 
 
@@ -230,5 +232,5 @@ def _silent(session: Session, config: Config, now: datetime) -> dict[str, dateti
     return {
         part: heard.get(part)
         for part in sorted(expected)
-        if part not in heard or now - heard[part] > SILENT_AFTER
+        if part not in heard or is_silent(heard[part], now)
     }

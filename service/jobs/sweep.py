@@ -1,12 +1,14 @@
 """Finding, by index, whatever is due or was dropped."""
 
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import select
 from sqlmodel import col, delete, update
 
 from service.outbox import posts, queue
-from service.runtime.downtime import HEARTBEAT_EVERY, MAILBOX, SWEEP, count_downtime
+from service.runtime.clock_steps import follow_step_back
+from service.runtime.downtime import HEARTBEAT_EVERY, MAILBOX, SWEEP, count_downtime, is_silent
 from service.runtime.site import Job, Site
 from service.store import Delivery, Heartbeat, InboxRow, OutboxRow, Player, Seat
 from service.store.columns import NOW
@@ -32,9 +34,10 @@ _SURVEY = select(_LAST_SWEEP, *_DUE.values())
 def sweep(site: Site) -> None:
     """Wakes one worker for each kind of work, which wakes the next for as long as there is more."""
     now = site.now()
-    with site.store.read() as session:
-        last_sweep, *firsts = session.connection().execute(_SURVEY, {"now": now}).one()
-    due = [job for job, first in zip(_DUE, firsts, strict=True) if first]
+    last_sweep, due = _survey(site, now)
+    if last_sweep and is_silent(last_sweep, now):
+        follow_step_back(site)
+        _, due = _survey(site, now)
     # No deadline falls until the downtime before it is counted. An idle site can write less often.
     if Job.ALARM in due or last_sweep is None or abs(now - last_sweep) >= HEARTBEAT_EVERY:
         count_downtime(site)
@@ -44,6 +47,7 @@ def sweep(site: Site) -> None:
 
 def resume(site: Site) -> None:
     """For the start of a site's only process: nobody else is at work on a row or runs a part."""
+    follow_step_back(site)
     now = site.now()
     with site.store.write() as session:
         session.exec(delete(Heartbeat).where(col(Heartbeat.part).not_in((SWEEP, MAILBOX))))
@@ -56,3 +60,9 @@ def resume(site: Site) -> None:
                 update(table).where(col(table.due_at) > now, is_being_tried).values(due_at=now)
             )
     count_downtime(site, restarted=True)
+
+
+def _survey(site: Site, now: datetime) -> tuple[datetime | None, list[Job]]:
+    with site.store.read() as session:
+        last_sweep, *firsts = session.connection().execute(_SURVEY, {"now": now}).one()
+    return last_sweep, [job for job, first in zip(_DUE, firsts, strict=True) if first]

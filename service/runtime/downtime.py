@@ -24,6 +24,11 @@ SILENT_AFTER = timedelta(seconds=15)
 RETIRED_AFTER = timedelta(days=7)
 
 
+def is_silent(heard: datetime, now: datetime) -> bool:
+    """A heartbeat from the future is from before the clock was set back, so it proves nothing."""
+    return abs(now - heard) > SILENT_AFTER
+
+
 def total_downtime(session: Session) -> float:
     """In seconds, since the site began."""
     sweep = session.get(Heartbeat, SWEEP)
@@ -75,9 +80,7 @@ def count_downtime(site: Site, *, restarted: bool = False) -> None:
         heartbeats = expected_heartbeats(session, site.config, now)
         sweep = heartbeats.get(SWEEP) or Heartbeat(part=SWEEP, at=now)
         pause = session.get(OutboxPause, 1)
-        silent = [
-            heartbeat.at for heartbeat in heartbeats.values() if now - heartbeat.at > SILENT_AFTER
-        ]
+        silent = [each.at for each in heartbeats.values() if is_silent(each.at, now)]
         if (
             restarted
             or silent
@@ -90,6 +93,15 @@ def count_downtime(site: Site, *, restarted: bool = False) -> None:
             sweep.downtime += max((now - since).total_seconds(), 0)
         sweep.at = now
         session.add(sweep)
+
+
+def set_heartbeats_back(session: Session, now: datetime, step: timedelta) -> None:
+    """Or a part that has died would seem to speak again when the clock caught up with it."""
+    for heartbeat in session.exec(select(Heartbeat).where(Heartbeat.at > now)).all():
+        heartbeat.at -= step
+    read_at = session.get(SiteValue, _MAILBOX_READ_AT)
+    if read_at and (at := datetime.fromisoformat(read_at.value)) > now:
+        read_at.value = (at - step).isoformat()
 
 
 def expected_heartbeats(session: Session, config: Config, now: datetime) -> dict[str, Heartbeat]:
