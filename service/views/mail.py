@@ -1,7 +1,7 @@
 """Everything that one outgoing mail may show, gathered when it is about to be sent."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from sqlmodel import Session, select
@@ -16,7 +16,7 @@ from service.runtime.tokens import Purpose
 from service.store import Fixture, MailKind, MatchRow, Member, OutboxRow, Status
 from service.views.club import ClubView, SeasonView
 from service.views.match import LogLine, LogRange, MatchView, match_view, open_seat_token
-from service.views.my_matches import MatchSummary, my_matches
+from service.views.my_matches import MatchCount, MatchSummary, count_matches, my_matches
 from service.views.rivalries import Rivalry, rivalries
 from service.views.scene import Scene
 
@@ -46,7 +46,9 @@ class MailView:
     unsubscribe_token: str
     confirm_token: str | None
     sign_in_token: str | None
-    matches: Sequence[MatchSummary]
+    matches: Sequence[MatchSummary] = ()
+    # Without the match that the mail shows.
+    match_count: MatchCount = field(default_factory=MatchCount)
     view: MatchView | None = None
     seat_token: str | None = None
     open_seat_token: str | None = None
@@ -105,8 +107,10 @@ def mail_view(site: Site, row: OutboxRow) -> MailView:
             unsubscribe_token=tokens.issue(Purpose.UNSUBSCRIBE, row.nonce),
             confirm_token=tokens.issue(Purpose.CONFIRM, row.nonce) if content.confirms else None,
             sign_in_token=tokens.issue(Purpose.SIGN_IN, row.nonce) if signs_in else None,
-            matches=my_matches(site, session, player) if lists_matches else (),
         )
+        if lists_matches:
+            count = count_matches(session, player, other_than=row.match_id)
+            mail = replace(mail, matches=my_matches(site, session, player), match_count=count)
         mail = _with_match(site, session, mail, row, content) if row.seat_id else mail
         return _with_club(site, session, mail, row, content)
 

@@ -23,7 +23,9 @@ _MOST_BESIDE_A_POSITION = 12
 
 def listing(mail: MailView, say: Wording, links: Links) -> Blocks:
     _, view = say.gettext, mail.view
+    count = mail.match_count.under_way
     if mail.kind == MailKind.DIGEST:
+        count = mail.match_count.waiting
         matches = [each for each in mail.matches if each.waits_for_me]
     elif matches := [each for each in mail.matches if not (view and each.id == view.id)]:
         yield Heading(_("Your other matches") if view else _("Your matches"))
@@ -31,8 +33,10 @@ def listing(mail: MailView, say: Wording, links: Links) -> Blocks:
     if matches:
         yield Veil()
     yield from (_listed(match, say, links) for match in matches[:most])
-    if more := len(matches[most:]):
+    if more := count - len(matches[:most]):
         yield Aside(say.ngettext("There is %(num)d more.", "There are %(num)d more.", more))
+        if links.web("/{}", "me") and not mail.sign_in_token:
+            yield Aside(_("To see them all on the web, reply with “sign in”."))
     if not (matches or view):
         yield Paragraph(
             _("No match is waiting for you.")

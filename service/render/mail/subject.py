@@ -37,7 +37,7 @@ def headline(mail: MailView, say: Wording) -> str:
             news = _news(mail, say)
             return _("Move accepted: %(news)s", news=news) if news else _("Move accepted")
         case MailKind.DIGEST:
-            count = sum(each.waits_for_me for each in mail.matches)
+            count = mail.match_count.waiting
             return say.ngettext(
                 "%(num)d match waits for you", "%(num)d matches wait for you", count
             )

@@ -10,7 +10,7 @@ from service.runtime.tokens import Purpose, new_nonce
 from service.store import Player, Status, Way
 from service.views.channels import channels_view
 from service.views.club import my_clubs
-from service.views.my_matches import my_matches
+from service.views.my_matches import MOST_LISTED, count_matches, my_matches
 from service.views.preferences import Preferences
 from service.views.rivalries import rivalries
 from service.web.context import site
@@ -75,7 +75,7 @@ def next_match() -> ResponseReturnValue:
     """The most pressing match that waits for me, other than the one named by `after`."""
     with site().store.read() as store:
         player = signed_in(store)
-        for match in my_matches(site(), store, player) if player else ():
+        for match in my_matches(site(), store, player, most=2) if player else ():
             if match.waits_for_me and match.id != request.args.get("after"):
                 return redirect(f"/s/{match.seat_token}")
     return redirect("/me")
@@ -143,12 +143,19 @@ def _sign_in_page(refusal: Refusal | None = None, was_too_late: bool = False) ->
 
 def _page(player: Player, answer: FormResult) -> ResponseReturnValue:
     with site().store.read() as store:
+        count = count_matches(store, player)
+        last_page = max(count.under_way - 1, 0) // MOST_LISTED + 1
+        number = min(max(request.args.get("page", 1, type=int), 1), last_page)
+        skip = (number - 1) * MOST_LISTED
         page = render(
             "web/me.html",
             reader=Preferences.of(player, site().now()),
             address=player.address,
             channels=channels_view(store, player, None),
-            matches=my_matches(site(), store, player),
+            matches=my_matches(site(), store, player, skip=skip),
+            count=count,
+            page_number=number,
+            skipped=skip,
             finished=my_matches(site(), store, player, [Status.FINISHED], _FINISHED_SHOWN),
             clubs=my_clubs(site(), store, player),
             rivalries=rivalries(store, player),

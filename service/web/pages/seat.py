@@ -15,7 +15,7 @@ from service.runtime.tokens import Purpose
 from service.store import MatchRow, Seat, Way
 from service.views.channels import channels_view
 from service.views.match import MatchView, match_view, open_seat_token
-from service.views.my_matches import my_matches
+from service.views.my_matches import count_matches
 from service.views.preferences import Preferences
 from service.web.context import site
 from service.web.pages.drafting import drafting_at
@@ -145,5 +145,4 @@ def _others_waiting(session: Session, seat: Seat) -> int:
     player = signed_in(session)
     if player is None or player.id != seat.player_id:
         return 0
-    matches = my_matches(site(), session, player)
-    return sum(each.waits_for_me and each.id != seat.match_id for each in matches)
+    return count_matches(session, player, other_than=seat.match_id).waiting
