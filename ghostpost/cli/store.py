@@ -58,6 +58,11 @@ def restore(file: Path) -> None:
         made = restore_site(store, file, real_time())
     click.echo(f"Restored the site as it was at {when(made)} UTC.")
     click.echo("When you start Ghostpost, it sends open turns again and restarts the clocks.")
+    click.echo(
+        "Warning: all that happened since then is forgotten. Whoever has said `stop` since will be "
+        "mailed again, until they say it once more. Links that were replaced since work again, "
+        "and whoever you erased since is back: repeat `ghostpost player erase` before you start."
+    )
 
 
 @contextmanager

@@ -55,6 +55,10 @@ def carry_out(request: Request, commands: Sequence[Command]) -> None:
             request.refuse(refusal, command.line, command.verb)
 
 
+def needs_no_match(verb: str) -> bool:
+    return verb in _FOR_ANYONE or verb in _FOR_THE_PLAYER
+
+
 def _without_clashes(request: Request, commands: Sequence[Command]) -> Sequence[Command]:
     tried = [command.line for command in commands if command.verb == "move"]
     if len(tried) > 1:

@@ -10,6 +10,7 @@ from service.admin import console
 from service.messages import notices
 from service.runtime.downtime import SILENT_AFTER
 from service.runtime.pending_mail import MailContent
+from service.runtime.restores import note_restore
 from service.runtime.transaction import service_row
 from service.store import (
     IS_POST,
@@ -35,6 +36,7 @@ def restore_site(store: Store, path: Path, now: datetime) -> datetime:
         session.exec(delete(OutboxPause))
         console.end_all(session)  # or one that was ended after the backup would be back
         _restart_clocks(session, now)
+        note_restore(session, now)
     return made
 
 

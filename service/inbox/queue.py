@@ -83,6 +83,8 @@ def receive(
             row |= vars(origin) | {"prompt": mail.prompt}
         elif twin_id := session.exec(_TWIN, params=params).first():
             return twin_id
+        elif nonce:  # which may have come in the envelope alone
+            row["text"] = nonce
     if row_id := _store_once(site, fingerprints[0], row):
         return row_id
     with site.store.read() as session:

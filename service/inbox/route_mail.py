@@ -8,7 +8,7 @@ from sqlmodel import Session, select
 from engine import Prompt, Refusal
 from engine.chance import digest
 from service.actions.bounces import has_written
-from service.actions.dispatch import carry_out
+from service.actions.dispatch import carry_out, needs_no_match
 from service.actions.replies import act_on
 from service.actions.request import Request
 from service.actions.settings import stop
@@ -38,7 +38,8 @@ def route_mail(request: Request, mail: IncomingMail, sent_text: SentText) -> boo
     if mail.robot and mail.unsubscribes and request.replies_to and not _is_revoked(request):
         stop(request, "")  # the button's mail may well say that a program wrote it
         return False
-    if mail.robot or mail.sender is None:
+    is_robot = mail.robot and not (mail.unsubscribes and request.replies_to_lost_mail)
+    if is_robot or mail.sender is None:
         # Holiday responders write to the seat's address too.
         # Answering one could start an endless exchange.
         note_bounce(request, mail)
@@ -52,6 +53,8 @@ def route_mail(request: Request, mail: IncomingMail, sent_text: SentText) -> boo
     except Refusal:
         request.answer(notices.Ignored(why="no sender"))
         return False
+    if request.replies_to_lost_mail:
+        return _to_lost_mail(request, mail, sender)
     if request.replies_to is None:
         return _without_token(request, mail, sender)
     if request.seat and request.replies_to.entry < request.seat.held_from:
@@ -160,6 +163,19 @@ def _handed_over(request: Request, mail: IncomingMail, sender: str) -> bool:
     return True
 
 
+def _to_lost_mail(request: Request, mail: IncomingMail, sender: str) -> bool:
+    """Whom that mail went to is lost with it, so this one counts as if it had no token."""
+    request.verified = False
+    commands = read_reply(mail.parts(), Context()).commands
+    commands = [Command("stop")] if mail.unsubscribes else commands
+    known = known_writer(request.tx.session, sender, {command.verb for command in commands})
+    _take_as_sender(request, known, mail, sender)
+    request.refuse(refusals.LostInRestore())
+    carry_out(request, [each for each in commands if needs_no_match(each.verb)])
+    request.answer(notices.Status())
+    return bool(commands) or _may_answer(request, _count_repeat(request, mail))
+
+
 def _without_token(request: Request, mail: IncomingMail, sender: str) -> bool:
     request.verified = False
     session = request.tx.session
@@ -170,9 +186,7 @@ def _without_token(request: Request, mail: IncomingMail, sender: str) -> bool:
     if not (commands or miss or (known and known.has_answered)):
         request.answer(notices.Ignored(why="no command"))
         return False
-    request.sender = known or player_at(session, sender, name_from("", sender))
-    if not request.sender.has_answered:
-        _take_name_and_language(request.sender, mail, sender)
+    _take_as_sender(request, known, mail, sender)
     if commands:
         carry_out(request, commands)
     elif miss:
@@ -184,8 +198,13 @@ def _without_token(request: Request, mail: IncomingMail, sender: str) -> bool:
     return bool(commands or miss) or _may_answer(request, _count_repeat(request, mail))
 
 
-def _take_name_and_language(player: Player, mail: IncomingMail, sender: str) -> None:
+def _take_as_sender(
+    request: Request, known: Player | None, mail: IncomingMail, sender: str
+) -> None:
     """A newcomer's own mail is a better source of name and language than whoever invited them."""
+    request.sender = player = known or player_at(request.tx.session, sender, name_from("", sender))
+    if player.has_answered:
+        return
     if mail.sender_name:
         player.name = name_from(mail.sender_name, sender)
     if (language := (mail.language or "")[:2].lower()) in LANGUAGES:

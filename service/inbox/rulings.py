@@ -17,6 +17,7 @@ from service.matches.locked import LockedMatch
 from service.messages import notices
 from service.runtime.mail_limits import UNVERIFIED_ANSWER_LIMIT, take_unrequested_mail
 from service.runtime.pending_mail import MailContent
+from service.runtime.restores import was_lately_restored
 from service.runtime.retries import count_try, lock_due, retried_on_failure
 from service.runtime.site import Job, Site
 from service.runtime.transaction import Transaction, transaction
@@ -95,6 +96,8 @@ def _request(tx: Transaction, row: InboxRow) -> Request:
     request = Request(tx, row.way, row.received_at, row.id, prompt=row.prompt)
     if row.answers_id:
         request.replies_to = tx.session.get_one(OutboxRow, row.answers_id)
+    elif row.raw is not None and row.text:
+        request.replies_to_lost_mail = was_lately_restored(tx.session, tx.now)
     answered = MailContent.of(request.replies_to) if request.replies_to else None
     request.member_id = answered.member_id if answered else row.member_id
     if row.match_id:

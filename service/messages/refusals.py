@@ -33,6 +33,9 @@ class KeyReused(ServiceRefusal): ...
 class Revoked(ServiceRefusal): ...
 
 
+class LostInRestore(ServiceRefusal): ...
+
+
 # Moves and talk
 
 

@@ -69,6 +69,7 @@ class InboxRow(SQLModel, table=True):
     # From a page that keeps itself current.
     is_live: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
     verb: str | None = None
+    # Of a mail: the nonce that it answers, if no outbox row has it.
     text: str = ""
     due_at: datetime | None = moment(default=None)
     tries: int = 0

@@ -84,6 +84,8 @@ def _refusal(refused: notices.Refused, mail: MailView, say: Wording) -> str:
     _ = say.gettext
     if refused.rule in (refusals.Stale.kind, refusals.Superseded.kind):
         return _("Too late: nothing was played")
+    if refused.rule == refusals.LostInRestore.kind:
+        return _("The site was restored: nothing was played")
     if mail.has(notices.Moved):
         return _("Your move counts, but something else did not")
     if refused.rule == refusals.NoCommand.kind:

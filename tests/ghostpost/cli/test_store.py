@@ -11,7 +11,9 @@ def test_a_site_is_made_backed_up_and_restored_elsewhere(nowhere_yet, tmp_path):
     ghostpost("deck", "add", "candy", "mine", "-", input=DECK, **nowhere_yet)
     assert ghostpost("backup", "site.gz", **nowhere_yet) == "Wrote 3 rows to site.gz.\n"
     assert "not empty" in ghostpost("restore", "site.gz", code=1, **nowhere_yet)
-    assert "Restored" in ghostpost("restore", "site.gz", data=tmp_path / "other")
+    said = ghostpost("restore", "site.gz", data=tmp_path / "other")
+    assert "Restored" in said
+    assert "said `stop` since will be mailed again" in said
     assert "mine" in ghostpost("deck", "list", data=tmp_path / "other")
     assert (tmp_path / "other").stat().st_mode & 0o777 == 0o700
 

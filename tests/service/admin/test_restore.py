@@ -107,3 +107,45 @@ def test_a_store_in_use_is_refused(sqlite_store, tmp_path):
     with pytest.raises(BackupError, match="is running"):
         restore_site(sqlite_store, tmp_path / "site.gz", running.now)
     restore_site(sqlite_store, tmp_path / "site.gz", running.now + timedelta(minutes=1))
+
+
+@pytest.fixture
+def set_back(sqlite_world, tmp_path):
+    """Ada's match is in the backup. Her move in it, and all of Cy and Di's match, came after."""
+    before, store = sqlite_world, Store(f"sqlite:///{tmp_path}/restored.sqlite3")
+    match = before.ghoul()
+    back_up(before.site.store, tmp_path / "site.gz", before.now)
+    before.move(match)
+    before.ghoul("Cy", "Di")
+    restore_site(store, tmp_path / "site.gz", before.now)
+    yield before, World(store), match
+    store.close()
+
+
+def test_a_reply_to_a_mail_since_the_backup_is_told_what_happened(set_back):
+    before, after, match = set_back
+    for name, text in (("Bo", before.legal_move(match, "Bo")), ("Cy", "yes"), ("Cy", "say Hi")):
+        (answer,) = after.reply(before.last(name, "turn"), text)
+        assert (answer.to, answer.kind) == (f"{name.lower()}@example.org", "refusal")
+        assert answer.says("restored from a backup")
+        assert answer.notices == ["refused", "status"]
+    assert after.token(match, "Bo") in after.last("Bo").text
+    assert not after.moves(match)
+
+    lost = before.last("Bo", "turn")
+    bare = after.write("Bo", "Hello?")
+    (answer,) = after.deliver(bare, Envelope(recipients=(lost["Reply-To"].addresses[0].addr_spec,)))
+    assert answer.rule == "lost-in-restore"
+    assert not after.deliver(bare, Envelope(recipients=(lost["Reply-To"].addresses[0].addr_spec,)))
+    assert not after.reply(lost, "I am away", Auto_Submitted="auto-replied")
+    after.skip_to(after.now + timedelta(days=91))
+    assert not after.reply(before.last("Cy", "turn"), "Hello?")
+
+
+@pytest.mark.parametrize("button", [{}, {"Subject": "stop", "Auto_Submitted": "auto-generated"}])
+def test_a_stop_in_answer_to_a_lost_mail_can_be_confirmed(set_back, button):
+    before, after, _ = set_back
+    (question,) = after.reply(before.last("Bo", "turn"), "" if button else "stop", **button)
+    assert not after.player("Bo").stopped
+    after.reply(question, "yes")
+    assert after.player("Bo").stopped
