@@ -167,7 +167,7 @@ def _to_lost_mail(request: Request, mail: IncomingMail, sender: str) -> bool:
     """Whom that mail went to is lost with it, so this one counts as if it had no token."""
     request.verified = False
     commands = read_reply(mail.parts(), Context()).commands
-    commands = [Command("stop")] if mail.unsubscribes else commands
+    commands = (Command("stop"),) if mail.unsubscribes else commands
     known = known_writer(request.tx.session, sender, {command.verb for command in commands})
     _take_as_sender(request, known, mail, sender)
     request.refuse(refusals.LostInRestore())
