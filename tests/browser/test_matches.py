@@ -122,8 +122,10 @@ def test_a_newcomer_starts_a_match_with_a_friend_and_moves_by_mail(tabs, site):
     opener = bo if seat.locator("#move").count() else ada
     read_mail(page, opener, re.compile("your (turn|move)", re.IGNORECASE))
     page.wait_for_load_state()
-    mail.locator('a[href^="mailto:"][href*="body=play"]').first.click()
-    expect(page.get_by_label("Your reply")).to_have_value(re.compile("^play"))
+    example = mail.locator("p", has_text="Your opening is laid").get_by_role("link")
+    tiles = example.inner_text()
+    example.click()
+    expect(page.get_by_label("Your reply")).to_have_value(tiles)
     page.get_by_role("button", name="Send").click()
     glance(seat)
     expect(seat.locator(".ghoul-board .last").first).to_be_visible()

@@ -24,6 +24,7 @@ from tests.support.deployed import PART_NAMES, Composed
 from tests.support.needs import eventually
 from tests.support.scripted import Script
 from tests.support.served import HOST_TOKEN, reply_to
+from worker.app import Queue
 from worker.redis_broker import redis_app
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("production")]
@@ -326,7 +327,7 @@ def test_each_part_stops_cleanly_and_a_mail_in_hand_is_finished(cluster):
 
     for part in parts:
         part.process.terminate()
-    eventually(lambda: worker.log[logged[worker] :].count("Warm shutdown") == 3, "the workers")
+    eventually(lambda: worker.log[logged[worker] :].count("Warm shutdown") == len(Queue), "them")
     cluster.relay.behave()
 
     assert [part.process.wait(120) for part in parts] == [0] * 4
