@@ -31,6 +31,8 @@ def sit(request: Request, text: str) -> None:
     seat = lobby.open_seat(match)
     if seat is None:
         raise refusals.TableFull()
+    if request.sender is None and not wish.get("address"):
+        _check_not_invited(match, name)
     if own:
         lobby.take_place_of(match, own, seat)
         seat = own
@@ -74,3 +76,10 @@ def _mail_own_seat(request: Request, match: LockedMatch, seat: Seat) -> None:
         match.notify(seat, MailKind.INVITATION, notices.Invited(match.starter.name))
     match.notify(seat, MailKind.NOTICE, notices.YourSeat())
     request.answer(notices.SeatMailed())
+
+
+def _check_not_invited(match: LockedMatch, name: str) -> None:
+    """With no address to go by, a guest's name is the only sign that they have a seat already."""
+    for seat in match.players:
+        if seat.standing == Standing.INVITED and seat.name.casefold() == name.casefold():
+            raise refusals.NameIsInvited(name=seat.name)

@@ -15,9 +15,10 @@ from service.players.redact import is_erased
 from service.store import MatchRow, Seat, Status
 
 
-def rematch_on_offer(session: Session, match: MatchRow) -> MatchRow | None:
-    again = _live_rematch(session, match)
-    return again if again and again.status == Status.INVITING else None
+def is_offered_a_rematch(session: Session, seat: Seat) -> bool:
+    again = _live_rematch(session, seat.match)
+    guests = again.players if again and again.status == Status.INVITING else ()
+    return any(each.player_id == seat.player_id for each in guests)
 
 
 def rematch(request: Request, _: str) -> None:

@@ -168,6 +168,10 @@ class TooManyChanges(ServiceRefusal): ...
 class AlreadySeated(ServiceRefusal): ...
 
 
+class NameIsInvited(ServiceRefusal):
+    name: str
+
+
 class TooFewJoined(ServiceRefusal):
     fewest: int
 

@@ -36,6 +36,7 @@ class SeatView:
     deadline: datetime | None
     reserve: timedelta = timedelta()
     level: str | None = None
+    has_address: bool = True
 
 
 @dataclass(frozen=True)
@@ -238,6 +239,7 @@ def _seat_view(match: MatchRow, downtime: float, now: datetime, seat: Seat) -> S
         deadline=deadline_of(match, seat, downtime, now),
         reserve=timedelta() if match.ending else reserve_left(match, seat, downtime, now),
         level=seat.level,
+        has_address=bool(seat.player and seat.player.address),
     )
 
 

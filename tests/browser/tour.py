@@ -34,6 +34,7 @@ def front(page, site, language):
     press(page, "join")
     open_seat = page.locator("#share-link").input_value()
     yield "lobby"
+    page.context.clear_cookies(path="/j/")  # or the link leads back to the starter's seat
     page.goto(open_seat)
     yield "open seat"
 

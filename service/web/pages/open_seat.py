@@ -2,9 +2,8 @@
 
 import json
 from dataclasses import replace
-from datetime import timedelta
 
-from flask import Blueprint, current_app, redirect, request
+from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session, select
 from werkzeug import Response
@@ -12,7 +11,6 @@ from werkzeug import Response
 from engine import Refusal
 from service.commands import Command
 from service.inbox.queue import Origin
-from service.matches.lookup import seat_with_token
 from service.messages import notices
 from service.runtime.tokens import Purpose, new_nonce
 from service.store import MatchRow, Seat, Way
@@ -24,12 +22,10 @@ from service.web.pages.forms import FormResult, result_of, submit_and_wait
 from service.web.pages.layout import browser_zone, dead_link, render, visitor_language
 from service.web.pages.lookup import nonce_in, seat_path
 from service.web.pages.seat import origin_of
+from service.web.pages.seat_cookie import remember_seat, remembered_seat
 from service.web.pages.session import csrf_token, is_own_form, signed_in
 
 pages = Blueprint("open_seat", __name__)
-
-_SEAT_COOKIE = "seat"
-_SEAT_REMEMBERED = timedelta(days=180)
 
 
 @pages.get("/j/<token>")
@@ -70,10 +66,10 @@ def shared_match(session: Session, token: str) -> MatchRow:
 
 
 def _own_seat(token: str) -> Seat | None:
-    """The seat of whoever is signed in, or the one that this browser took by this link."""
+    """The seat of whoever is signed in, or the one that this browser took or has shown."""
     with site().store.read() as session:
         match, player = shared_match(session, token), signed_in(session)
-        taken = seat_with_token(site(), session, request.cookies.get(_SEAT_COOKIE, ""))
+        taken = remembered_seat(session, match)
         own = (
             seat for seat in match.players if seat is taken or (player and seat.player is player)
         )
@@ -109,17 +105,6 @@ def _page(token: str, answer: FormResult, address: str = "") -> ResponseReturnVa
 def _on_to_seat(seat_id: int, address: str) -> Response:
     with site().store.read() as session:
         seat = session.get_one(Seat, seat_id)
+        remember_seat(session, seat)
     commands = [Command("set", f"address {address}")] if address else []
-    response = submit_and_wait(origin_of(seat), commands, "sitting down").see_at(seat_path(seat))
-    # A seat that was taken while signed in is found by the session, and must end with it.
-    if seat.player and seat.player.address is None:
-        response.set_cookie(
-            _SEAT_COOKIE,
-            site().tokens.issue(Purpose.SEAT, seat.nonce),
-            _SEAT_REMEMBERED,
-            path=request.path,
-            secure=current_app.config["SESSION_COOKIE_SECURE"],
-            httponly=True,
-            samesite="Lax",
-        )
-    return response
+    return submit_and_wait(origin_of(seat), commands, "sitting down").see_at(seat_path(seat))

@@ -7,12 +7,12 @@ from flask.typing import ResponseReturnValue
 from sqlmodel import Session, select
 
 from service.actions import undo
-from service.actions.rematch import rematch_on_offer
+from service.actions.rematch import is_offered_a_rematch
 from service.commands import Command
 from service.inbox.queue import LONGEST_MOVE, Origin
 from service.messages import notices
 from service.runtime.tokens import Purpose
-from service.store import MatchRow, Seat, Way
+from service.store import MatchRow, Seat, Status, Way
 from service.views.channels import channels_view
 from service.views.match import MatchView, match_view, open_seat_token
 from service.views.my_matches import count_matches
@@ -29,6 +29,7 @@ from service.web.pages.forms import (
 from service.web.pages.layout import PLAIN_TEXT, browser_zone, dead_link, render
 from service.web.pages.lookup import nonce_in, seat_for, seat_path
 from service.web.pages.push import PUSH_VERBS, confined_to, switch_push
+from service.web.pages.seat_cookie import remember_seat
 from service.web.pages.session import signed_in
 from service.web.pages.spectators import match_values
 
@@ -113,6 +114,8 @@ def _page(token: str, answer: FormResult) -> ResponseReturnValue:
         match, view = seat.match, match_view(site(), session, seat.match, seat.id)
         if request.args.get("as_of", _moment(view)) != _moment(view):
             answer = FormResult()
+        if match.open_nonce and match.status == Status.INVITING:
+            remember_seat(session, seat)
         values = match_values(match, view) | vars(drafting_at(session, seat, view))
         values |= {
             "moment": _moment(view),
@@ -120,7 +123,7 @@ def _page(token: str, answer: FormResult) -> ResponseReturnValue:
             "pulse": f"{match.revision}.{seat.revision}",
             "revision": seat.revision,
             "open_seat_link": _open_seat_link(match, view),
-            "rematch_on_offer": rematch_on_offer(session, match) is not None,
+            "rematch_on_offer": is_offered_a_rematch(session, seat),
             "others_waiting": _others_waiting(session, seat),
         }
         reader = reader_at(seat)

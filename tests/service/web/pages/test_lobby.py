@@ -12,9 +12,9 @@ from tests.support.pages import Visitor, link_in
 
 
 @pytest.fixture
-def shared(visitor):
+def shared(world):
     """The link to a match of Ada's with two open seats."""
-    lobby = visitor.get("/").submit("#start", name="Ada", kind1="open", kind2="open")
+    lobby = Visitor(world).get("/").submit("#start", name="Ada", kind1="open", kind2="open")
     return urlsplit(lobby.attribute("#share-link", "value")).path
 
 
@@ -155,6 +155,45 @@ def test_an_invited_friend_who_uses_the_link_is_mailed_their_own_seat(world, mix
     assert "your-seat" in world.last("Bo").notices
     world.reply(world.last("Bo"), "join")
     assert world.seat(match, "Bo").standing == "joined"
+
+
+def test_the_link_knows_a_browser_that_has_shown_a_seat(world, visitor, mixed):
+    match, link = mixed
+    bo = Visitor(world)
+    invitation = bo.seat(match, "Bo")
+    assert link not in str(invitation.response.headers)
+    assert bo.get(link).path == bo.post(link, name="Bobby").path == invitation.path
+    assert visitor.get(link).path == f"/s/{world.token(match, 'Ada')}"
+    assert standings(world, match) == [("", "open"), ("Ada", "joined"), ("Bo", "invited")]
+
+
+def test_the_link_forgets_a_player_who_has_signed_out(world, mixed):
+    match, link = mixed
+    bo = Visitor(world)
+    me = bo.sign_in("Bo")
+    assert bo.get(link).path == f"/s/{world.token(match, 'Bo')}"
+    me.submit('[action="/me/out"]')
+    assert bo.get(link).path == link
+
+
+def test_an_invited_friend_who_gives_only_their_name_takes_no_second_seat(world, mixed):
+    match, link = mixed
+    page = Visitor(world).get(link).submit("main form", name="bo")
+    assert "Bo is invited" in page.text()
+    assert standings(world, match) == [("", "open"), ("Ada", "joined"), ("Bo", "invited")]
+    assert page.submit("main form", address="other.bo@example.org").all("#lobby")
+
+
+def test_a_rematch_says_whom_it_could_not_mail_and_is_offered_only_to_its_guests(world, visitor):
+    ada = visitor.get("/").submit("#start", name="Ada", kind1="open")
+    link = urlsplit(ada.attribute("#share-link", "value")).path
+    bo = Visitor(world).get(link).submit("main form", name="Bo")
+    bo.command("end")
+    lobby = visitor.get(ada.path).command("end").command("rematch")
+    assert "We cannot mail Bo" in lobby.text("#lobby")
+    assert "on offer" in visitor.get(bo.path).text("#result")
+    lobby.command("withdraw")
+    assert "on offer" not in visitor.get(bo.path).text("#result")
 
 
 def test_an_invited_friend_who_gives_their_address_later_keeps_one_seat(world, mixed):
