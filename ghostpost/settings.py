@@ -34,6 +34,7 @@ from service.web.loopback import is_loopback
 _PREFIX = "GHOSTPOST_"
 _ENV_FILE = Path(".env")
 _SETTINGS_FILE = "settings.env"
+_LARGEST_FILE = 2**20
 _NONE = "none"
 # Of the 64 characters before the @, a plus sign and a token take 33.
 _LONGEST_LOCAL_PART = 31
@@ -247,6 +248,8 @@ def values_in(file: Path) -> dict[str, str]:
     try:
         if not file.is_file():
             return {}
+        if file.stat().st_size > _LARGEST_FILE:
+            raise BadSetting(f"{file} is larger than the limit of {_LARGEST_FILE >> 20} MB.")
         values = DotEnvSettingsSource(Settings, file, detect_encoding(file.read_bytes()))()
     except (OSError, UnicodeError) as error:
         raise BadSetting(f"{file} cannot be read as text: {error}") from None

@@ -18,6 +18,7 @@ from service.mail.outgoing.relay import Relay
 from service.mail.outgoing.send import Transport
 from service.runtime.site import Job, Site, Wake
 from service.store import Store
+from service.store.checks import try_writing
 from service.store.schema import WrongVersion, migrate, require_current
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ def open_store(settings: Settings, *, upgrade: bool = False) -> Store:
             make_data_folder(settings)
         store = Store(settings.store_url)
         (migrate if upgrade else require_current)(store)
+        if upgrade:
+            try_writing(store)
     except WrongVersion as wrong:
         raise click.ClickException(str(wrong)) from None
     except (OSError, DBAPIError) as error:

@@ -1,6 +1,7 @@
 """The `ghostpost` command."""
 
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -43,9 +44,30 @@ class _Commands(click.Group):
         command: click.Command = getattr(module, cmd_name)
         return command
 
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            if cause := _outside_cause(error):
+                raise click.ClickException(cause) from None
+            raise
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
+
+
+def _outside_cause(error: Exception) -> str | None:
+    """Of a failure that the host can mend. A traceback is for a fault of our own."""
+    if isinstance(error, MemoryError):
+        return "The machine has run out of memory."
+    if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):  # which Click handles
+        return f"{error.filename or 'Input or output failed'}: {error.strerror or error}"
+    if type(error).__module__.startswith("sqlalchemy"):  # so that `verify` never imports it
+        from ghostpost.cli.common import store_failure
+
+        return store_failure(error)
+    return None
 
 
 @click.group(cls=_Commands)

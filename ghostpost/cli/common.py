@@ -6,6 +6,7 @@ from datetime import datetime
 from unicodedata import east_asian_width
 
 import click
+from sqlalchemy.exc import DBAPIError
 
 from ghostpost import wiring
 from service.admin.errors import AdminError
@@ -26,8 +27,12 @@ def in_one_line(expected: type[Exception]) -> Iterator[None]:
         yield
     except expected as error:
         raise click.ClickException(str(error)) from None
-    except OUTAGES as outage:
-        raise click.ClickException(f"The store failed: {wiring.cause_of(outage)}") from None
+
+
+def store_failure(error: Exception) -> str | None:
+    """It is down, full, read-only or damaged, or our user lacks a right."""
+    is_the_stores = isinstance(error, (*OUTAGES, DBAPIError))
+    return f"The store failed: {wiring.cause_of(error)}" if is_the_stores else None
 
 
 def when(moment: datetime | None) -> str:

@@ -1,18 +1,14 @@
 """`selfplay` and `verify`: the engine alone, with no store and no network."""
 
 import json
-import re
 import secrets
-from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import click
 
 import engine
 from engine.chance import digest
-from engine.decoding import detect_encoding
-
-_BETWEEN_RECORDS = re.compile(r"[\s\ufeff]*")  # Files joined end to end keep each one's BOM.
+from ghostpost.cli.record_file import records_in
 
 _BAD_SETUP = {
     "player-count": "This game takes {fewest} to {most} players, not {count}.",
@@ -82,7 +78,7 @@ def verify(file: BinaryIO) -> None:
     another. With - they are read from standard input.
     """
     count = 0
-    for count, (line, record) in enumerate(_records(_text(file.read())), start=1):
+    for count, (line, record) in enumerate(records_in(file), start=1):
         try:
             end = engine.verify(record)
         except engine.BadRecord as wrong:
@@ -93,35 +89,3 @@ def verify(file: BinaryIO) -> None:
         )
     if not count:
         raise click.ClickException("The file holds no record.")
-
-
-def _text(data: bytes) -> str:
-    try:
-        return data.decode(detect_encoding(data))
-    except UnicodeDecodeError as error:
-        raise click.ClickException(
-            f"The file is not readable text (byte {error.start}). Save it as UTF-8."
-        ) from error
-
-
-def _records(text: str) -> Iterator[tuple[int, Any]]:
-    """Each JSON value in `text`, with the line on which it starts."""
-    line, start, end = 1, 0, 0
-    while gap := _BETWEEN_RECORDS.match(text, end):
-        if gap.end() == len(text):
-            return
-        line, start = line + text.count("\n", start, gap.end()), gap.end()
-        record, end = _value_at(text, start, line)
-        yield line, record
-
-
-def _value_at(text: str, start: int, line: int) -> tuple[Any, int]:
-    try:
-        return json.JSONDecoder().raw_decode(text, start)
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise click.ClickException(f"The file is not JSON ({where}): {error.msg}.") from error
-    except (RecursionError, ValueError) as error:
-        raise click.ClickException(
-            f"The value on line {line} is nested too deeply or holds too long a number."
-        ) from error

@@ -7,10 +7,10 @@ import click
 
 from ghostpost import wiring
 from ghostpost.doctor import combinations, domain, mail, processes
-from ghostpost.doctor.finding import Finding, fail, ok, skip
+from ghostpost.doctor.finding import Finding, Verdict, fail, skip
+from ghostpost.doctor.store import check_store
 from ghostpost.settings import BadSetting, Settings, load_settings
 from service.runtime.site import Site
-from service.store.schema import HEAD
 
 
 def examine(round_trip_seconds: float | None = None) -> Iterator[Finding]:
@@ -25,16 +25,22 @@ def examine(round_trip_seconds: float | None = None) -> Iterator[Finding]:
     except click.ClickException as error:
         advice = "Check that the database runs, and that the site itself has these same settings."
         yield fail("store", error.message, advice)
-        yield skip("workers", "They cannot be checked without the store.")
-        yield from _outside(settings, None)
+        yield from _without_store(settings)
         return
     with closing(site.store):
-        where = f"SQLite in {settings.data}" if site.store.embedded else "PostgreSQL"
-        yield ok("store", f"{where}, version {HEAD}.")
+        yield (finding := check_store(settings, site.store))
+        if finding.verdict == Verdict.FAIL:
+            yield from _without_store(settings)
+            return
         yield from processes.check_work(site)
         yield from _outside(settings, site)
         if round_trip_seconds is not None:
             yield mail.check_round_trip(settings, site, round_trip_seconds)
+
+
+def _without_store(settings: Settings) -> Iterator[Finding]:
+    yield skip("workers", "They cannot be checked without the store.")
+    yield from _outside(settings, None)
 
 
 def _outside(settings: Settings, site: Site | None) -> Iterator[Finding]:

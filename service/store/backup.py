@@ -11,9 +11,11 @@ import os
 import tempfile
 import zlib
 from base64 import b64decode, b64encode
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from importlib.metadata import version
 from itertools import groupby, islice
 from pathlib import Path
@@ -34,19 +36,29 @@ from sqlalchemy import (
     inspect,
     select,
 )
-from sqlalchemy.exc import DataError, IntegrityError
+from sqlalchemy.exc import ProgrammingError, StatementError
 from sqlmodel import Session
 
 from service.store import schema
 from service.store.columns import Moment
 from service.store.database import Store, lock
+from service.store.outages import OUTAGES
 
 FORMAT = 1
 
 _MARK = "ghostpost backup"
 _BATCH = 200
+_BATCH_CHARACTERS = 4_000_000
+# The largest row is a mail of 25 MB, in Base64.
+LONGEST_LINE = 64 * 2**20
+# Each takes some 60 bytes of memory, so a line of nothing else would take gigabytes.
+_MOST_VALUES = 2_000_000
 # A site that has only been started has rows in these, and still nothing to lose.
 _HOUSEKEEPING = ("fact", "pulse", "pause", "tally")
+_MISFITS = (
+    *(ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError),
+    *(CommandError, StatementError),
+)
 
 
 class BackupError(Exception):
@@ -78,7 +90,7 @@ def restore(session: Session, path: Path) -> datetime:
     connection = session.connection()
     try:
         with gzip.open(path, "rt", encoding="ascii") as file:
-            lines = map(json.loads, file)
+            lines = _read_lines(file)
             head = _checked_head(next(lines, None))
             _clear(connection)
             schema.upgrade(connection, head["schema"])
@@ -86,10 +98,22 @@ def restore(session: Session, path: Path) -> datetime:
         made = datetime.fromisoformat(head["made"])
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise BackupError(f"The file is cut short, damaged or no backup: {error}.") from None
-    except (ValueError, KeyError, TypeError, CommandError, DataError, IntegrityError):
+    except (*OUTAGES, ProgrammingError):  # the store's own, such as a right that is missing
+        raise
+    except _MISFITS:
         raise BackupError("The file is damaged or no backup: its lines do not fit.") from None
     schema.upgrade(connection, schema.HEAD)
     return made
+
+
+def _read_lines(file: IO[str]) -> Iterator[Any]:
+    for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), ""), start=1):
+        if len(line) > LONGEST_LINE or sum(map(line.count, ",[")) > _MOST_VALUES:
+            raise BackupError(
+                f"The file is damaged or no backup: line {number} is past the limit of "
+                f"{LONGEST_LINE >> 20} MB or {_MOST_VALUES:,} values."
+            )
+        yield json.loads(line)
 
 
 def _lines_of(connection: Connection, table: Table) -> Iterator[Any]:
@@ -131,7 +155,7 @@ def _checked_head(head: Any) -> dict[str, Any]:
         raise BackupError("The file is not a backup of Ghostpost.")
     if head[_MARK] > FORMAT or head["schema"] > schema.HEAD:
         raise BackupError(
-            f"The backup was made by a newer Ghostpost ({head['release']}). Upgrade first."
+            f"The backup was made by a newer Ghostpost ({head['release']:.40}). Upgrade first."
         )
     return head
 
@@ -154,16 +178,28 @@ def _load(connection: Connection, tables: dict[str, Table], lines: Iterator[Any]
     loaded, last = 0, {}
     for are_rows, run in groupby(lines, key=lambda line: isinstance(line, list)):
         if not are_rows:
-            *_, last = run  # the others name tables that have no rows
+            (last,) = deque(run, maxlen=1)  # the others name tables that have no rows
             continue
         table = tables[last["table"]]
         readers = {name: _reader(table.columns[name]) for name in last["columns"]}
-        while batch := [_row(readers, values) for values in islice(run, _BATCH)]:
-            connection.execute(table.insert(), batch)
+        while batch := [_row(readers, values) for values in _next_batch(run)]:
+            try:
+                connection.execute(table.insert(), batch)
+            except ProgrammingError as error:  # the table is ours, so a value is of the wrong type
+                raise TypeError from error
             loaded += len(batch)
         _continue_numbering(connection, table)
     if last != {"rows": loaded}:
         raise BackupError("The file is cut short: some of its rows are missing.")
+
+
+def _next_batch(rows: Iterator[list[Any]]) -> Iterator[list[Any]]:
+    """Cut short where the rows are large, since it is held in memory."""
+    size = 0
+    for values in islice(rows, _BATCH):
+        yield values
+        if (size := size + sum(len(str(value)) for value in values)) > _BATCH_CHARACTERS:
+            return
 
 
 def _row(readers: dict[str, Callable[[Any], Any]], values: list[Any]) -> dict[str, Any]:

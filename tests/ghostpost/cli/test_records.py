@@ -1,4 +1,5 @@
 import codecs
+import io
 import json
 import subprocess
 import sys
@@ -108,6 +109,43 @@ def test_a_file_that_holds_no_record_is_explained(data, message):
     result = run(verify, "-", stdin=data)
     assert result.exit_code == 1
     assert message in result.stderr
+
+
+class Endless(io.RawIOBase):
+    def __init__(self, start, filler):
+        self.pending, self.filler = start, filler * 4096
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        self.pending = self.pending or self.filler
+        size = min(len(buffer), len(self.pending))
+        buffer[:size], self.pending = self.pending[:size], self.pending[size:]
+        return size
+
+
+@pytest.mark.parametrize(
+    ("start", "filler", "message"),
+    [
+        (b"", b"\0", "not JSON"),
+        (b'\n{"game": "', b"boo ", "line 2 is longer than any record"),
+        (b"[", b"true,     ", "the limit is 8,000,000 characters"),
+    ],
+)
+def test_a_file_with_no_end_is_refused(start, filler, message):
+    result = run(verify, "-", stdin=io.BufferedReader(Endless(start, filler)))
+    assert result.exit_code == 1
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_file_may_be_far_longer_than_a_record(record, encoding):
+    first = json.dumps(record | {"players": ["Zoë", "化" * 400_000]}, ensure_ascii=False)
+    text = first + "\n" * 5_000_000 + " " * 5_000_000 + json.dumps(record) + "\n {]"
+    result = run(verify, "-", stdin=text.encode(encoding))
+    assert result.stdout.count("is sound") == 2
+    assert "not JSON (line 5000002, column 3)" in result.stderr
 
 
 def test_the_commands_load_none_of_the_service():

@@ -80,10 +80,12 @@ def test_a_backup_that_fails_leaves_the_last_one(sqlite_store, file):
     assert not list(file.parent.glob(".*"))
 
 
+@pytest.mark.slow
 def test_a_bad_file_is_refused_and_leaves_no_table(blank, file):
     whole = file.read_bytes()
     head, *lines = gzip.decompress(whole).splitlines(keepends=True)
     a_row = next(line for line in reversed(lines) if line.startswith(b"["))
+    tally = b'{"table": "tally", "columns": ["id"]}\n'
 
     def packed(*lines):
         return gzip.compress(b"".join(lines))
@@ -101,6 +103,11 @@ def test_a_bad_file_is_refused_and_leaves_no_table(blank, file):
         (headed(schema="9999", release="9.0"), r"newer Ghostpost \(9.0\)"),
         (headed(**{"ghostpost backup": 2}), "newer Ghostpost"),
         (headed(schema="0000"), "damaged"),
+        (packed(head, b"[" * 100_000), "damaged"),
+        (packed(head, b"[" + b"0," * 2_000_000 + b"0]"), "line 2 is past the limit"),
+        (packed(head) + packed(b" " * 2**20) * 65, "line 2 is past the limit of 64 MB"),
+        (packed(head, tally, b"[%d]\n" % 10**30), "do not fit"),
+        (packed(head, tally, b"[{}]\n"), "do not fit"),
         (packed(b'{"hello": 1}'), "not a backup"),
         (b"SQLite format 3", "no backup"),
         (b"", "not a backup"),
