@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
 from engine import Prompt
-from service.actions import talk
+from service.actions import talk, undo
 from service.actions.request import Request
 from service.commands import Command, Context, NearMiss, Reply, read_reply
 from service.messages import notices, refusals
@@ -25,11 +25,8 @@ def open_prompt(request: Request) -> Prompt | None:
 
 def act_on(carry_out: CarryOut, request: Request, reply: Reply, prompt: Prompt | None) -> None:
     """Do what is sure, ask about what is likely, and say what became of the rest."""
+    reply = _move_or_undo(request, reply)
     miss = reply.miss or NearMiss("")
-    if open_prompt(request) and reply.tries_to_move:  # so "oops" is about that, not an earlier move
-        reply = replace(
-            reply, commands=tuple(each for each in reply.commands if each.verb != "undo")
-        )
     # Words that nearly make a move or a command were meant for us.
     prose = "" if miss.refusal or miss.suggestion else talk.prose_in(request, reply)
     is_secret = bool(prompt and prompt.secret and (reply.tries_to_move or reply.speaks_of_game))
@@ -45,15 +42,25 @@ def act_on(carry_out: CarryOut, request: Request, reply: Reply, prompt: Prompt |
         talk.hold_back(request, prose, speaks_of_game=reply.speaks_of_game)
     if reply.likely or not (reply.commands or is_shared):
         request.kind = weightier(request.kind, MailKind.REFUSAL)
+    if request.kind == MailKind.REFUSAL and not reply.tries_to_move:
+        undo.ask_again(request)
+
+
+def _move_or_undo(request: Request, reply: Reply) -> Reply:
+    """Below a move, an undo is about that move. Below an undo, a move is for another position."""
+    prompt = open_prompt(request)
+    if not (prompt and reply.tries_to_move and any(it.verb == "undo" for it in reply.commands)):
+        return reply
+    # A choice that is still secret is changed by choosing again.
+    if not (reply.undoes_first and prompt.required):
+        return replace(reply, commands=tuple(it for it in reply.commands if it.verb != "undo"))
+    others = tuple(it for it in reply.commands if it.verb not in ("move", "try"))
+    return replace(reply, commands=others, likely=(), miss=NearMiss("", refusals.MoveBelowUndo()))
 
 
 def _wants_an_answer(request: Request, prompt: Prompt | None) -> bool:
     is_invited = request.seat is not None and request.seat.standing == Standing.INVITED
     return is_invited or bool(prompt and prompt.required)
-
-
-def no(request: Request, _: str) -> None:
-    request.answer(notices.LeftAsItIs())
 
 
 def typed(carry_out: CarryOut, verb: str, request: Request, text: str) -> None:

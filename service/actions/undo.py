@@ -1,7 +1,7 @@
 """`undo`: asking to take a move back, and the others' answers."""
 
-from service.actions import replies
 from service.actions.request import Request
+from service.commands import Command
 from service.matches import undoable
 from service.matches.locked import LockedMatch
 from service.matches.take_back import has_seen_more, take_back
@@ -46,17 +46,36 @@ def refuse(request: Request, which: str) -> None:
     match, seat, asker = _answering(request, which)
     undoable.let_stand(match, seat)
     if seat is not asker:
-        match.notify(asker, MailKind.NOTICE, notices.TakeBackRefused(name=seat.name))
+        _tell(match, asker, notices.TakeBackRefused(name=seat.name))
     request.answer(notices.MoveStands())
 
 
-def no(request: Request, text: str) -> None:
+def no(request: Request, _: str) -> None:
     """To any other question, `no` is the same as silence."""
-    asked = dict(MailContent.of(request.replies_to).confirms) if request.replies_to else {}
-    if ALLOW in asked:
-        refuse(request, asked[ALLOW])
+    mail = MailContent.of(request.replies_to) if request.replies_to else MailContent()
+    if which := dict(mail.confirms).get(ALLOW):
+        refuse(request, which)
+    elif can_call_off(mail):
+        match, seat = request.playing()
+        refuse(request, str(match.row.take_back_request) if seat.agrees_to_take_back else "")
     else:
-        replies.no(request, text)
+        request.answer(notices.LeftAsItIs())
+
+
+def can_call_off(mail: MailContent) -> bool:
+    """Whether this mail says that a take-back waits, and asks nothing that `no` could answer."""
+    asks = mail.confirms or notices.awaiting_yes(mail.notices)
+    return bool(notices.first(notices.TakeBackAwaits, mail.notices) and not asks)
+
+
+def ask_again(request: Request) -> None:
+    """A mail that we could not act on may have been an answer, and the next `yes` surely is."""
+    match, asker = request.match, request.match and undoable.asker(request.match.row)
+    if not (match and asker and request.way == Way.MAIL) or request.to_confirm:
+        return
+    if request.seat in undoable.undecided(match.row):
+        request.answer(notices.TakeBackAsked(asker.name, has_seen_more(match, asker)))
+        request.to_confirm.append(Command(ALLOW, str(match.row.take_back_request)))
 
 
 def _ask_the_others(request: Request, match: LockedMatch, seat: Seat) -> None:
@@ -65,10 +84,16 @@ def _ask_the_others(request: Request, match: LockedMatch, seat: Seat) -> None:
     match.row.take_back_request = match.row.revision
     for other in others:
         assert other.player
-        match.notify(other, MailKind.NOTICE, notices.TakeBackAsked(seat.name, has_seen))
+        _tell(match, other, notices.TakeBackAsked(seat.name, has_seen))
         mail = request.tx.notify(other.player, MailKind.NOTICE)
         mail.confirms.append([ALLOW, str(match.row.take_back_request)])
     request.answer(notices.TakeBackAwaits(names=_names(others)))
+
+
+def _tell(match: LockedMatch, seat: Seat, notice: notices.Notice) -> None:
+    """By push and hook too, which are all that some players have."""
+    match.notify(seat, MailKind.NOTICE, notice)
+    match.tx.post(seat, MailKind.NOTICE, notice)
 
 
 def _carry_out(request: Request, match: LockedMatch, asker: Seat) -> None:

@@ -9,15 +9,15 @@ from engine import Guess, Phrasebook, Term
 LETTERS = "ABCDEFGHI"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
-_YES = """
+YES = """
     yes, y, yeah, yep, yup, yea, aye, sure thing, ok, okay, sure, of course, absolutely,
     definitely, certainly, go ahead, go on, go on then, go for it, do it, please do,
     let's do it, sounds good, 👍, 👌, ✅, はい, うん, ええ, オーケー, オッケー, いいよ,
     いいですよ, もちろん, ぜひ, 是非"""
-_NO = "no, n, nope, nah, no thanks, no thank you, 👎, いいえ, いえ"
+NO = "no, n, nope, nah, no thanks, no thank you, 👎, いいえ, いえ"
 
 _TO_A_QUESTION = {
-    **Term("yes", role="maybe").spelt(_YES),
+    **Term("yes", role="maybe").spelt(YES),
     **Term("yes", role="maybe").spelt(
         """correct, that's right, that's correct, that's it, that's the one, that one, exactly,
         confirm, confirmed, i confirm, play it, play that, send it, share it, pass it on,
@@ -26,7 +26,7 @@ _TO_A_QUESTION = {
         that is my address, that's fine, それで, そうです, その通り, そのとおり,
         合っています, 合ってます, あってます, それでいいです, 大丈夫です"""
     ),
-    **Term("no", role="maybe").spelt(_NO),
+    **Term("no", role="maybe").spelt(NO),
     **Term("no", role="maybe").spelt(
         """wrong, not that, cancel, neither, none, none of those, none of these, 違います,
         ちがいます"""
@@ -39,10 +39,10 @@ _TO_AN_OFFER = {
         """yes, y, yeah, yep, yup, sure, of course, go ahead, please do, share it, share them,
         pass it on, pass them on, send it, はい, うん, ええ, もちろん, ぜひ"""
     ),
-    **Term("no", role="maybe").spelt(_NO),
+    **Term("no", role="maybe").spelt(NO),
 }
 _TO_AN_INVITATION = {
-    **Term("join", role="maybe").spelt(_YES),
+    **Term("join", role="maybe").spelt(YES),
     **Term("join", role="move").spelt("join, joining, join in, accept, accepted, take part, 参加"),
     **Term("join", role="piece").spelt(
         """i'm in, im in, i am in, count me in, deal me in, sign me up, i'm game, i'm up for it,
@@ -60,7 +60,7 @@ _TO_AN_INVITATION = {
     **Term("join", role="piece", sure=False).spelt(
         "go on then, up for, 楽しそう, 面白そう, いいですね"
     ),
-    **Term("decline", role="maybe").spelt(_NO),
+    **Term("decline", role="maybe").spelt(NO),
     **Term("decline", role="move").spelt("decline, declining, pass, 辞退, 遠慮, 見送り, パス"),
     **Term("decline", role="piece").spelt(
         """no thanks, no thank you, i'm out, count me out, not this time, not for me,

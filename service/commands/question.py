@@ -7,6 +7,7 @@ from engine import Choice
 from service.commands.answers import LETTERS, OFFER_TO_SHARE, answers_to_question
 from service.commands.framing import Line, message_in
 from service.commands.sentences import Reader, Sentence
+from service.commands.take_backs import TO_A_REQUEST
 from service.commands.values import Context
 from service.commands.weighing import Check, Verdict, weigh
 from service.commands.word_lists import Use
@@ -25,6 +26,8 @@ class Question:
             message = [_without_no(sentence) for sentence in message]
         verdict = weigh(message, self.reader.book, self.check)
         answer = self._answer(lines)
+        if answer.sure == "yes" and self.context.answers is TO_A_REQUEST:
+            return answer  # a move beside it would end the request that it allows
         answered = {each.text for each in answer.sentences}
         others = tuple(each for each in message if each.names_piece and each.text not in answered)
         may_lean = leans_on_moves and others and not answer.sure
@@ -42,10 +45,11 @@ class Question:
         return Verdict(None, likely or self._legal(offered), (*answer.sentences, *others))
 
     def _answer(self, lines: Sequence[Line]) -> Verdict:
-        book = answers_to_question(len(self.context.offered))
-        reader = Reader(OFFER_TO_SHARE if self.context.offers_to_share else book)
+        context = self.context
+        book = answers_to_question(len(context.offered))
+        reader = Reader(context.answers or (OFFER_TO_SHARE if context.offers_to_share else book))
         unmarked = (replace(line, notation=None) for line in lines)
-        return weigh(list(message_in(unmarked, reader, self.context.writer)), reader.book, Choice)
+        return weigh(list(message_in(unmarked, reader, context.writer)), reader.book, Choice)
 
     def _meant_by(self, answer: str | None) -> str | None:
         offered = self.context.offered

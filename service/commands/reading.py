@@ -16,6 +16,7 @@ from service.commands.our_words import OurWords
 from service.commands.question import Question
 from service.commands.repeats import MOST_COMMANDS, distinct
 from service.commands.sentences import Reader, Sentence, folded, tokens_of
+from service.commands.take_backs import TO_A_REQUEST, asks_to_take_back, is_only_oops
 from service.commands.talk import read_talk
 from service.commands.values import Command, Context, NearMiss, Reply
 from service.commands.weighing import Verdict, weigh
@@ -77,9 +78,14 @@ class _Reading:
     def of(self, part: Sequence[str]) -> Reply:
         written = [line.strip() if normalize(line) else "" for line in part]
         first_line = normalize(next(filter(None, written), ""))
-        written = self.ours.removed_from(written, self._may_be_typed)
+        # A button's label is a line of our mail too, but never its first.
+        label = first_line if self._is_own_answer(first_line) else None
+        written = self.ours.removed_from(
+            written, lambda run: normalize(" ".join(run)) == label or self._may_be_typed(run)
+        )
         written = joined_announcements(written, self.game)
         commands, lines, misses = self._sort(self._with_talk_unwrapped(written))
+        lines = [replace(each, is_doubtful=False) if each.text == label else each for each in lines]
         lines = list(self._rejoined(lines))
         message = list(message_in(lines, self.reader, self.context.writer))
         # "Unsubscribe" is a line of our mails too, but never their first.
@@ -88,6 +94,10 @@ class _Reading:
         commands += [Command("stop", line=each.text) for each in stops[:1]]
         message = [each for each in message if not asks_to_stop(each.text)]
         verdict = self._verdict(lines, message)
+        if asking := self._asking_to_take_back(message):
+            commands = [each for each in commands if each.verb != "undo"]
+            commands.append(Command("undo", line=asking[0].text))
+            message = [each for each in message if not is_only_oops(each.text)]
         if verdict.sure:
             command = self._command(verdict.sure, verdict.sentences)
             commands.insert(_count_above(verdict.sentences[0], commands, written), command)
@@ -99,6 +109,7 @@ class _Reading:
             likely=verdict.likely,
             prose=tuple(each.text for each in prose),
             speaks_of_game=any(term.role != "link" for each in prose for term in each.terms),
+            undoes_first=bool(asking) and not _names_piece_above(asking[0], message),
         )
         if verdict.sure or verdict.likely:
             return reply
@@ -113,6 +124,12 @@ class _Reading:
             return self.context.position.check(self.prompt.seat, move)
         except Refusal:
             return None
+
+    def _asking_to_take_back(self, message: Sequence[Sentence]) -> list[Sentence]:
+        """Where we have asked about a move, "take that back" is about that move."""
+        if not self.game or self.context.offered or self.context.answers is TO_A_REQUEST:
+            return []
+        return [each for each in message if asks_to_take_back(each.text) and not each.is_doubtful]
 
     def _may_be_typed(self, lines: Sequence[str]) -> bool:
         """An example that is copied by itself is the player's, and so is a short "no wait"."""
@@ -177,7 +194,15 @@ class _Reading:
         context = self.context
         if command.verb == "yes":
             return context.has_asked or context.is_invited
+        if self._is_own_answer(command.line):
+            return True
+        if command.verb == "undo":  # an "oops" to our question is about the move in that question
+            return bool(context.offered) and is_only_oops(command.line)
         return context.is_invited and command.verb in _TO_AN_INVITATION
+
+    def _is_own_answer(self, line: str) -> bool:
+        answers = self.context.answers
+        return bool(answers and strip_courtesies(line).lower() in answers.terms)
 
     def _loose_try(self, line: str) -> Command | None:
         opening, _, rest = normalize(line).partition(" ")
@@ -239,6 +264,10 @@ def _with_bare_verb(lines: list[str], bare: str | None) -> list[str]:
     ):
         return lines
     return [*lines[:first], f"{bare} {numbers.replace(',', '')}", *lines[first + 1 :]]
+
+
+def _names_piece_above(sentence: Sentence, message: Sequence[Sentence]) -> bool:
+    return any(each.names_piece for each in message[: message.index(sentence)])
 
 
 def _count_above(sentence: Sentence, commands: Sequence[Command], written: Sequence[str]) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine import Choice, Match, Refusal
+from engine import Choice, Match, Phrasebook, Refusal
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Context:
     """Whether we asked something else that `yes` confirms."""
     offers_to_share: bool = False
     """Whether we only offered to pass words on, which takes a clearer `yes`."""
+    answers: Phrasebook | None = None
+    """The words for `yes` and `no`, where that mail has its own."""
     our_text: str = ""
     """The mail that is answered."""
     writer: str = ""
@@ -27,7 +29,7 @@ class Context:
 
     @property
     def has_asked(self) -> bool:
-        return bool(self.offered) or self.awaits_yes or self.offers_to_share
+        return bool(self.offered or self.answers) or self.awaits_yes or self.offers_to_share
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Reply:
     """The sentences that are no move, command, greeting, sign-off or signature."""
     speaks_of_game: bool = False
     """Whether the prose holds a word of the game, so that it may be a move that we missed."""
+    undoes_first: bool = False
+    """Whether it asks for a take-back, by more than an "oops", before it names any move."""
 
     @property
     def tries_to_move(self) -> bool:

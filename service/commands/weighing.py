@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from engine import Choice, Guess, Phrasebook, Term
+from service.commands.answers import Answers
 from service.commands.sentences import Sentence, Word
 from service.commands.word_lists import Use
 
@@ -107,7 +108,8 @@ def _sure_move(sentence: Sentence, book: Phrasebook, check: Check) -> str | None
         return None if is_either else choice.move
     if sentence.is_doubtful or not (sentence.is_plain and guess.sure):
         return None
-    if _correction_in(sentence.words):
+    # "No, sorry, no" corrects nothing, and two different answers are never sure.
+    if _correction_in(sentence.words) and not (isinstance(book, Answers) and not guess.moves[1:]):
         return None
     legal = _legal(guess.moves, check)
     if legal:

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from engine import Choice, Prompt
+from engine import Choice, Phrasebook, Prompt
 from service.actions.replies import open_prompt
 from service.actions.request import Request
+from service.actions.undo import can_call_off
 from service.commands import Command, Context, Reply, read_command, read_reply
+from service.commands.take_backs import ON_SECOND_THOUGHTS, TO_A_REQUEST
 from service.inbox.incoming_mail import IncomingMail
 from service.matches.positions import position_of
 from service.messages import notices
@@ -47,6 +49,7 @@ def _context(request: Request, answered: OutboxRow) -> Context:
         offered=() if content.confirms else notices.offered_moves(content.notices),
         awaits_yes=bool(content.confirms),
         offers_to_share=not content.confirms and isinstance(awaited, notices.NotPassedOn),
+        answers=_own_answers(content),
         writer=seat.name if seat else request.player.name,
     )
     if not (match and seat):
@@ -64,6 +67,12 @@ def _context(request: Request, answered: OutboxRow) -> Context:
         # The words are those of the turn that the mail showed, so that we can say it is over.
         position = position_of(request.tx.session, match.row, answered.entry)
     return replace(context, position=position, seat=seat.number)
+
+
+def _own_answers(content: MailContent) -> Phrasebook | None:
+    if notices.first(notices.TakeBackAsked, content.notices):
+        return TO_A_REQUEST
+    return ON_SECOND_THOUGHTS if can_call_off(content) else None
 
 
 def _too_late(reply: Reply, likely: Choice) -> Reply:

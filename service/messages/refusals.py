@@ -338,6 +338,9 @@ class NothingToTakeBack(ServiceRefusal): ...
 class StillSealed(ServiceRefusal): ...
 
 
+class MoveBelowUndo(ServiceRefusal): ...
+
+
 class TakeBackAskedAlready(ServiceRefusal):
     names: list[str]
 

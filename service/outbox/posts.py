@@ -11,13 +11,16 @@ from sqlalchemy import and_, exists
 from sqlalchemy.orm import aliased
 from sqlmodel import col, update
 
+from service.matches import undoable
 from service.matches.clocks import awake
 from service.messages import channels as messages
+from service.messages import notices
 from service.outbox.states import change
+from service.runtime.pending_mail import MailContent
 from service.runtime.retries import count_try, lock_due
 from service.runtime.site import Job, Site
 from service.runtime.transaction import Transaction, transaction
-from service.store import IS_POST, Channel, Delivery, MailKind, OutboxRow, Player, Seat
+from service.store import IS_POST, Channel, Delivery, MailKind, OutboxRow, Player, Seat, Status
 from service.store.columns import NOW
 
 BACK_OFF = tuple(timedelta(seconds=each) for each in (5, 30, 120, 600, 1800, 3600, 14400))
@@ -26,6 +29,8 @@ BACK_OFF = tuple(timedelta(seconds=each) for each in (5, 30, 120, 600, 1800, 360
 _SENDING_TIMEOUT = timedelta(seconds=20)
 # After this, no worker is taken to be serving posts.
 _OVERDUE_AFTER = timedelta(seconds=15)
+
+_OF_A_TURN = (MailKind.TURN, MailKind.REMINDER)
 
 _other = aliased(OutboxRow)
 # A channel's posts go one at a time, so one that hangs occupies a single sender.
@@ -120,13 +125,24 @@ def _is_ready(tx: Transaction, row: OutboxRow, channel: Channel) -> bool:
     waking = awake(None if channel.club_id and is_result else seat.player, tx.now)
     if not (channel.url and (channel.club_id or is_theirs)):
         change(tx, row, Delivery.DROPPED, None, "The channel was closed")
-    elif not (is_result or (seat.waits_for_player and seat.awaited == row.prompt)):
+    elif row.kind == MailKind.NOTICE and not _is_still_news(row, seat):
+        change(tx, row, Delivery.DROPPED, None, "The take-back was settled")
+    elif row.kind in _OF_A_TURN and not (seat.waits_for_player and seat.awaited == row.prompt):
         change(tx, row, Delivery.DROPPED, None, "The turn was over")
     elif waking > tx.now:
         _put_off(tx, row, waking, "The player is asleep")
     else:
         return True
     return False
+
+
+def _is_still_news(row: OutboxRow, seat: Seat) -> bool:
+    """A request for a take-back is news until it is answered, and a refusal until the next turn."""
+    if not notices.first(notices.TakeBackAsked, MailContent.of(row).notices):
+        return seat.match.status == Status.PLAYING and seat.awaited == row.prompt
+    asker = undoable.asker(seat.match)
+    is_open = asker is not None and (asker.undoable or 0) <= row.entry
+    return is_open and seat in undoable.undecided(seat.match)
 
 
 def _count_try(tx: Transaction, row: OutboxRow) -> bool:

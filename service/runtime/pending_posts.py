@@ -30,7 +30,7 @@ def channels_at(session: Session, seat: Seat) -> list[Channel]:
 
 @dataclass
 class PendingPost:
-    """A seat's turn, a reminder of it, or its result."""
+    """A seat's turn, a reminder of it, its result, or a notice about a take-back."""
 
     # Held here, or the session would forget the row and load it again.
     match: MatchRow
@@ -40,6 +40,8 @@ class PendingPost:
 
     def channels(self, session: Session) -> list[Channel]:
         """The club's comes first, so that a member who has the same hook does not double it."""
+        if self.kind == MailKind.NOTICE:  # which is no business of the club's
+            return channels_at(session, self.seat)
         # A later step of the same transaction may have answered the prompt.
         if self.kind != MailKind.RESULT and not self.seat.waits_for_player:
             return []
@@ -50,7 +52,7 @@ class PendingPost:
 
     def topic(self, channel: Channel) -> tuple[object, ...]:
         """The same for two posts that would say the same in one place."""
-        is_for_all = self.kind == MailKind.RESULT and not channel.is_push
+        is_for_all = self.kind in (MailKind.RESULT, MailKind.NOTICE) and not channel.is_push
         return channel.url, self.kind, self.match.id if is_for_all else self.seat.id
 
     def to_row(self, channel: Channel, now: datetime) -> OutboxRow:

@@ -92,6 +92,84 @@ def test_a_no_is_final(site, answer):
     assert board(site, match)
 
 
+@pytest.mark.parametrize("answer", ["Sure, take it back", "take it back", "Let it stand"])
+def test_the_request_is_answered_in_its_own_words(site, answer):
+    match = asked(site)
+    site.reply(site.last("Bo"), answer)
+    assert site.match(match).take_back_request is None
+    assert bool(board(site, match)) == (answer == "Let it stand")
+
+
+@pytest.mark.parametrize(("answer", "moves"), [("yes", 1), ("no", 2)])
+def test_a_move_below_the_answer_is_played_only_after_a_no(site, answer, moves):
+    match = asked(site)
+    site.reply(site.last("Bo"), f"{answer}\n{site.legal_move(match, 'Bo')}")
+    assert len(site.moves(match)) == moves
+    assert bool(board(site, match)) == (answer == "no")
+
+
+def test_our_own_request_pasted_back_is_no_answer(site):
+    match = asked(site)
+    for pasted in (site.last("Bo").text, "Let me see\n\nAllow it"):
+        site.reply(site.last("Bo", "notice"), pasted)
+        assert site.match(match).take_back_request
+
+
+@pytest.mark.parametrize(("to", "words"), [("notice", "Hmm, really?"), ("turn", "yes")])
+def test_an_answer_that_we_cannot_take_brings_the_question_again(site, to, words):
+    match = asked(site)
+    (again,) = site.reply(site.last("Bo", to), words)
+    assert again.says("Reply “yes” to allow it")
+    assert board(site, match)
+    site.reply(again, "yes")
+    assert not board(site, match)
+
+
+def test_whoever_asked_can_call_it_off_by_mail(site):
+    match = asked(site)
+    question, waiting = site.last("Bo"), site.last("Ada")
+    assert site.reply(waiting, "undo")[0].rule == "take-back-asked-already"
+    assert site.reply(waiting, "Never mind!")[0].says("The move stands")
+    assert site.reply(question, "Allow it")[0].rule == "take-back-over"
+    assert site.reply(waiting, "withdraw")[0].rule == "take-back-over"
+    assert board(site, match)
+
+
+def test_it_is_asked_for_in_a_sentence(site):
+    match = site.ghoul()
+    site.move(match)
+    site.reply(site.last("Ada"), "Oops! Can I take that back?")
+    assert site.last("Ada").notices == ["take-back-awaits"]
+
+
+@pytest.mark.parametrize("shape", ["undo\n{}", "Can I take that back? I meant to {}"])
+def test_a_move_below_an_undo_is_not_played_in_the_position_that_was_to_go(site, shape):
+    match = site.ghoul("Ada", bots=1)
+    site.move(match)
+    (turn,) = site.reply(site.last("Ada"), shape.format(site.legal_move(match, "Ada")))
+    assert (turn.kind, turn.rule) == ("turn", "move-below-undo")
+    assert not board(site, match)
+
+
+def test_nor_when_it_is_too_late_for_the_undo(site):
+    match = site.ghoul()
+    site.move(match)
+    site.move(match)
+    (answer,) = site.reply(site.last("Ada"), f"undo\n{site.legal_move(match, 'Ada')}")
+    assert answer.says("There is no move to take back")
+    assert answer.says("was not played")
+    assert len(site.moves(match)) == 2
+
+
+def test_an_oops_to_our_question_about_a_move_takes_no_earlier_one_back(site):
+    match = site.ghoul("Ada", bots=1)
+    site.move(match)
+    (question,) = site.reply(site.last("Ada"), f"maybe {site.legal_move(match, 'Ada')}")
+    assert "did-you-mean" in question.notices
+    site.reply(question, "Oops!")
+    assert not site.match(match).take_backs
+
+
 def test_a_move_ends_the_request_and_late_consent_is_for_no_later_one(site):
     match = asked(site)
     question = site.last("Bo")
@@ -115,7 +193,7 @@ def test_bots_agree_and_their_answers_go_back_too_and_come_again_the_same(site):
     assert site.position(match).state == after
 
 
-@pytest.mark.parametrize("shape", ["oops\n{}", "{}\noops"])
+@pytest.mark.parametrize("shape", ["oops\n{}", "{}\noops", "{}\nundo", "{}\nTake that back"])
 def test_an_oops_beside_a_move_takes_no_earlier_one_back(site, shape):
     match = site.ghoul("Ada", bots=1)
     site.move(match)
@@ -200,6 +278,10 @@ class TestSealedChoices:
 
     def test_a_seal_needs_no_take_back(self, site, match):
         assert site.reply(site.last("Ada"), "undo")[0].says("just choose again")
+
+    def test_a_seal_below_an_undo_takes_the_place_of_the_last(self, site, match):
+        (answer,) = site.reply(site.last("Ada"), "undo\nghost 4")
+        assert (answer.kind, site.moves(match)[-1].move) == ("receipt", "ghost 4")
 
     def test_no_take_back_crosses_a_reveal(self, site, match):
         self.reveal(site)

@@ -103,6 +103,23 @@ def test_nor_does_a_plan_that_is_carried_out_or_a_craving(candy, monkeypatch):
     assert seen[0] == seen[1]
 
 
+def test_a_take_back_s_posts_show_no_change_of_plan(candy):
+    seen = []
+    for second_thought in ("haunt 5 best", "help"):
+        twin = candy()
+        for name, move in zip(NAMES, ("ghost 1 haunt 3", "ghost 2", "ghost 3"), strict=True):
+            twin.say(name, move)
+        twin.say("Cy", "haunt 1")
+        twin.say("Cy", "undo")
+        twin.phones[1].answer = 503
+        twin.say("Bo", "no")
+        twin.say("Ada", second_thought)
+        twin.phones[1].answer = 201
+        seen.append(twin.seen())
+    assert seen[0] == seen[1]
+    assert "Cy asks to take back" in seen[0]
+
+
 def test_a_club_s_hook_is_told_nothing_of_seals_talk_or_notes(new_world, stand_in):
     seen = []
     for words in ("ghost 1\nsay: Boo!", "ghost 7\nnote: Seven first"):
