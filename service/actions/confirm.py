@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from engine import Refusal
 from service.actions import end, invitations, talk
 from service.actions.request import Request, Verb
+from service.commands import read_command
 from service.matches import proposal
 from service.messages import notices, refusals
 from service.runtime.mail_limits import reset_ignored_mail
@@ -34,7 +35,8 @@ def yes(once_confirmed: Mapping[str, Verb], request: Request, _: str) -> None:
         try:
             once_confirmed[verb](request, text)
         except Refusal as refusal:
-            request.refuse(refusal, f"{verb} {text}".strip(), verb)
+            line = f"{verb} {text}".strip()  # of which some are ours alone
+            request.refuse(refusal, line if read_command(line, None) else "", verb)
 
 
 def _plain_yes(request: Request) -> Verb:

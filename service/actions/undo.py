@@ -44,9 +44,10 @@ def allow(request: Request, which: str) -> None:
 
 def refuse(request: Request, which: str) -> None:
     match, seat, asker = _answering(request, which)
-    undoable.let_stand(match, seat)
+    told = notices.TakeBackRefused(name=seat.name)
+    undoable.let_stand(match, seat, told)
     if seat is not asker:
-        _tell(match, asker, notices.TakeBackRefused(name=seat.name))
+        match.tx.post(asker, MailKind.NOTICE, told)
     request.answer(notices.MoveStands())
 
 
@@ -63,9 +64,11 @@ def no(request: Request, _: str) -> None:
 
 
 def can_call_off(mail: MailContent) -> bool:
-    """Whether this mail says that a take-back waits, and asks nothing that `no` could answer."""
+    """Whether this mail says that a take-back waits, and has nothing else to be called off."""
     asks = mail.confirms or notices.awaiting_yes(mail.notices)
-    return bool(notices.first(notices.TakeBackAwaits, mail.notices) and not asks)
+    if asks or notices.first(notices.EndAwaits, mail.notices):
+        return False
+    return bool(notices.first(notices.TakeBackAwaits, mail.notices))
 
 
 def ask_again(request: Request) -> None:
@@ -79,21 +82,17 @@ def ask_again(request: Request) -> None:
 
 
 def _ask_the_others(request: Request, match: LockedMatch, seat: Seat) -> None:
-    has_seen, others = has_seen_more(match, seat), undoable.undecided(match.row)
-    match.log(events.WantsTakeBack(has_seen), seat)
+    asked = notices.TakeBackAsked(seat.name, has_seen_more(match, seat))
+    others = undoable.undecided(match.row)
+    match.log(events.WantsTakeBack(asked.has_seen), seat)
     match.row.take_back_request = match.row.revision
     for other in others:
         assert other.player
-        _tell(match, other, notices.TakeBackAsked(seat.name, has_seen))
+        match.notify(other, MailKind.NOTICE, asked)
+        match.tx.post(other, MailKind.NOTICE, asked)
         mail = request.tx.notify(other.player, MailKind.NOTICE)
         mail.confirms.append([ALLOW, str(match.row.take_back_request)])
     request.answer(notices.TakeBackAwaits(names=_names(others)))
-
-
-def _tell(match: LockedMatch, seat: Seat, notice: notices.Notice) -> None:
-    """By push and hook too, which are all that some players have."""
-    match.notify(seat, MailKind.NOTICE, notice)
-    match.tx.post(seat, MailKind.NOTICE, notice)
 
 
 def _carry_out(request: Request, match: LockedMatch, asker: Seat) -> None:

@@ -15,8 +15,9 @@ TO_A_REQUEST = Answers(
     {
         **_YES.spelt(YES),
         **_YES.spelt(
-            """allow, allow it, allowed, i allow it, i'll allow it, agree, agreed, i agree, accept,
-            approve, approved, granted, fine, that's fine, it's fine, fine by me, fine with me,
+            """allow, allow it, allowed, i allow, i allow it, i'll allow, i'll allow it, agree,
+            agreed, i agree, accept, approve, approved, granted,
+            fine, that's fine, it's fine, fine by me, fine with me,
             ok by me, ok with me, that's ok, alright, all right, no problem, no prob, np,
             not a problem, no worries, no objection, i don't mind, why not, be my guest,
             by all means, feel free, go right ahead, you can, you may, undo, undo it, take it back,
@@ -27,11 +28,12 @@ TO_A_REQUEST = Answers(
         **_NO.spelt(
             """no way, no chance, not this time, i'd rather not, i'm afraid not, absolutely not,
             of course not, definitely not, certainly not, refuse, i refuse, deny, denied, reject,
-            decline, disagree, i disagree, i don't agree, no take backs, no takebacks, too late,
+            disagree, i disagree, i don't agree, no take backs, no takebacks, too late,
             だめ, 駄目, 認めない, 認めません, お断り, 待ったなし, 同意しません"""
         ),
         **Term("").spelt(
-            "don't worry, this once, just this once, i'm afraid, ごめんなさい, ごめん"
+            """don't worry, this once, just this once, i'm afraid, the take back, the takeback,
+            the undo, 待った, ごめんなさい, ごめん"""
         ),
     }
 )

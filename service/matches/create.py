@@ -20,7 +20,7 @@ from service.runtime.tokens import new_nonce
 from service.runtime.transaction import Transaction
 from service.store import AtDeadline, MailKind, MatchRow, Player, Seat, Standing, Status
 from service.text.addresses import checked_address
-from service.text.durations import NOTHING, parse_duration, parse_limit
+from service.text.durations import parse_limit, parse_reserve
 from service.text.languages import checked_language
 from service.text.names import checked_name, name_from, one_line
 from service.text.normalize import clip
@@ -154,7 +154,7 @@ def _new_match(tx: Transaction, plan: MatchPlan) -> MatchRow:
     text = deck and decks.deck_text(tx.session, deck)
     rules = game(Setup(len(plan.guests), seed, options, text, game.rules))
     limit = parse_limit(plan.turn_limit)
-    reserve = None if plan.reserve.lower() in {"", "0", *NOTHING} else parse_duration(plan.reserve)
+    reserve = parse_reserve(plan.reserve)
     if reserve and not limit:
         raise refusals.ReserveNeedsLimit()
     if plan.at_deadline not in list(AtDeadline):

@@ -1,8 +1,8 @@
 """Which move may still be taken back, and who has agreed to that."""
 
 from service.matches.locked import LockedMatch
-from service.messages import events
-from service.store import MatchRow, Seat
+from service.messages import events, notices
+from service.store import MailKind, MatchRow, Seat
 
 
 def asker(match: MatchRow) -> Seat | None:
@@ -26,17 +26,20 @@ def note_move(match: LockedMatch, mover: Seat, *, by_person: bool, is_secret: bo
         mover.undoable = match.row.last_step
 
 
-def let_stand(match: LockedMatch, by: Seat) -> None:
+def let_stand(match: LockedMatch, by: Seat, why: notices.Notice | None = None) -> None:
     """No move so far can be taken back."""
-    lapse(match, by)
+    lapse(match, by, why)
     for seat in match.players:
         seat.undoable = None
 
 
-def lapse(match: LockedMatch, by: Seat) -> None:
-    if match.row.take_back_request is not None:
+def lapse(match: LockedMatch, by: Seat, why: notices.Notice | None = None) -> None:
+    """Whoever asked is told, or they would wait for a turn that does not come."""
+    if seat := asker(match.row):
         close(match)
         match.log(events.KeepsMove(), by)
+        if seat is not by:
+            match.notify(seat, MailKind.NOTICE, why or notices.MoveStands())
 
 
 def close(match: LockedMatch) -> None:

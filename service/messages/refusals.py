@@ -98,6 +98,10 @@ class BadTerm(ServiceRefusal):
     choices: list[str]
 
 
+class BadReserve(ServiceRefusal):
+    text: str
+
+
 class ReserveNeedsLimit(ServiceRefusal): ...
 
 

@@ -47,6 +47,17 @@ def parse_duration(text: str) -> timedelta:
     return length
 
 
+def parse_reserve(text: str) -> timedelta | None:
+    """Read a reserve: a duration, or nothing, `0` or `none`.
+
+    Refuses with `bad-reserve` (text).
+    """
+    length = read_duration(text)
+    if length is None and normalize(text).lower() not in {"", "0", *NOTHING}:
+        raise refusals.BadReserve(text=clip(text))
+    return length
+
+
 def parse_limit(text: str) -> timedelta | None:
     """Read a turn limit: a duration, or `none`, `off` or `なし`.
 

@@ -74,9 +74,10 @@ def replay_of(
 
 
 def _advice(played: History, number: int, scene: Scene) -> Advice | None:
-    """For the log entry with this number, if it is a move of the reader's."""
+    """For the log entry with this number, if it is a move that the reader made."""
     for (_, before), (entry, _) in pairwise(played):
-        if entry.number == number and scene.me is not None and entry.seat == scene.me:
+        is_mine = entry.seat == scene.me and not entry.made_by
+        if entry.number == number and scene.me is not None and is_mine:
             choice = before.check(scene.me, before.bot_move(scene.me))
             then = Scene.of(before, scene.names, scene.me, ())
             return Advice(then, asdict(choice), was_played=choice.move == entry.move)

@@ -181,6 +181,35 @@ def test_a_move_ends_the_request_and_late_consent_is_for_no_later_one(site):
     assert site.awaited(match) == ["Bo"]
 
 
+@pytest.mark.parametrize("how", ["moves", "resigns"])
+def test_whoever_asked_hears_that_the_request_has_lapsed(site, how):
+    match = asked(site, "Ada", "Bo", "Cy")
+    (asker,) = (seat.name for seat in site.seats(match) if seat.undoable)
+    (other,) = site.awaited(match)
+    if how == "moves":
+        site.move(match)
+    else:
+        site.command(match, other, "resign")
+    assert site.last(asker).notices == ["move-stands"]
+
+
+def test_consent_after_the_end_is_refused_in_no_words_of_our_own(site):
+    match = asked(site)
+    question = site.last("Bo")
+    site.command(match, "Ada", "resign")
+    (answer,) = site.reply(question, "yes")
+    assert answer.says("the match is over")
+    assert not answer.says("allow-undo")
+
+
+def test_beside_a_proposal_to_stop_its_own_words_are_for_that(site):
+    site.move(match := site.ghoul())
+    site.reply(site.last("Ada"), "undo\nend")
+    assert site.reply(site.last("Ada"), "withdraw")[0].kind == "notice"
+    assert site.match(match).take_back_request
+    assert not site.seat(match, "Ada").wants_end
+
+
 def test_bots_agree_and_their_answers_go_back_too_and_come_again_the_same(site):
     match = site.ghoul("Ada", bots=1)
     before, move = site.position(match).state, site.legal_move(match, "Ada")

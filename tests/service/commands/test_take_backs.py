@@ -41,19 +41,22 @@ def test_chat_that_does_not_ask(verbs, words):
 
 @each("""Sure, go ahead | Allow it | fine | No problem! | Yes, undo | undo |
     Of course, don't worry | Sure! Take it back. | Hi Ada,/Fine by me | どうぞ |
-    どうぞどうぞ | いいですよ！ | 認めます | 了解です""")
+    どうぞどうぞ | いいですよ！ | 認めます | 了解です | 待ったを認めます |
+    I allow the take-back | I’ll allow it""")
 def test_agreeing(verbs, words):
     assert verbs(words, TO_A_REQUEST) == ["yes"]
 
 
-@each("""Let it stand | No, sorry, let it stand | Sorry, no take-backs! | Of course not | decline |
-    I'd rather not | だめです | ダメ！ | そのままでお願いします | 認めません | 待ったなしです""")
+@each("""Let it stand | No, sorry, let it stand | Sorry, no take-backs! | Of course not |
+    I'd rather not | だめです | ダメ！ | そのままでお願いします | 認めません | 待ったなしです |
+    待ったは認めません""")
 def test_refusing(verbs, words):
     assert verbs(words, TO_A_REQUEST) == ["no"]
 
 
 @each("""Yes, let it stand | Why undo? | I won't allow it | Never mind | Fine, if I get one too |
-    Don't take it back | Sure./No wait | Not fine | どうぞよろしくお願いします""")
+    Don't take it back | Sure./No wait | Not fine | どうぞよろしくお願いします |
+    待った？ | 待ったは認められません""")
 def test_what_is_unclear_is_no_answer(verbs, words):
     assert verbs(words, TO_A_REQUEST) == []
 

@@ -78,7 +78,8 @@ def test_it_neither_begins_nor_ends_in_the_night(world):
     ("terms", "rule"),
     [
         ({"reserve": "5d", "turn_limit": "none"}, "reserve-needs-limit"),
-        ({"reserve": "lots"}, "bad-duration"),
+        ({"reserve": "lots"}, "bad-reserve"),
+        ({"reserve": "900d"}, "bad-reserve"),
     ],
 )
 def test_a_reserve_that_cannot_run_is_refused(world, terms, rule):

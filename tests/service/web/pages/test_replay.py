@@ -92,3 +92,13 @@ def test_a_finished_match_shows_the_hard_bots_move_for_my_turns_only(world, visi
     for told, move in zip(advice(path), wanted, strict=True):
         assert told.startswith(move) or told == "The same as you."
     assert advice(f"/m/{match}/replay") == []
+
+
+def test_a_stand_ins_move_is_not_compared_with_the_hard_bots(world, visitor):
+    match = world.ghoul("Ada", bots=1)
+    world.wait(days=3, minutes=1)
+    world.command(match, "Ada", "end")
+    page = visitor.get(f"/s/{world.token(match, 'Ada')}/replay?step=1")
+    assert world.moves(match)[0].made_by == "stand-in"
+    assert world.match(match).status == "finished"
+    assert not page.all("#advice p")
