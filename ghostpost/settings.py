@@ -168,6 +168,8 @@ class Settings(BaseSettings):
     imap_done_folder: Annotated[str, AfterValidator(_done_folder)] | None = None
     mails_per_hour: int | None = Field(default=None, gt=0, le=_MOST_MAILS)
     mails_per_day: int | None = Field(default=None, gt=0, le=_MOST_MAILS)
+    visitor_limit: int = Field(default=Config.visitor_limit, gt=0, le=_MOST_MAILS)
+    proxies: int | None = Field(default=None, ge=0, le=10)
     starters: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
     keep_raw_mail: Annotated[timedelta, BeforeValidator(_duration)] = Config.keep_raw_mail
     notify_hosts: Annotated[str, _passing(notify_origins)] = "default"
@@ -213,6 +215,7 @@ class Settings(BaseSettings):
             starters=self.starters,
             mails_per_hour=self.mails_per_hour,
             mails_per_day=self.mails_per_day,
+            visitor_limit=self.visitor_limit,
             keep_raw_mail=self.keep_raw_mail,
             has_mailbox=self.imap_url is not None,
             notify_origins=notify_origins(self.notify_hosts),

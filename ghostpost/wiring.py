@@ -93,7 +93,9 @@ class _LeaveItToTheSweep:
 def web_config(settings: Settings) -> "WebConfig":
     from service.web.app import WebConfig
 
-    return WebConfig(settings.host_token, settings.inbound_secret, settings.has_mailroom)
+    return WebConfig(
+        settings.host_token, settings.inbound_secret, settings.has_mailroom, settings.proxies
+    )
 
 
 def transport_for(settings: Settings, site: Site) -> Transport:

@@ -8,6 +8,7 @@ from redis import RedisError
 from ghostpost.cli.common import counted, when
 from ghostpost.doctor.finding import Finding, fail, ok, skip, warn
 from ghostpost.settings import Settings
+from service.admin.health import turns_strangers_away
 from service.admin.stuck import Stuck, find_stuck, recently_failed
 from service.runtime.downtime import MAILBOX, SWEEP
 from service.runtime.site import Job, Site
@@ -50,6 +51,12 @@ def check_work(site: Site) -> Iterator[Finding]:
     if stuck.refused:
         text = f"The relay keeps refusing {counted(len(stuck.refused), 'mail')}."
         yield warn("outbox", text, "See: ghostpost stuck")
+    if turns_strangers_away(site):
+        yield warn(
+            "outbox",
+            "The bound on mail to addresses that have never answered is reached.",
+            "Matches go on. If newcomers are the cause, raise GHOSTPOST_VISITOR_LIMIT or the caps.",
+        )
     if failed := recently_failed(site):
         text = f"{counted(len(failed), 'mail')} of the last week did not arrive."
         yield warn("outbox", text, f"For the latest cause: ghostpost mail {failed[0].address}")

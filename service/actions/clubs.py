@@ -21,7 +21,7 @@ def new_club(request: Request, name: str) -> None:
     """Nobody else is mailed until the organiser has confirmed it from their own mailbox."""
     tx, player = request.tx, request.player
     check_starter(tx, player.address)
-    if not take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now):
+    if not take_invitation(tx, player, UNVERIFIED_ANSWER_LIMIT):
         raise refusals.TooManyMails()
     me = Guest(player.name, player.address)
     copied = [

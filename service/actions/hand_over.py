@@ -12,6 +12,7 @@ from service.messages import events, notices, refusals
 from service.outbox.withdraw import withdraw_mail
 from service.players.lookup import player_at
 from service.runtime.mail_limits import INVITATION_LIMIT, take_invitation
+from service.runtime.strangers import require_room
 from service.runtime.tokens import new_nonce
 from service.store import MailKind, Player, Seat, Status
 from service.text.addresses import name_and_address
@@ -31,10 +32,11 @@ def offer(request: Request, text: str) -> None:
     _check(seat, seat.nonce, newcomer)
     if not newcomer.has_answered:
         newcomer.language = giver.language
+    require_room(tx, newcomer, giver)
     if (
         not newcomer.takes_mail
         or INVITATION_LIMIT.take(tx.session, f"by {giver.id}", tx.now) is None
-        or not take_invitation(tx.session, newcomer, INVITATION_LIMIT, tx.now)
+        or not take_invitation(tx, newcomer, INVITATION_LIMIT, giver)
     ):
         raise refusals.TooManyMails()
     question = notices.Confirm(verb="take-seat", text=seat.name)

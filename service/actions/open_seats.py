@@ -68,9 +68,7 @@ def _mail_own_seat(request: Request, match: LockedMatch, seat: Seat) -> None:
     """Anyone can type an address, so the seat's link goes to its mailbox and not to the page."""
     tx, player = request.tx, seat.player
     assert player
-    if not (
-        player.takes_mail and take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now)
-    ):
+    if not (player.takes_mail and take_invitation(tx, player, UNVERIFIED_ANSWER_LIMIT)):
         raise refusals.AlreadySeated()
     if seat.standing == Standing.INVITED:
         match.notify(seat, MailKind.INVITATION, notices.Invited(match.starter.name))

@@ -149,7 +149,7 @@ def replace(request: Request, text: str) -> None:
         members.replace(club, former, newcomer)
         request.answer(messages.Replaced(name=former.name, by=newcomer.name))
     elif members.send_invitation(
-        club, newcomer, messages.ClubInvitation(organiser.name, former.name)
+        club, newcomer, messages.ClubInvitation(organiser.name, former.name), organiser
     ):
         newcomer.replaces = former.id
         request.answer(messages.ReplacementAsked(name=former.name, by=newcomer.name))

@@ -10,6 +10,8 @@ from sqlmodel import col, func, select
 from service.admin.stuck import Stuck, find_stuck, recently_failed
 from service.runtime.downtime import SWEEP, expected_heartbeats, is_silent, total_downtime
 from service.runtime.site import Site
+from service.runtime.strangers import site_has_room
+from service.runtime.transaction import Transaction
 from service.store import IS_MAIL, Heartbeat, MatchRow, OutboxRow, Status
 
 RECENT_MAILS = 1000
@@ -49,3 +51,8 @@ def is_running(site: Site) -> bool:
     with site.store.read() as session:
         sweep = session.get(Heartbeat, SWEEP)
     return sweep is not None and not is_silent(sweep.at, site.now())
+
+
+def turns_strangers_away(site: Site) -> bool:
+    with site.store.read() as session:
+        return not site_has_room(Transaction(site, session))

@@ -7,7 +7,12 @@ from service.clubs.locked import LockedClub
 from service.matches.create import Guest, checked_guest, player_for
 from service.messages import clubs as messages
 from service.messages.notices import Notice
-from service.runtime.mail_limits import INVITATION_LIMIT, reset_ignored_mail, take_invitation
+from service.runtime.mail_limits import (
+    INVITATION_LIMIT,
+    reset_ignored_mail,
+    take_from_allowance,
+    take_invitation,
+)
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import Transaction
 from service.store import MailKind
@@ -63,7 +68,7 @@ def open_club(club: LockedClub, organiser: Member, *, by_host: bool = False) -> 
         reset_ignored_mail(club.tx.session, organiser.player)
     news: list[Notice] = [messages.ClubOpen()]
     if others := [each for each in club.members.values() if each is not organiser]:
-        news.append(_invite_held(club, others, organiser))
+        news.append(_invite_held(club, others, organiser, by_host))
     club.notify(organiser, MailKind.NOTICE, *news)
     return news
 
@@ -110,10 +115,21 @@ def enrol(club: LockedClub, guest: Guest) -> Member:
     return member
 
 
-def send_invitation(club: LockedClub, member: Member, invitation: messages.ClubInvitation) -> bool:
+def send_invitation(
+    club: LockedClub,
+    member: Member,
+    invitation: messages.ClubInvitation,
+    by: Member | None = None,
+    *,
+    by_host: bool = False,
+) -> bool:
     """It counts against the same limits as an invitation to a match."""
-    tx, player = club.tx, member.player
-    if not (player.takes_mail and take_invitation(tx.session, player, INVITATION_LIMIT, tx.now)):
+    tx, player, inviter = club.tx, member.player, by.player if by else None
+    if not player.takes_mail or not (
+        take_from_allowance(tx, player, INVITATION_LIMIT)
+        if by_host
+        else take_invitation(tx, player, INVITATION_LIMIT, inviter, in_club=True)
+    ):
         return False
     if member.membership in _NOT_ASKED:
         member.membership = Membership.INVITED
@@ -195,11 +211,15 @@ def distinct_name(club: LockedClub, name: str, whose: Member | None = None) -> s
 
 
 def _invite_held(
-    club: LockedClub, members: Sequence[Member], by: Member | None
+    club: LockedClub, members: Sequence[Member], by: Member | None, by_host: bool = False
 ) -> messages.MembersInvited:
     invitation = messages.ClubInvitation(by=by.name if by else None)
     held = [member for member in members if member.membership in _NOT_ASKED]
-    unreached = [each.name for each in held if not send_invitation(club, each, invitation)]
+    unreached = [
+        each.name
+        for each in held
+        if not send_invitation(club, each, invitation, by, by_host=by_host)
+    ]
     return messages.MembersInvited(count=len(held) - len(unreached), names=unreached)
 
 

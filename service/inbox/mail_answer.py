@@ -2,6 +2,7 @@
 
 from service.actions.request import Request
 from service.messages import notices, refusals
+from service.runtime import strangers
 from service.runtime.mail_limits import (
     IGNORED_MAIL_LIMIT,
     STRANGER_MAIL_LIMIT,
@@ -61,10 +62,20 @@ def _only_bots_come_between(request: Request) -> bool:
 
 
 def _take_answer(request: Request, player: Player) -> int | None:
-    session, now = request.tx.session, request.tx.now
+    tx = request.tx
     if request.verified:
         whose = request.seat.id if request.seat else f"of {player.id}"
-        return VERIFIED_ANSWER_LIMIT.take(session, whose, now)
+        return VERIFIED_ANSWER_LIMIT.take(tx.session, whose, tx.now)
+    if not strangers.has_room(tx, player, by=None):  # its From line may be forged
+        request.answer(notices.Ignored(why="too many strangers"))
+        return None
+    if (left := _take_unverified_answer(request, player)) is not None:
+        strangers.count_mail(tx, player, by=None)
+    return left
+
+
+def _take_unverified_answer(request: Request, player: Player) -> int | None:
+    session, now = request.tx.session, request.tx.now
     if player.has_answered:
         return take_unrequested_mail(session, player, UNVERIFIED_ANSWER_LIMIT, now)
     # Answers to a newcomer's mistakes must not use up the few invitations that they may get.

@@ -15,6 +15,7 @@ from service.matches.locked import LockedMatch
 from service.matches.names import distinct_name
 from service.messages import notices, refusals
 from service.players.lookup import player_at
+from service.runtime import strangers
 from service.runtime.mail_limits import UNVERIFIED_ANSWER_LIMIT, take_invitation
 from service.runtime.tokens import new_nonce
 from service.runtime.transaction import Transaction
@@ -84,6 +85,8 @@ def create_match(tx: Transaction, plan: MatchPlan, creator: Creator) -> LockedMa
     must_confirm = creator == Creator.ANYONE and guests[0].address is not None
     if must_confirm:
         count_confirmation_mail(tx, guests[0])
+    elif creator in (Creator.ANYONE, Creator.STARTER) and not any(map(_has_address, guests)):
+        strangers.count_match_without_address(tx)
     row.open_nonce = new_nonce() if any(guest.open for guest in guests) else None
     tx.session.add(row)
     match = LockedMatch(tx, row)
@@ -91,6 +94,7 @@ def create_match(tx: Transaction, plan: MatchPlan, creator: Creator) -> LockedMa
         add_seat(match, guest)
     if must_confirm:
         lobby.await_answer(match, match.starter)
+        match.starter.reminders = 1  # as if sent, since anyone may have typed their address
         match.notify(match.starter, MailKind.INVITATION, notices.ConfirmStart())
     else:
         _invite_guests(match, creator)
@@ -211,6 +215,10 @@ def checked_term(term: str, text: str, choices: Collection[str]) -> str:
     return text.lower()
 
 
+def _has_address(guest: Guest) -> bool:
+    return bool(guest.address or (guest.player and guest.player.address))
+
+
 def _check_guests(guests: Sequence[Guest], creator: Creator) -> None:
     addresses = Counter(guest.address for guest in guests if guest.address)
     for address, times in addresses.items():
@@ -226,7 +234,8 @@ def count_confirmation_mail(tx: Transaction, starter: Guest) -> None:
     player = player_for(tx, starter)
     if player.stopped:
         raise refusals.AddressStopped()
-    if not take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now):
+    strangers.require_room(tx, player)
+    if not take_invitation(tx, player, UNVERIFIED_ANSWER_LIMIT):
         raise refusals.TooManyMails()
     player.bounced = False  # their mailbox may work again, and the rate limit bounds the tries
 

@@ -53,7 +53,7 @@ def invite(match: LockedMatch, seat: Seat, by: Seat | None) -> bool:
         use_own_name(match, seat)
     if by is None or (
         player.takes_mail
-        and take_invitation(tx.session, player, INVITATION_LIMIT, tx.now, friend_id)
+        and take_invitation(tx, player, INVITATION_LIMIT, by.player, friend_id=friend_id)
     ):
         match.notify(seat, MailKind.INVITATION, notices.Invited(by.name if by else None))
         return True

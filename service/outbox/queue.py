@@ -85,7 +85,7 @@ def failed(site: Site, row: OutboxRow, why: str, *, bad_address: bool) -> None:
 def refused(site: Site, row: OutboxRow, why: str) -> None:
     """A mail is given up after about five days, but only if the relay has accepted other mail."""
     with transaction(site) as tx:
-        relay_quota.give_back(tx)
+        relay_quota.give_back(tx, row)
         blame = note_refusal(tx.session, row, tx.now)
         # Unless the recipient is to blame, refusals count only until later mail may go ahead.
         holds_up_others = row.deferrals <= _OVERTAKEN_AFTER
@@ -111,7 +111,7 @@ def relay_is_down(site: Site, row: OutboxRow, why: str) -> None:
     with transaction(site) as tx:
         change(tx, row, Delivery.WAITING, row.created_at, why)
         row.tries -= 1
-        relay_quota.give_back(tx)
+        relay_quota.give_back(tx, row)
         pause.pause_for_outage(tx, why)
 
 
@@ -132,7 +132,7 @@ def _count_try(tx: Transaction, row: OutboxRow) -> bool:
     if count_try(row, tx.now, _SENDING_TIMEOUT):
         row.delivery, row.tried_at = Delivery.SENDING, tx.now
         return True
-    relay_quota.give_back(tx)
+    relay_quota.give_back(tx, row)
     # The clock stays stopped: this is our fault, and the player knows nothing of their turn.
     row.delivery, row.set_aside_at = Delivery.SET_ASIDE, tx.now
     return False

@@ -13,13 +13,14 @@ from service.outbox import posts, relay_quota, seats
 from service.outbox.states import drop, put_off
 from service.runtime.pending_mail import MailContent
 from service.runtime.quick_play import HELD_FOR_QUICK_PLAY
+from service.runtime.strangers import HELD_FOR_MATCHES
 from service.runtime.transaction import Transaction
-from service.store import Delivery, MailKind, OutboxRow, Seat, Standing
+from service.store import Delivery, MailKind, MatchRow, OutboxRow, Seat, Standing, Status
 
 NOT_URGENT = (MailKind.REMINDER, MailKind.DIGEST)
 HELD_FOR_TURNS = "The rest of the daily cap is kept for turns"
 HELD_FOR_PUSH = "A push may tell of this turn instead"
-HELD = (HELD_FOR_TURNS, HELD_FOR_PUSH, HELD_FOR_QUICK_PLAY)
+HELD = (HELD_FOR_TURNS, HELD_FOR_MATCHES, HELD_FOR_PUSH, HELD_FOR_QUICK_PLAY)
 
 _MOMENT = timedelta(seconds=1)
 _IS_TURN = OutboxRow.kind == MailKind.TURN
@@ -44,14 +45,20 @@ def is_ready(tx: Transaction, row: OutboxRow) -> bool:
         drop(tx, row, "The turn was over")
     elif row.error == HELD_FOR_TURNS and _is_outdated_receipt(session, row):
         drop(tx, row, "A later mail has shown the move")
+    elif row.error == HELD_FOR_MATCHES and _invites_too_late(session, row):
+        drop(tx, row, "No longer needed")
     elif row.kind in NOT_URGENT and (waking := awake(player, tx.now)) > tx.now:
         put_off(tx, row, waking, "The player is asleep")
     elif _awaits_new_links(session, row):
         put_off(tx, row, tx.now + _MOMENT, "The new links are being made")
     elif (until := relay_quota.reserved_until(tx)) and _can_wait(session, row):
         put_off(tx, row, until, HELD_FOR_TURNS)
+    elif until := relay_quota.share_spent_until(tx, row):
+        if row.kind == MailKind.INVITATION:  # its clock runs from before it is sent
+            seats.extend_clock(tx, row, until - tx.now)
+        put_off(tx, row, until, HELD_FOR_MATCHES)
     else:
-        return relay_quota.take(tx)
+        return relay_quota.take(tx, row)
     return False
 
 
@@ -60,6 +67,11 @@ def _is_stale_reminder(session: Session, reminder: OutboxRow) -> bool:
     if reminder.prompt is None:
         return seat.standing != Standing.INVITED or seat.clock_from is None
     return seat.awaited != reminder.prompt
+
+
+def _invites_too_late(session: Session, row: OutboxRow) -> bool:
+    is_to_a_match = row.kind == MailKind.INVITATION and row.match_id is not None
+    return is_to_a_match and session.get_one(MatchRow, row.match_id).status != Status.INVITING
 
 
 def _was_played_live(session: Session, turn: OutboxRow) -> bool:

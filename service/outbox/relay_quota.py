@@ -5,10 +5,12 @@ from datetime import datetime, timedelta
 from sqlmodel import col, select
 
 from service.outbox.pause import pause_for
+from service.runtime.pending_mail import MailContent, Share
 from service.runtime.rate_limits import RateLimit
 from service.runtime.site import Config
+from service.runtime.strangers import share_of
 from service.runtime.transaction import Transaction
-from service.store import RateLimitUse
+from service.store import OutboxRow, RateLimitUse, lock
 
 _KEY = "out"
 _DAILY = "mail-a-day"
@@ -17,7 +19,7 @@ _PAUSE = timedelta(minutes=1)
 _LONGEST_HOLD = timedelta(hours=1)
 
 
-def take(tx: Transaction) -> bool:
+def take(tx: Transaction, row: OutboxRow) -> bool:
     """Counts one mail against each cap. If one is reached, pauses and returns False."""
     taken: list[RateLimit] = []
     for period, cap in _caps(tx.site.config).items():
@@ -27,25 +29,53 @@ def take(tx: Transaction) -> bool:
             pause_for(tx, _PAUSE, f"The cap of {cap.most} mails {period} is reached")
             return False
         taken.append(cap)
+    if share := _own_share(row):
+        for cap in taken:
+            cap.count(tx.session, share, tx.now)
     return True
 
 
-def give_back(tx: Transaction) -> None:
+def give_back(tx: Transaction, row: OutboxRow) -> None:
     for cap in _caps(tx.site.config).values():
-        cap.give_back(tx.session, _KEY)
+        for whose in filter(None, (_KEY, _own_share(row))):
+            cap.give_back(tx.session, whose)
 
 
 def reserved_until(tx: Transaction) -> datetime | None:
     """The last quarter of the daily cap is for mail that cannot wait. Says when to look again."""
-    most = tx.site.config.mails_per_day
-    if most is None:
+    cap = _caps(tx.site.config).get("a day")
+    return _full_until(tx, cap, _KEY, _unreserved(cap)) if cap else None
+
+
+def share_spent_until(tx: Transaction, row: OutboxRow) -> datetime | None:
+    """Mail that no match under way needs has a share of each cap, and none of its last quarter."""
+    caps = _caps(tx.site.config).values()
+    if not (caps and MailContent.of(row).share):
         return None
-    unreserved = most - (most + 2) // 4
+    waits = []
+    for cap in caps:
+        lock(tx.session, f"{cap.name}:{_KEY}")  # as `take` will
+        waits.append(_full_until(tx, cap, _KEY, _unreserved(cap)))
+        if share := _own_share(row):
+            waits.append(_full_until(tx, cap, share, share_of(cap.most)))
+    until = max(filter(None, waits), default=None)
+    # Or all that wait would be looked at again for each place that comes free.
+    return until and max(until, tx.now + _PAUSE)
+
+
+def _own_share(row: OutboxRow) -> str | None:
+    share: str | None = row.content.get("share")
+    return None if share == Share.UNPROVEN else share
+
+
+def _unreserved(cap: RateLimit) -> int:
+    return cap.most - (cap.most + 2) // 4
+
+
+def _full_until(tx: Transaction, cap: RateLimit, whose: str, most: int) -> datetime | None:
     expires_at = col(RateLimitUse.expires_at)
-    uses = select(expires_at).where(RateLimitUse.key == f"{_DAILY}:{_KEY}", expires_at > tx.now)
-    freed = tx.session.exec(
-        uses.order_by(expires_at.desc()).offset(unreserved - 1).limit(1)
-    ).first()
+    uses = select(expires_at).where(RateLimitUse.key == f"{cap.name}:{whose}", expires_at > tx.now)
+    freed = tx.session.exec(uses.order_by(expires_at.desc()).offset(most - 1).limit(1)).first()
     return freed and min(freed, tx.now + _LONGEST_HOLD)
 
 

@@ -27,7 +27,7 @@ def mail_sign_in_link(site: Site, address: str) -> None:
         player = find_player(tx.session, address)
         if player is None or player.stopped:
             return
-        if take_invitation(tx.session, player, UNVERIFIED_ANSWER_LIMIT, tx.now):
+        if take_invitation(tx, player, UNVERIFIED_ANSWER_LIMIT):
             content = tx.notify(player, MailKind.NOTICE, notices.SignIn(), notices.Status())
             # A mailbox that bounced may work again, and the rate limit bounds the tries.
             content.insists = True

@@ -5,8 +5,11 @@ from datetime import datetime, timedelta
 from sqlmodel import Session
 
 from engine.chance import digest
+from service.runtime import strangers
 from service.runtime.rate_limits import RateLimit
+from service.runtime.transaction import Transaction
 from service.store import Player
+from service.text.addresses import usual_mailbox
 
 _DAY = timedelta(days=1)
 _MONTH = timedelta(days=31)
@@ -32,12 +35,28 @@ def take_unrequested_mail(
 
 
 def take_invitation(
-    session: Session, player: Player, limit: RateLimit, now: datetime, friend_id: int | None = None
+    tx: Transaction,
+    player: Player,
+    limit: RateLimit,
+    by: Player | None = None,
+    *,
+    friend_id: int | None = None,
+    in_club: bool = False,
 ) -> bool:
-    """Count a mail that anyone can cause, and that invites the player to do something.
+    """Count a mail that invites the player to do something. See `strangers` for `by`."""
+    is_taken = strangers.has_room(tx, player, by, in_club) and take_from_allowance(
+        tx, player, limit, friend_id
+    )
+    if is_taken:
+        strangers.count_mail(tx, player, by, in_club)
+    return is_taken
 
-    All strangers share one allowance. A friend has their own, which no stranger can use up.
-    """
+
+def take_from_allowance(
+    tx: Transaction, player: Player, limit: RateLimit, friend_id: int | None = None
+) -> bool:
+    """All strangers share one allowance. A friend has their own, which no stranger can use up."""
+    session, now = tx.session, tx.now
     return (
         IGNORED_MAIL_LIMIT.left(session, mailbox_key(player, friend_id), now) > 0
         and take_unrequested_mail(session, player, limit, now) is not None
@@ -51,6 +70,4 @@ def reset_ignored_mail(session: Session, player: Player, friend_id: int | None =
 
 
 def mailbox_key(player: Player, friend_id: int | None = None) -> str:
-    """The same for `a.da+1@` and `ada+2@`, which many providers deliver to one person."""
-    local, _, domain = (player.address or "").rpartition("@")
-    return digest(f"{local.partition('+')[0].replace('.', '')}@{domain} {friend_id}")
+    return digest(f"{usual_mailbox(player.address or '')} {friend_id}")

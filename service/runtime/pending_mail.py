@@ -2,19 +2,28 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import StrEnum
 
 from engine import Json
 from service.commands import read_command
 from service.messages.notices import Notice, Refused, first, from_json
 from service.runtime.quick_play import hold_in_quick_play
 from service.runtime.tokens import new_nonce
-from service.store import MailKind, OutboxRow, Player, Seat, Status
+from service.store import MailKind, OutboxRow, Player, Seat, Standing, Status
 
 _WEIGHT = {kind: weight for weight, kind in enumerate(MailKind)}
 
 
 def weightier(first: MailKind, second: MailKind) -> MailKind:
     return max(first, second, key=_WEIGHT.__getitem__)
+
+
+class Share(StrEnum):
+    """The part of the host's caps to which a mail is kept, since no match under way needs it."""
+
+    STRANGERS = "strangers"  # anyone could have caused it, and its reader has never answered
+    INVITED = "invited"  # a player or the host caused it, and its reader has never answered
+    UNPROVEN = "unproven"  # anyone could have caused it, but its reader is known
 
 
 @dataclass
@@ -32,6 +41,8 @@ class MailContent:
     refused_verb: str | None = None
     # Sent even to a player who has said `stop`.
     insists: bool = False
+    # A `Share`.
+    share: str | None = None
     # The match's status, and the first log entries to tell, when the mail was queued.
     status: str | None = None
     news_from: int = 0
@@ -76,6 +87,17 @@ class PendingMail:
         asks = self.seat and self.seat.waits_for_player
         kinds = self.kinds if asks else self.kinds - {MailKind.TURN}
         return max(kinds, key=_WEIGHT.__getitem__, default=MailKind.NOTICE)
+
+    def share(self, counted_as: Share | None) -> Share | None:
+        """Whatever follows an invitation to a stranger is of its kind, such as its reminder."""
+        if self.kind in (MailKind.RECEIPT, MailKind.REVEAL, MailKind.TURN, MailKind.RESULT):
+            return None
+        is_invited = self.kind == MailKind.INVITATION or (
+            self.seat is not None and self.seat.standing != Standing.JOINED
+        )
+        return counted_as or (
+            Share.INVITED if is_invited and not self.player.has_answered else None
+        )
 
     def add(self, kind: MailKind, seat: Seat | None) -> None:
         """Add another reason to write. The weightiest decides which match the mail shows."""

@@ -16,13 +16,15 @@ class RateLimit:
 
     def take(self, session: Session, whose: object, now: datetime) -> int | None:
         """Use one and say how many are left, or `None` if there was none."""
-        key = f"{self.name}:{whose}"
-        lock(session, key)
+        lock(session, f"{self.name}:{whose}")
         left = self.left(session, whose, now)
         if left <= 0:
             return None
-        session.add(RateLimitUse(key=key, expires_at=now + self.per))
+        self.count(session, whose, now)
         return left - 1
+
+    def count(self, session: Session, whose: object, now: datetime) -> None:
+        session.add(RateLimitUse(key=f"{self.name}:{whose}", expires_at=now + self.per))
 
     def give_back(self, session: Session, whose: object) -> None:
         latest = select(func.max(RateLimitUse.id)).where(RateLimitUse.key == f"{self.name}:{whose}")

@@ -50,6 +50,8 @@ class Config:
     starters: tuple[str, ...] = ()
     mails_per_hour: int | None = None
     mails_per_day: int | None = None
+    # Mails that one visitor may cause in an hour. The other bounds on strangers are multiples.
+    visitor_limit: int = 20
     keep_raw_mail: timedelta = timedelta(days=30)
     has_mailbox: bool = False
     # All that we post to, such as `https://ntfy.sh:443`.

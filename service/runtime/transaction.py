@@ -10,7 +10,7 @@ from sqlmodel import Session
 
 from service.messages.notices import Notice
 from service.runtime.downtime import total_downtime
-from service.runtime.pending_mail import MailContent, PendingMail
+from service.runtime.pending_mail import MailContent, PendingMail, Share
 from service.runtime.pending_posts import PendingPost
 from service.runtime.site import Job, Site
 from service.store import Delivery, InboxRow, MailKind, OutboxRow, Player, Seat, Way
@@ -27,6 +27,8 @@ class Transaction:
         self.now = site.now()
         # The key of each seat's open prompt, by the seat's id. A mail to the seat shows it.
         self.prompts: dict[int, str | None] = {}
+        # By the id of the player who is mailed.
+        self.shares: dict[int, Share] = {}
         self._mail: dict[int, PendingMail] = {}
         self._posts: list[PendingPost] = []
         self._has_posts_due = False
@@ -94,6 +96,7 @@ class Transaction:
         for mail in sorted(self._mail.values(), key=lambda mail: mail.kind != MailKind.TURN):
             if mail.player.address and (mail.player.takes_mail or mail.content.insists):
                 prompt = self.prompts.get(mail.seat.id) if mail.seat else None
+                mail.content.share = mail.share(self.shares.get(mail.player.id))
                 self._queue(mail.to_row(self.now, prompt))
 
     def _queue(self, row: OutboxRow) -> None:

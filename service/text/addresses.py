@@ -42,3 +42,9 @@ def checked_address(text: str) -> str:
         raise refusals.BadAddress(text=clip(one_line(text[:400]))) from None
     address = f"{valid.local_part}@{valid.ascii_domain}"
     return address.removesuffix(".org") + suffix if suffix else address
+
+
+def usual_mailbox(address: str) -> str:
+    """The same for `a.da+1@` and `ada+2@`, which many providers deliver to one person."""
+    local, _, domain = address.rpartition("@")
+    return f"{local.partition('+')[0].replace('.', '')}@{domain}"

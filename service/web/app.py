@@ -1,4 +1,4 @@
-"""The Flask app. It trusts no proxy's headers: links come from the base URL alone."""
+"""The Flask app. Links come from the base URL alone, and never from a proxy's headers."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -26,6 +26,7 @@ class WebConfig:
     host_token: str | None = None
     inbound_secret: str | None = None
     has_mailroom: bool = False
+    proxies: int | None = None
 
 
 def create_app(site: Site, web: WebConfig) -> Flask:
@@ -38,6 +39,7 @@ def create_app(site: Site, web: WebConfig) -> Flask:
         MAX_CONTENT_LENGTH=MAX_MESSAGE_BYTES,
         HOST_TOKEN=web.host_token,
         HAS_MAILROOM=web.has_mailroom,
+        PROXIES=web.proxies,
     )
     add_error_handlers(app)
     add_pages(app)

@@ -14,7 +14,7 @@ def browser():
 
 @pytest.fixture(scope="package")
 def site(browser, tmp_path_factory):
-    with Served(tmp_path_factory.mktemp("site")) as served:
+    with Served(tmp_path_factory.mktemp("site"), visitor_limit=1000) as served:
         yield served
 
 

@@ -7,12 +7,15 @@ from engine import Refusal
 from service.inbox.queue import Origin
 from service.players import sign_in
 from service.runtime.tokens import Purpose, new_nonce
+from service.runtime.transaction import transaction
 from service.store import Player, Status, Way
+from service.text.addresses import pasted_address
 from service.views.channels import channels_view
 from service.views.club import my_clubs
 from service.views.my_matches import MOST_LISTED, count_matches, my_matches
 from service.views.preferences import Preferences
 from service.views.rivalries import rivalries
+from service.web import visitors
 from service.web.context import site
 from service.web.pages.forms import (
     PLAYER_VERBS,
@@ -85,9 +88,12 @@ def next_match() -> ResponseReturnValue:
 def ask_for_link() -> ResponseReturnValue:
     address = request.form.get("address", "")
     try:
+        address = pasted_address(address)
+        with transaction(site()) as tx:  # whether or not a mail goes, which must not show
+            visitors.count_mails(tx)
         sign_in.mail_sign_in_link(site(), address)
     except Refusal as refusal:
-        return _sign_in_page(refusal), 422
+        return _sign_in_page(refusal), visitors.STATUS.get(refusal.rule, 422)
     return redirect("/me?sent", 303)
 
 

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from flask import abort, redirect, request
 from werkzeug import Response
 
-from engine import Json
+from engine import Json, Refusal
 from engine.chance import digest
 from service.commands import LETTERS, Command
 from service.inbox import queue as inbox
@@ -36,8 +36,10 @@ from service.messages.notices import (
     TriedInVain,
     first,
 )
+from service.runtime.transaction import transaction
 from service.views.answers import still_true
 from service.views.preferences import Preferences
+from service.web import visitors
 from service.web.context import site
 
 # Settings that have a form to themselves.
@@ -92,7 +94,11 @@ class FormResult:
     @property
     def status(self) -> int:
         if refused := self.first(Refused):
-            return 409 if refused.rule in refusals.ABOUT_TIMING else 422
+            return (
+                409
+                if refused.rule in refusals.ABOUT_TIMING
+                else visitors.STATUS.get(refused.rule, 422)
+            )
         if self.first(DidYouMean):
             return 422
         return 202 if self.pending else 200
@@ -122,11 +128,26 @@ def submit_and_wait(
 ) -> FormResult:
     """Store each command once for this `form_key`, and wait a moment for the rulings."""
     keys = [key_of(command, form_key, prompt) for command in commands]
+    try:
+        for command, key in zip(commands, keys, strict=True):
+            _count_for_visitor(origin, command, key)
+    except Refusal as refusal:
+        refused = Refused(line="", rule=refusal.rule, details=refusal.details)
+        return FormResult(notices=[refused], typed=request.form.to_dict())
     give_up = time.monotonic() + inbox.WAIT_SECONDS
     for command, key in zip(commands, keys, strict=True):
         row_id = inbox.submit(site(), origin, command, prompt, key)
         inbox.await_ruling(site(), row_id, max(0, give_up - time.monotonic()))
     return result_of(origin, keys)
+
+
+def _count_for_visitor(origin: inbox.Origin, command: Command, key: str) -> None:
+    """For what a player with no address can do. A ruling does not know the visitor."""
+    is_address = command.verb == "set" and command.text.startswith("address ")
+    if is_address or command.verb == "rematch":
+        with transaction(site()) as tx:
+            if inbox.submitted(tx.session, origin, key) is None:
+                (visitors.count_mails if is_address else visitors.count_start)(tx)
 
 
 def key_of(command: Command, form_key: str, prompt: str | None = None) -> str:

@@ -10,10 +10,12 @@ from service.clubs.locked import LockedClub
 from service.mail.addressing import is_ours
 from service.matches.create import Guest, check_starter, checked_guest, count_confirmation_mail
 from service.messages import refusals
+from service.runtime.strangers import site_has_room
 from service.runtime.tokens import Purpose, new_nonce
 from service.runtime.transaction import transaction
 from service.store import lock
 from service.store.clubs import Club
+from service.web import visitors
 from service.web.context import site
 from service.web.pages.layout import browser_zone, dead_link, render, visitor_language
 from service.web.pages.lookup import nonce_in
@@ -35,8 +37,7 @@ def start() -> ResponseReturnValue:
     try:
         return redirect(_create(), 303)
     except Refusal as refusal:
-        status = 403 if isinstance(refusal, refusals.MayNotStart) else 422
-        return _form(request.form, refusal), status
+        return _form(request.form, refusal), visitors.STATUS.get(refusal.rule, 422)
 
 
 @pages.get("/check-your-mail")
@@ -52,12 +53,15 @@ def join(token: str) -> ResponseReturnValue:
     if request.method == "POST":
         try:
             with transaction(site()) as tx:
+                visitors.count_mails(tx)
+                if not site_has_room(tx):  # for any address, or the answer would name members
+                    raise refusals.TooManyStrangers()
                 members.apply_to_join(LockedClub.lock(tx, club.id), _visitor())
             return redirect("/clubs/check-your-mail?joining", 303)
         except Refusal as refused:
             refusal = refused
     page = render("clubs/join.html", name=club.name, typed=request.form, refusal=refusal)
-    return page, 422 if refusal else 200
+    return page, visitors.STATUS.get(refusal.rule, 422) if refusal else 200
 
 
 def roster_in_form(language: str) -> list[Guest]:
@@ -83,6 +87,8 @@ def _create() -> str:
             organiser = next(iter(LockedClub.lock(tx, club_id).members.values()))
         else:
             check_starter(tx, me.address)
+            visitors.count_start(tx)
+            visitors.count_mails(tx, 0 if is_known else 1)
             club, organiser = members.create_club(tx, name, me, guests, club_id)
             if is_known:
                 members.open_club(club, organiser)

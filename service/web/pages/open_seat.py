@@ -13,10 +13,12 @@ from service.commands import Command
 from service.inbox.queue import Origin
 from service.messages import notices
 from service.runtime.tokens import Purpose, new_nonce
+from service.runtime.transaction import transaction
 from service.store import MatchRow, Seat, Way
 from service.text.addresses import pasted_address
 from service.text.names import checked_name
 from service.views.match import NO_LOG, match_view
+from service.web import visitors
 from service.web.context import site
 from service.web.pages.forms import FormResult, result_of, submit_and_wait
 from service.web.pages.layout import browser_zone, dead_link, render, visitor_language
@@ -42,6 +44,9 @@ def sit(token: str) -> ResponseReturnValue:
     origin, address = _origin(token, is_own_form()), request.form.get("address", "").strip()
     try:
         address = address and pasted_address(address)
+        if address:  # which is counted once there is a seat for it
+            with transaction(site()) as tx:
+                visitors.require_mail_left(tx)
         wish = {
             "name": checked_name(request.form.get("name", "")),
             "language": visitor_language(),

@@ -15,10 +15,11 @@ from service.matches.create import (
     create_match,
 )
 from service.matches.decks import deck_names
-from service.messages import refusals
+from service.players.lookup import find_player
 from service.runtime.tokens import new_nonce
-from service.runtime.transaction import transaction
+from service.runtime.transaction import Transaction, transaction
 from service.store import MatchRow, Player, lock
+from service.web import visitors
 from service.web.context import site
 from service.web.pages.layout import render
 from service.web.pages.lookup import seat_path
@@ -40,9 +41,7 @@ def start() -> ResponseReturnValue:
     try:
         return redirect(_open(form.plan(), player), 303)
     except Refusal as refusal:
-        return _page(refusal, form.field_of(refusal)), 403 if isinstance(
-            refusal, refusals.MayNotStart
-        ) else 422
+        return _page(refusal, form.field_of(refusal)), visitors.STATUS.get(refusal.rule, 422)
 
 
 @pages.get("/check-your-mail")
@@ -104,9 +103,16 @@ def _open(plan: MatchPlan, player: Player | None) -> str:
         match = tx.session.get(MatchRow, match_id)
         if match is None:
             check_starter(tx, address)
+            visitors.count_start(tx)
+            visitors.count_mails(tx, _strangers_in(tx, plan) if is_known else bool(address))
             creator = Creator.STARTER if is_known else Creator.ANYONE
             match = create_match(tx, replace(plan, match_id=match_id), creator).row
         starter = match.starter
     if is_known or address is None:
         return seat_path(starter)
     return url_for(".check_your_mail", game=plan.game)
+
+
+def _strangers_in(tx: Transaction, plan: MatchPlan) -> int:
+    guests = (find_player(tx.session, guest.address) for guest in plan.guests if guest.address)
+    return sum(not (each and each.has_answered) for each in guests)

@@ -65,7 +65,7 @@ def test_the_match_starts_when_all_have_joined(world):
 def test_an_unconfirmed_match_lapses_and_no_friend_ever_hears_of_it(world):
     match = world.start(creator=Creator.ANYONE)
     world.wait(days=60)
-    assert who_got_what(world.mails) == ["ada invitation", "ada reminder"]
+    assert who_got_what(world.mails) == ["ada invitation"]
     assert world.match(match).status == Status.CANCELLED
 
 
