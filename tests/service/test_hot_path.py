@@ -121,3 +121,15 @@ def tables_read_whole(store, sql, values):
         explain("SET LOCAL enable_seqscan = off")  # or it would rightly scan tables this small
         plan = "\n".join(row[0] for row in explain(f"EXPLAIN {sql}", values))
         return set(re.findall(r'Seq Scan on "?(\w+)', plan))
+
+
+def test_more_matches_take_no_more_queries_to_list(world, watch):
+    queries = []
+    for _ in range(2):
+        world.ghoul("Ada", "Bo")
+        world.ghoul("Bo", "Ada")
+        player = world.player("Ada")
+        with watch() as traffic, world.site.store.read() as session:
+            my_matches(world.site, session, player)
+        queries.append(len(traffic.statements))
+    assert queries[0] == queries[1]
