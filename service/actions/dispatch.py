@@ -130,7 +130,6 @@ _FOR_THE_PLAYER: Mapping[str, Verb] = {
 _ONCE_CONFIRMED: Mapping[str, Verb] = {
     **_FOR_THE_PLAYER,
     "resign": resign.resign_now,
-    "end": end.agree,
     "links": links.renew_links,
     "alias": addresses.add_alias,
     "address": addresses.ask_new_mailbox,

@@ -13,15 +13,6 @@ from service.store import LogEntry, MailKind, Seat, Way
 
 
 def end(request: Request, shown_at: str) -> None:
-    match, seat = request.playing()
-    needs_nobody = all(other.plays_itself for other in match.players if other is not seat)
-    if needs_nobody and request.way == Way.MAIL:  # a page has asked already
-        request.ask_first("end")
-    else:
-        agree(request, shown_at)
-
-
-def agree(request: Request, shown_at: str) -> None:
     """A page gives the time of the last line of its log."""
     match, seat = request.playing()
     tx, is_first = request.tx, not proposal.is_open(match)

@@ -18,24 +18,6 @@ def agreed(world, match):
     return [seat.name for seat in world.seats(match) if seat.wants_end]
 
 
-def test_against_a_bot_a_mail_is_asked_first_and_shown_the_score(world):
-    match = world.ghoul("Ada", bots=1)
-    [question] = world.reply(world.last("Ada"), "end")
-    assert question.says("would end at once and be scored as it stands. So far Ada has 0")
-    assert (agreed(world, match), world.match(match).status) == ([], "playing")
-    world.reply(question, "yes")
-    assert world.match(match).ending == "agreed"
-
-
-def test_that_question_holds_for_one_position(world):
-    match = world.ghoul("Ada", bots=1)
-    [question] = world.reply(world.last("Ada"), "end")
-    world.move(match, "Ada")
-    world.wait(minutes=1)
-    assert world.reply(question, "yes")[0].rule == "end-outdated"
-    assert world.match(match).status == "playing"
-
-
 def test_the_proposers_own_move_ends_the_proposal(world):
     match = world.ghoul()
     world.reply(world.last("Ada"), "end")
