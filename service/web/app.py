@@ -5,11 +5,11 @@ from functools import partial
 
 from flask import Flask, Response, abort, send_file
 
-from service.mail.envelope import MAX_MESSAGE_BYTES
 from service.mail.incoming.intake import receive
 from service.runtime.site import Site
 from service.web.api.clubs import api as clubs_api
 from service.web.api.matches import api
+from service.web.body_limits import refuse_large_body
 from service.web.console import add_console
 from service.web.context import static_files
 from service.web.errors import add_error_handlers
@@ -36,11 +36,11 @@ def create_app(site: Site, web: WebConfig) -> Flask:
         SECRET_KEY=site.tokens.cookie_key(),
         SESSION_COOKIE_SECURE=(site.config.base_url or "").startswith("https:"),
         SESSION_COOKIE_SAMESITE="Lax",
-        MAX_CONTENT_LENGTH=MAX_MESSAGE_BYTES,
         HOST_TOKEN=web.host_token,
         HAS_MAILROOM=web.has_mailroom,
         PROXIES=web.proxies,
     )
+    app.before_request(refuse_large_body)
     add_error_handlers(app)
     add_pages(app)
     add_console(app)

@@ -6,8 +6,8 @@ from traceback import format_tb
 from flask import Flask, Response, make_response, request
 from werkzeug.exceptions import HTTPException
 
-from service.mail.envelope import MAX_MESSAGE_BYTES
 from service.store import OUTAGES
+from service.web.body_limits import BodyTooLarge
 from service.web.pages import error_page
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,6 @@ _HEADERS = {
 _SENTENCES = {
     404: "There is nothing at this address.",
     405: "This address does not take that method.",
-    413: f"A request may hold at most {MAX_MESSAGE_BYTES >> 20} MB.",
     500: "Something went wrong on our side.",
     503: "The service is down for a moment. Try again shortly.",
 }
@@ -57,7 +56,8 @@ def _add_headers(response: Response) -> Response:
 
 
 def _refused(error: HTTPException) -> Response:
-    response = _failure(error.code or 500, error.description)
+    limit = error.limit if isinstance(error, BodyTooLarge) else None
+    response = _failure(error.code or 500, error.description, limit)
     response.headers.extend((name, value) for name, value in error.get_headers() if name == "Allow")
     return response
 
@@ -76,10 +76,10 @@ def _crashed(error: Exception) -> Response:
     return _failure(500)
 
 
-def _failure(status: int, description: str | None = None) -> Response:
+def _failure(status: int, description: str | None = None, limit: str | None = None) -> Response:
     if request.path.startswith(("/api/", "/inbound/", "/healthz", "/metrics")):
         return _as_json(status, _SENTENCES.get(status, description or "The request is malformed."))
-    return make_response(error_page(status), status)
+    return make_response(error_page(status, limit), status)
 
 
 def _as_json(status: int, sentence: str) -> Response:

@@ -103,15 +103,10 @@ class NewSeason(_Body):
 
 Body = TypeVar("Body", bound=_Body)
 
-_LONGEST_BODY = 64 * 1024
-
 
 def read_body(shape: type[Body]) -> Body:
-    body = request.get_data()
-    if len(body) > _LONGEST_BODY:
-        raise Problem(413, f"A JSON body may hold at most {_LONGEST_BODY >> 10} KB.")
     try:
-        return shape.model_validate_json(body)
+        return shape.model_validate_json(request.get_data())
     except ValidationError as invalid:
         first = invalid.errors()[0]
         place = ".".join(map(str, first["loc"]))[:100]

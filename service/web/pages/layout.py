@@ -39,8 +39,8 @@ def render(template: str, *, reader: Preferences | None = None, **values: Any) -
     return environment(language).get_template(template).render(shared | values)
 
 
-def error_page(status: int) -> str:
-    return render("web/error.html", status=status)
+def error_page(status: int, limit: str | None = None) -> str:
+    return render("web/error.html", status=status, limit=limit)
 
 
 def dead_link(kind: str) -> NoReturn:

@@ -195,7 +195,7 @@ def test_bad_json_is_refused(sqlite_world, body):
 
 
 def test_a_body_past_the_limit_is_refused_by_name(sqlite_world):
-    assert_refused(Api(sqlite_world)("", HOST, data=b" " * 26 * 2**20), 413, "25 MB")
+    assert_refused(Api(sqlite_world)("", HOST, data=b" " * 2**20), 413, "64 KB")
 
 
 def test_a_match_takes_a_reserve_and_a_bots_level(api):
