@@ -1,16 +1,14 @@
-"""Gunicorn, set up from our settings and not from a command line of its own."""
+"""Gunicorn, which keeps several web processes running. It is set up from our settings."""
 
-import logging
-import socket
+import os
 from collections.abc import Callable
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
-from gunicorn.http.errors import ParseException
-from werkzeug.exceptions import BadRequest
+from gunicorn.workers.base import Worker
 
 from ghostpost.settings import Endpoint
-from ghostpost.wiring import WEB_THREADS, binding
+from ghostpost.web_server import STOP_SECONDS, listening, make_room_for_pages, serving
 
 
 class Gunicorn(BaseApplication):  # type: ignore[misc]
@@ -18,26 +16,15 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
         self, app: Flask, endpoint: Endpoint, processes: int, in_each_process: Callable[[], None]
     ) -> None:
         # Gunicorn itself would try a taken port five times over, and say so in ten lines.
-        with binding("HTTP", endpoint):
-            family = socket.AF_INET6 if ":" in endpoint.host else socket.AF_INET
-            socket.create_server(endpoint, family=family).close()
-        logging.getLogger("gunicorn.error").addFilter(_without_request)
-        # A body is parsed only as the app reads it, so that is where a malformed one fails.
-        app.register_error_handler(
-            ParseException, lambda _: app.handle_user_exception(BadRequest())
-        )
-        self._app = app
+        with listening(endpoint):
+            pass
+        self._app, self.places = app, make_room_for_pages()
         self._options = {
             "bind": str(endpoint),
             "workers": processes,
-            "worker_class": "gthread",
-            "threads": WEB_THREADS,
+            "worker_class": _Worker,
             "post_worker_init": lambda _: in_each_process(),
-            # Longer than a request waits for its ruling.
-            "graceful_timeout": 8,
-            # By default a proxy on loopback may set the scheme and the path's prefix.
-            "forwarded_allow_ips": "",
-            # Its warnings quote malformed requests.
+            "graceful_timeout": STOP_SECONDS + 1,
             "loglevel": "error",
             "control_socket_disable": True,
         }
@@ -51,8 +38,11 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
         return self._app
 
 
-def _without_request(record: logging.LogRecord) -> bool:
-    """Gunicorn names the path of a request that fails, and a path is often the key to a seat."""
-    if str(record.msg).startswith("Error handling request"):
-        record.msg, record.args = "Error handling a request", ()
-    return True
+class _Worker(Worker):  # type: ignore[misc]
+    """Runs the same server as `serve`. Uvicorn's own worker could not let waiting pages go."""
+
+    def run(self) -> None:
+        with serving(self.wsgi, [each.sock for each in self.sockets], self.app.places) as thread:
+            while self.alive and thread.is_alive() and os.getppid() == self.ppid:
+                self.notify()
+                thread.join(0.25)

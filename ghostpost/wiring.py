@@ -24,9 +24,6 @@ from service.store.schema import WrongVersion, migrate, require_current
 if TYPE_CHECKING:
     from service.web.app import WebConfig
 
-# A request holds its thread while it waits for the ruling.
-WEB_THREADS = 16
-
 
 def settings_or_stop() -> Settings:
     try:
@@ -157,5 +154,3 @@ def wait_for(stopping: threading.Event) -> None:
 
 def start_logging() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    # It warns of every request that has to wait for a thread.
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -8,7 +8,7 @@ from time import monotonic
 
 import click
 
-from bench.speed import api, candy, deadlines, idle, mail, movegen, scale, stages, storage
+from bench.speed import api, candy, crowd, deadlines, idle, mail, movegen, scale, stages, storage
 from bench.speed.figures import HEADING, Failed, Figure, hardware
 
 Benchmark = Callable[[bool], Iterator[Figure | str]]
@@ -22,7 +22,11 @@ SHORT: dict[str, Benchmark] = {
     "storage": storage.footprint,
     "candy": candy.late_turns,
 }
-LONG: dict[str, Benchmark] = {"deadlines": deadlines.all_at_once, "idle": idle.at_rest}
+LONG: dict[str, Benchmark] = {
+    "deadlines": deadlines.all_at_once,
+    "idle": idle.at_rest,
+    "crowd": crowd.open_pages,
+}
 BENCHMARKS = SHORT | LONG
 
 
@@ -32,7 +36,7 @@ BENCHMARKS = SHORT | LONG
 def main(names: tuple[str, ...], quick: bool) -> None:
     """Run the benchmarks named, or all of them, and print a Markdown table.
 
-    `short` is all but deadlines and idle. `profile` shows where the time of one turn goes.
+    `short` is all but deadlines, idle and crowd. `profile` shows where the time of one turn goes.
     """
     groups = {"short": list(SHORT), "profile": []}
     chosen = [each for name in names or BENCHMARKS for each in groups.get(name, [name])]

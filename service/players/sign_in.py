@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, func, select
+from sqlmodel import Session
 
 from service.messages import notices
 from service.players.lookup import find_player
@@ -10,7 +10,7 @@ from service.runtime.mail_limits import UNVERIFIED_ANSWER_LIMIT, reset_ignored_m
 from service.runtime.rate_limits import RateLimit
 from service.runtime.site import Site
 from service.runtime.transaction import transaction
-from service.store import MailKind, MatchRow, OutboxRow, Player, Seat
+from service.store import MailKind, OutboxRow, Player
 from service.text.addresses import pasted_address
 
 SIGN_IN_LASTS = timedelta(days=1)
@@ -60,10 +60,3 @@ def sign_out(site: Site, nonce: str) -> None:
 
 def session_lasts(session: Session, nonce: str, since: datetime, now: datetime) -> bool:
     return now - since < SESSION_LASTS and _ONE_SIGN_OUT.left(session, nonce, now) > 0
-
-
-def revision_of_matches(session: Session, player: Player) -> str:
-    """Changes whenever any of the player's matches does."""
-    mine = select(func.count(), func.sum(MatchRow.revision)).select_from(Seat).join(MatchRow)
-    seats, revisions = session.exec(mine.where(Seat.player_id == player.id)).one()
-    return f"{seats}.{revisions or 0}"

@@ -5,7 +5,9 @@ const FLEETING_MS = 4000;
 const REACTION_MS = 700;
 const TIMEOUT_MS = 15000;
 const LONGEST_RETRY_MS = 10000;
-const CLOCKS_AGE_MS = 5 * 60 * 1000;
+const LONGEST_SILENCE_MS = 70000; // The site sends a waiting page something every minute.
+const MOST_WAITING_WINDOWS = 3;
+const CLOCKS_AGE_MS = 8 * 60 * 1000;
 const HIDDEN_PAUSE_MS = 30 * 60 * 1000;
 // The reader or a script sets these, and the server knows nothing of them.
 const OWN_ATTRIBUTES = ["open", "style", "aria-busy"];
@@ -19,6 +21,7 @@ const unsent = []; // Forms that wait for their answer, oldest first.
 let requestCount = 0; // So that a slow answer never overwrites a later one.
 let changedAt = Date.now();
 let fetchedAt = Date.now();
+let polling; // Calls off the poll that is under way.
 let pollTimer;
 let fadeTimer;
 
@@ -212,29 +215,60 @@ addEventListener("beforeunload", (event) => {
   if (!byId("offline").hidden) event.preventDefault();
 });
 
-// Polling: quick after a change, slower the longer nothing happens. A hidden tab looks once a
+// A page in sight asks for its pulse, and the site holds the answer back until there is news. If the
+// site will not, the page asks less often the longer nothing happens. A hidden tab looks once a
 // minute, so that its title can call the player, and pauses once it has or after half an hour.
 
-function schedule() {
+function schedule(askedAt = Date.now()) {
   clearTimeout(pollTimer);
   const quietFor = Date.now() - changedAt;
   if (document.hidden && ("myTurn" in byId("live").dataset || quietFor > HIDDEN_PAUSE_MS)) return;
-  const wait = document.hidden ? 60000 : Math.min(Math.max(quietFor / 8, 300), 15000);
-  pollTimer = setTimeout(poll, wait);
+  const gap = document.hidden ? 60000 : Math.min(Math.max(quietFor / 8, 300), 15000);
+  pollTimer = setTimeout(poll, askedAt + gap - Date.now());
 }
 
+const areClocksOld = () => Date.now() - fetchedAt > CLOCKS_AGE_MS;
+
 async function poll() {
+  const mine = (polling = new AbortController());
+  const askedAt = Date.now();
   try {
-    const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await fetch(`${byId("live").dataset.live}/pulse`, { signal });
-    const hasChanged = response.ok && (await response.text()) !== byId("live").dataset.pulse;
+    const { ok, status, pulse } = await withPlaceToWait((mayWait) => fetchPulse(mine, mayWait));
+    const hasChanged = ok && pulse !== byId("live").dataset.pulse;
     if (hasChanged) changedAt = Date.now();
-    const isDue = hasChanged || response.status === 404 || Date.now() - fetchedAt > CLOCKS_AGE_MS;
-    if (isDue && !unsent.length) await lookAgain();
+    if ((hasChanged || status === 404 || areClocksOld()) && !unsent.length) await lookAgain();
   } catch {
-    // Offline. The next poll will tell.
+    // Offline, or called off. The next poll will tell.
   }
-  schedule();
+  if (polling === mine) schedule(askedAt);
+}
+
+// A browser has six connections to a site. Were each held by a waiting window, no move could go.
+function withPlaceToWait(ask, place = 0) {
+  if (document.hidden || areClocksOld() || place === MOST_WAITING_WINDOWS) return ask(false);
+  if (!navigator.locks) return ask(true);
+  const askIfFree = (lock) => (lock ? ask(true) : withPlaceToWait(ask, place + 1));
+  return navigator.locks.request(`pulse ${place}`, { ifAvailable: true }, askIfFree);
+}
+
+async function fetchPulse(asking, mayWait) {
+  const { live, pulse: seen } = byId("live").dataset;
+  const headers = mayWait ? { "Pulse-Seen": seen } : {};
+  const giveUpLater = () => setTimeout(() => asking.abort(), mayWait ? LONGEST_SILENCE_MS : TIMEOUT_MS);
+  let timer = giveUpLater();
+  try {
+    // Requests for one address take turns at the browser's cache, unless they pass it by.
+    const { ok, status, body } = await fetch(`${live}/pulse`, { headers, cache: "no-store", signal: asking.signal });
+    const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+    let text = "";
+    for (let part; !(part = await reader.read()).done; text += part.value) {
+      clearTimeout(timer);
+      timer = giveUpLater();
+    }
+    return { ok, status, pulse: text.trim() };
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 const shownAnswers = () => [...byId("answer").children].map(({ dataset }) => dataset.query ?? "");
@@ -259,6 +293,8 @@ async function lookAgain() {
 }
 
 function wake() {
+  polling?.abort();
+  polling = null;
   if (!document.hidden) changedAt = Date.now();
   schedule();
 }

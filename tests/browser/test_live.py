@@ -32,6 +32,39 @@ def test_the_tab_says_when_it_is_my_turn(tabs, table):
     expect(page).to_have_title("GHOUL! · Ghostpost")
 
 
+def test_a_long_quiet_page_hears_of_a_move_without_asking_again(tabs, table):
+    page = tabs.open()
+    page.clock.install()
+    with page.expect_response("**/pulse"):
+        page.goto(table.path(1 - table.awaited()))
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 30)  # no timer of the page's runs now
+    table.skip(1)
+    expect(page).to_have_title("● Your turn in GHOUL! · Ghostpost")
+
+
+def test_a_page_whose_connection_has_gone_silent_asks_again(tabs, table):
+    page = tabs.open()
+    page.clock.install()
+    with page.expect_response("**/pulse"):
+        page.goto(table.path(1 - table.awaited()))
+    with page.expect_response("**/pulse"):
+        page.clock.fast_forward(90_000)
+    table.skip(1)
+    expect(page).to_have_title("● Your turn in GHOUL! · Ghostpost")
+
+
+def test_more_windows_than_a_browser_has_connections_all_keep_up(tabs, table):
+    mover = tabs.open(table.path())
+    windows = [mover.context.new_page() for _ in range(6)]
+    for window in windows:
+        with window.expect_response("**/pulse"):
+            window.goto(table.path(1 - table.awaited()))
+    lay_a_tile(mover)
+    mover.locator(CONFIRM).click()
+    for window in windows:
+        expect(window).to_have_title("● Your turn in GHOUL! · Ghostpost")
+
+
 def test_a_half_made_move_gives_way_when_its_turn_has_passed(tabs, table):
     page = tabs.open(table.path())
     lay_a_tile(page)

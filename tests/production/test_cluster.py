@@ -7,7 +7,7 @@ import signal
 import smtplib
 import socket
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import chain, count
 from urllib.parse import urlencode
 
@@ -290,6 +290,21 @@ def test_behind_a_proxy_links_come_from_the_base_url_and_cookies_are_secure(clus
     for response in (signed_in, page):
         (cookie,) = response.headers.get_all("Set-Cookie")
         assert {"Secure", "HttpOnly", "SameSite=Lax"} <= set(cookie.split("; "))
+
+
+def test_open_pages_hold_nobody_up_and_each_hears_of_a_move(cluster):
+    duel = Duel(cluster)
+    path = f"/s/{duel.script.tokens[0]}/pulse"
+    seen = cluster.request("GET", path).text
+    with ExitStack() as opened:
+        pages = []
+        for _ in range(100):
+            connection = http.client.HTTPConnection("127.0.0.1", cluster.http_port, timeout=60)
+            opened.callback(connection.close)
+            connection.request("GET", path, headers={"Pulse-Seen": seen})
+            pages.append(connection.getresponse())
+        assert duel.by_api() in (200, 202)
+        assert all(page.read().decode().strip() not in ("", seen) for page in pages)
 
 
 def test_a_malformed_request_leaves_no_token_in_the_log(cluster):

@@ -14,6 +14,7 @@ from service.views.channels import channels_view
 from service.views.club import my_clubs
 from service.views.my_matches import MOST_LISTED, count_matches, my_matches
 from service.views.preferences import Preferences
+from service.views.pulses import Pulse, of_players
 from service.views.rivalries import rivalries
 from service.web import visitors
 from service.web.context import site
@@ -24,7 +25,7 @@ from service.web.pages.forms import (
     result_of,
     submit_and_wait,
 )
-from service.web.pages.layout import PLAIN_TEXT, dead_link, render
+from service.web.pages.layout import dead_link, render
 from service.web.pages.lookup import mail_for
 from service.web.pages.push import PUSH_VERBS, switch_push
 from service.web.pages.session import (
@@ -35,6 +36,7 @@ from service.web.pages.session import (
     revoked_player,
     signed_in,
 )
+from service.web.waiting import answer_pulse
 
 pages = Blueprint("account", __name__)
 
@@ -70,7 +72,8 @@ def act() -> ResponseReturnValue:
 @pages.get("/me/pulse")
 def pulse() -> ResponseReturnValue:
     with site().store.read() as store:
-        return sign_in.revision_of_matches(store, signed_in(store) or abort(404)), PLAIN_TEXT
+        player = signed_in(store) or abort(404)
+        return answer_pulse(store, Pulse(of_players, player.id)) or abort(404)
 
 
 @pages.get("/me/next")
@@ -165,7 +168,7 @@ def _page(player: Player, answer: FormResult) -> ResponseReturnValue:
             finished=my_matches(site(), store, player, [Status.FINISHED], _FINISHED_SHOWN),
             clubs=my_clubs(site(), store, player),
             rivalries=rivalries(store, player),
-            pulse=sign_in.revision_of_matches(store, player),
+            pulse=Pulse(of_players, player.id).read(store),
             answer=answer,
             csrf=csrf_token(),
             once=new_nonce(),

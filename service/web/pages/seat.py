@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from service.actions import undo
 from service.actions.rematch import is_offered_a_rematch
@@ -17,6 +17,7 @@ from service.views.channels import channels_view
 from service.views.match import MatchView, match_view, open_seat_token
 from service.views.my_matches import count_matches
 from service.views.preferences import Preferences
+from service.views.pulses import Pulse, of_seats, seat_pulse
 from service.web.context import site
 from service.web.pages.drafting import drafting_at
 from service.web.pages.forms import (
@@ -26,12 +27,13 @@ from service.web.pages.forms import (
     result_of,
     submit_and_wait,
 )
-from service.web.pages.layout import PLAIN_TEXT, browser_zone, dead_link, render
+from service.web.pages.layout import browser_zone, dead_link, render
 from service.web.pages.lookup import nonce_in, seat_for, seat_path
 from service.web.pages.push import PUSH_VERBS, confined_to, switch_push
 from service.web.pages.seat_cookie import remember_seat
 from service.web.pages.session import signed_in
 from service.web.pages.spectators import match_values
+from service.web.waiting import answer_pulse
 
 pages = Blueprint("seat", __name__)
 
@@ -80,11 +82,9 @@ def act(token: str) -> ResponseReturnValue:
 
 @pages.get("/s/<token>/pulse")
 def pulse(token: str) -> ResponseReturnValue:
-    revisions = select(MatchRow.revision, Seat.revision).join(Seat)
-    named = revisions.where(Seat.nonce == nonce_in(Purpose.SEAT, token))
+    of_seat = Pulse(of_seats, nonce_in(Purpose.SEAT, token))
     with site().store.read() as session:
-        of_match, of_seat = session.exec(named).first() or dead_link(Purpose.SEAT)
-    return f"{of_match}.{of_seat}", PLAIN_TEXT
+        return answer_pulse(session, of_seat) or dead_link(Purpose.SEAT)
 
 
 def origin_of(seat: Seat) -> Origin:
@@ -120,7 +120,7 @@ def _page(token: str, answer: FormResult) -> ResponseReturnValue:
         values |= {
             "moment": _moment(view),
             "here": seat_path(seat),
-            "pulse": f"{match.revision}.{seat.revision}",
+            "pulse": seat_pulse(match.revision, seat.revision),
             "revision": seat.revision,
             "open_seat_link": _open_seat_link(match, view),
             "rematch_on_offer": is_offered_a_rematch(session, seat),

@@ -2,17 +2,19 @@
 
 from typing import Any
 
-from flask import Blueprint, request
+from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from engine.registry import game_named
 from service.store import MatchRow
 from service.views.match import MatchView, match_view
+from service.views.pulses import Pulse, of_matches
 from service.web.context import site
 from service.web.pages.drafting import Drafting
 from service.web.pages.forms import FormResult
-from service.web.pages.layout import PLAIN_TEXT, render
+from service.web.pages.layout import render
 from service.web.pages.lookup import match_for
+from service.web.waiting import answer_pulse
 
 pages = Blueprint("spectators", __name__)
 
@@ -28,7 +30,8 @@ def show(match_id: str) -> str:
 @pages.get("/m/<match_id>/pulse")
 def pulse(match_id: str) -> ResponseReturnValue:
     with site().store.read() as session:
-        return str(match_for(session, match_id).revision), PLAIN_TEXT
+        match = match_for(session, match_id)
+        return answer_pulse(session, Pulse(of_matches, match.id)) or abort(404)
 
 
 def match_values(match: MatchRow, view: MatchView) -> dict[str, Any]:
