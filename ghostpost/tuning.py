@@ -1,6 +1,16 @@
-"""The garbage collector's settings for a long-running process."""
+"""The settings of the allocator and the garbage collector for a long-running process."""
 
+import ctypes
 import gc
+import platform
+
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """Call before any thread starts. Glibc would give each a heap that it seldom hands back."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def freeze_gc() -> None:

@@ -18,6 +18,7 @@ from worker.wake import CeleryWake
 @click.command()
 def serve() -> None:
     """Run the whole service in one process."""
+    tuning.share_one_heap()
     settings = wiring.settings_or_stop()
     wiring.start_logging()
     stopping = wiring.stop_signal()
