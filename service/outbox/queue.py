@@ -107,10 +107,10 @@ def refused(site: Site, row: OutboxRow, why: str) -> None:
 
 
 def relay_is_down(site: Site, row: OutboxRow, why: str) -> None:
-    """The row keeps its place and its try."""
+    """The row keeps its place. It did not kill this worker, so earlier crashes are forgotten."""
     with transaction(site) as tx:
         change(tx, row, Delivery.WAITING, row.created_at, why)
-        row.tries -= 1
+        row.tries = 0
         relay_quota.give_back(tx, row)
         pause.pause_for_outage(tx, why)
 

@@ -9,8 +9,9 @@ from sqlmodel import select
 from engine import Match
 from service.inbox import rulings
 from service.jobs.sweep import resume
+from service.mail.outgoing.smtp_errors import RelayDown, TryLater
 from service.runtime.retries import MOST_TRIES
-from service.store import InboxRow
+from service.store import InboxRow, OutboxRow
 from tests.support.world import World, who_got_what
 
 
@@ -84,6 +85,17 @@ def test_an_outage_is_no_try(world, monkeypatch):
     world.reply(world.last("Ada"), world.legal_move(match, "Ada"), Subject="Poison")
     assert who_got_what(world.wait(minutes=5)) == ["ada receipt", "bo turn"]
     assert len(tries) == 3 * MOST_TRIES
+
+
+@pytest.mark.parametrize("trouble", [RelayDown("timed out"), TryLater("450 Not now")])
+def test_crashes_do_not_add_up_while_a_mail_waits_for_the_relay(world, trouble):
+    faults = [trouble, Crash()] * (MOST_TRIES + 1)
+    world.relay_fault = lambda _: faults and faults.pop(0)
+    world.start(names=("Ada",), bots=1)
+    for _ in range(MOST_TRIES + 1):
+        with pytest.raises(Crash):
+            world.wait(days=1)
+    assert len(world.wait(minutes=30)) == len(world.rows(select(OutboxRow)))
 
 
 def test_a_match_whose_bot_fails_is_left_alone_after_a_few_tries(world, monkeypatch):
