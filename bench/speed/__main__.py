@@ -8,7 +8,19 @@ from time import monotonic
 
 import click
 
-from bench.speed import api, candy, crowd, deadlines, idle, mail, movegen, scale, stages, storage
+from bench.speed import (
+    api,
+    candy,
+    crowd,
+    deadlines,
+    idle,
+    mail,
+    movegen,
+    page,
+    scale,
+    stages,
+    storage,
+)
 from bench.speed.figures import HEADING, Failed, Figure, hardware
 
 Benchmark = Callable[[bool], Iterator[Figure | str]]
@@ -21,6 +33,7 @@ SHORT: dict[str, Benchmark] = {
     "scale": scale.many_matches,
     "storage": storage.footprint,
     "candy": candy.late_turns,
+    "page": page.late_pages,
 }
 LONG: dict[str, Benchmark] = {
     "deadlines": deadlines.all_at_once,

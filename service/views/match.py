@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session
 
 from engine import Event, Match, commitment
 from service.matches import undoable
@@ -15,7 +15,8 @@ from service.messages import events
 from service.runtime.downtime import total_downtime
 from service.runtime.site import Site
 from service.runtime.tokens import Purpose
-from service.store import AtDeadline, EntryKind, LogEntry, MatchRow, Seat, Standing, Status
+from service.store import AtDeadline, EntryKind, MatchRow, Seat, Standing, Status
+from service.views import log_entries
 from service.views.scene import Scene
 
 
@@ -108,9 +109,11 @@ class LogRange:
     news_from: int | None = None
     upto: int | None = None
     status: Status | None = None
+    only_latest: bool = False
 
 
 WHOLE_LOG = LogRange()
+LATEST_LOG = LogRange(only_latest=True)
 NO_LOG = LogRange(since=2**31 - 1)
 
 
@@ -122,7 +125,12 @@ def match_view(
     number = seat.number if seat else None
     status, upto = span.status or match.status, match.last_entry if span.upto is None else span.upto
     held_from = seat.held_from if seat else 0
-    lines = _log(session, match, number, span.since, upto)
+    if span.only_latest:
+        all_from = _needed_from(match, seat)
+        entries = log_entries.latest(session, match.id, number, held_from, all_from)
+    else:
+        entries = log_entries.between(session, match.id, span.since, upto)
+    lines = _log(match, entries, number, upto)
     log = [line for line in lines if line.entry >= held_from or not line.is_a(events.Note)]
     news_from = (seat.news_from if seat else 0) if span.news_from is None else span.news_from
     news = [line for line in log if line.entry >= news_from]
@@ -195,16 +203,19 @@ def _scene(
     return replace(scene, prompt=None) if seat and seat.resigned else scene
 
 
+def _needed_from(match: MatchRow, seat: Seat | None) -> int:
+    """However long ago they were, a seat is told its news and an open request to take back."""
+    if seat is None:
+        return match.last_entry
+    return seat.news_from if match.take_back_request is None else 0
+
+
 def _log(
-    session: Session, match: MatchRow, reader: int | None, since: int, upto: int
+    match: MatchRow, entries: Sequence[log_entries.Entry], reader: int | None, upto: int
 ) -> Iterator[LogLine]:
-    if since > upto:
-        return
-    number = col(LogEntry.number)
-    entries = select(LogEntry).where(LogEntry.match_id == match.id, number.between(since, upto))
     # A move can take effect later, as a plan does. Only its own seat may know whose move it was.
     stood_in_for_me, void = False, match.taken_back(upto)
-    for entry in session.exec(entries.order_by(number)):
+    for entry in entries:
         is_void = entry.kind == EntryKind.MOVE and any(entry.number in each for each in void)
         line = partial(LogLine, at=entry.at, entry=entry.number, is_taken_back=is_void)
         by_stand_in = entry.made_by == "stand-in"

@@ -32,7 +32,7 @@ from service.web.pages.lookup import nonce_in, seat_for, seat_path
 from service.web.pages.push import PUSH_VERBS, confined_to, switch_push
 from service.web.pages.seat_cookie import remember_seat
 from service.web.pages.session import signed_in
-from service.web.pages.spectators import match_values
+from service.web.pages.spectators import log_asked_for, match_values
 from service.web.waiting import answer_pulse
 
 pages = Blueprint("seat", __name__)
@@ -111,7 +111,7 @@ def _page(token: str, answer: FormResult) -> ResponseReturnValue:
         seat = seat_for(session, token)
         if rematch := answer.first(notices.Rematch):
             return redirect(seat_path(session.get_one(Seat, rematch.seat_id)), 303)
-        match, view = seat.match, match_view(site(), session, seat.match, seat.id)
+        match, view = seat.match, match_view(site(), session, seat.match, seat.id, log_asked_for())
         if request.args.get("as_of", _moment(view)) != _moment(view):
             answer = FormResult()
         if match.open_nonce and match.status == Status.INVITING:

@@ -7,7 +7,8 @@ from flask.typing import ResponseReturnValue
 
 from engine.registry import game_named
 from service.store import MatchRow
-from service.views.match import MatchView, match_view
+from service.views.log_entries import LATEST_LINES
+from service.views.match import LATEST_LOG, WHOLE_LOG, LogRange, MatchView, match_view
 from service.views.pulses import Pulse, of_matches
 from service.web.context import site
 from service.web.pages.drafting import Drafting
@@ -23,7 +24,7 @@ pages = Blueprint("spectators", __name__)
 def show(match_id: str) -> str:
     with site().store.read() as session:
         match = match_for(session, match_id)
-        values = match_values(match, match_view(site(), session, match, None))
+        values = match_values(match, match_view(site(), session, match, None, log_asked_for()))
     return render("web/match.html", answer=FormResult(), **values)
 
 
@@ -34,6 +35,10 @@ def pulse(match_id: str) -> ResponseReturnValue:
         return answer_pulse(session, Pulse(of_matches, match.id)) or abort(404)
 
 
+def log_asked_for() -> LogRange:
+    return WHOLE_LOG if request.args.get("log") == "all" else LATEST_LOG
+
+
 def match_values(match: MatchRow, view: MatchView) -> dict[str, Any]:
     return {
         "view": view,
@@ -41,7 +46,8 @@ def match_values(match: MatchRow, view: MatchView) -> dict[str, Any]:
         "pulse": str(match.revision),
         "base_url": (site().config.base_url or request.url_root).rstrip("/"),
         "seats": game_named(match.game).players,
-        "whole_log": request.args.get("log") == "all",
+        "whole_log": log_asked_for() is WHOLE_LOG,
+        "latest_lines": LATEST_LINES,
         "moment": None,
         **vars(Drafting()),
     }

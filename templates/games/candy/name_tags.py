@@ -7,9 +7,10 @@ from unicodedata import east_asian_width
 
 def name_tags(names: Sequence[str], room: int) -> list[str]:
     """By seat. `room` counts letters, and a kanji takes the room of two."""
-    tags = [_start(name, room) for name in names]
+    starts = [_start(name, room) for name in names]
+    tags = starts.copy()
     for seat, name in enumerate(names):
-        alike = [other for other in names if _start(other, room) == _start(name, room)]
+        alike = [other for other, start in zip(names, starts, strict=True) if start == starts[seat]]
         if len(alike) > 1:
             columns = zip(*alike, strict=False)
             shared = len(list(takewhile(lambda letters: len(set(letters)) == 1, columns)))
