@@ -9,6 +9,7 @@ from service.mail.incoming.intake import receive
 from service.runtime.site import Site
 from service.web.api.clubs import api as clubs_api
 from service.web.api.matches import api
+from service.web.api.openapi import api as openapi
 from service.web.body_limits import refuse_large_body
 from service.web.console import add_console
 from service.web.context import static_files
@@ -47,6 +48,7 @@ def create_app(site: Site, web: WebConfig) -> Flask:
     app.add_url_rule("/static/<path:name>", view_func=_static_file)
     app.register_blueprint(api)
     app.register_blueprint(clubs_api)
+    app.register_blueprint(openapi)
     app.register_blueprint(host)
     if web.inbound_secret:
         app.register_blueprint(inbound_hooks(partial(receive, site), web.inbound_secret))

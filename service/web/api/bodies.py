@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from flask import request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from engine import Refusal
+from engine import GAMES, Refusal
 from service.inbox.queue import LONGEST_MOVE
 from service.matches.create import DEFAULT_LIMIT, Guest, MatchPlan
 from service.render.wording import Wording
@@ -15,12 +15,21 @@ from service.store import AtDeadline
 from service.web.context import site
 from service.web.errors import Problem
 
+_GAME = next(iter(GAMES))
+_PEOPLE: list[Any] = [
+    {"name": name, "email": f"{name.lower()}@example.org"} for name in ("Ada", "Bo")
+]
+
+
+def _example(**body: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [body]})
+
 
 class _Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-class _Player(_Body):
+class NewPlayer(_Body):
     name: str = ""
     email: str | None = None
     bot: bool = False
@@ -35,8 +44,10 @@ class _Player(_Body):
 
 
 class NewMatch(_Body):
-    game: str
-    players: list[_Player]
+    model_config = _example(game=_GAME, players=_PEOPLE, invite=False)
+
+    game: str = Field(description=" or ".join(GAMES))
+    players: list[NewPlayer]
     options: dict[str, str] = {}
     turn_limit: str = DEFAULT_LIMIT
     at_deadline: str = AtDeadline.STAND_IN
@@ -65,7 +76,7 @@ class NewMove(_Body):
     move: str = Field(max_length=LONGEST_MOVE)
 
 
-class _Member(_Body):
+class NewMember(_Body):
     name: str = ""
     email: str
     language: str | None = None
@@ -76,14 +87,18 @@ class _Member(_Body):
 
 
 class NewClub(_Body):
+    model_config = _example(name="Owls", organiser=_PEOPLE[0], members=_PEOPLE, invite=False)
+
     name: str
-    organiser: _Member
-    members: list[_Member] = []
+    organiser: NewMember
+    members: list[NewMember] = []
     invite: bool = True
 
 
 class NewSeason(_Body):
-    game: str
+    model_config = _example(game=_GAME)
+
+    game: str = Field(description=" or ".join(GAMES))
     table: int | None = None
     rounds: int | None = None
     at_once: int | None = None

@@ -13,17 +13,21 @@ from service.runtime.transaction import transaction
 from service.store import MatchRow
 from service.store.clubs import Club, Fixture, Member
 from service.views.club import ClubView
+from service.web.api import answers
 from service.web.api.auth import bearer_token, is_host, require_host
 from service.web.api.bodies import NewClub, NewSeason, read_body, refused_as_422
+from service.web.api.openapi import Operation
 from service.web.context import site
 from service.web.errors import Problem
 from service.web.pages.lookup import member_with_token
 
-api = Blueprint("clubs_api", __name__, url_prefix="/api/clubs")
+api = Blueprint("clubs", __name__, url_prefix="/api/clubs")
 
 
 @api.post("")
+@Operation({201: answers.StartedClub}, ["host"], NewClub)
 def create() -> ResponseReturnValue:
+    """Start a club."""
     require_host()
     body = read_body(NewClub)
     with refused_as_422(), transaction(site()) as tx:
@@ -33,39 +37,46 @@ def create() -> ResponseReturnValue:
             members.open_club(club, organiser, by_host=True)
         else:
             members.vouch_for_all(club)
-    return {"id": club.row.id, "token": site().tokens.issue(Purpose.MEMBER, organiser.nonce)}, 201
+    token = site().tokens.issue(Purpose.MEMBER, organiser.nonce)
+    return answers.StartedClub(id=club.row.id, token=token).model_dump(), 201
 
 
 @api.post("/<club_id>/seasons")
+@Operation({201: answers.StartedSeason}, ["organiser", "host"], NewSeason)
 def start_season(club_id: str) -> ResponseReturnValue:
+    """Start a season."""
     with site().store.read() as session:
         _organiser(session, club_id)
     body = read_body(NewSeason)
     with refused_as_422(), transaction(site()) as tx:
         club = LockedClub.lock(tx, club_id)
         season = seasons.start_season(club, seasons.plan_season(club, body.game, body.as_options()))
-    return {"id": season.id}, 201
+    return answers.StartedSeason(id=season.id).model_dump(), 201
 
 
 @api.get("/<club_id>/seasons/<season_id>")
+@Operation({200: answers.Season}, ["organiser", "host"])
 def show_season(club_id: str, season_id: str) -> Json:
+    """Look at a season's matches and standings."""
     with site().store.read() as session:
         season = ClubView(site(), session, _organiser(session, club_id)).season(season_id)
         if season is None:
             raise Problem(404, "This club has no such season.")
         begun = select(MatchRow).join(Fixture).where(Fixture.season_id == season.id)
         matches = session.exec(begun.options(WITH_SEATS).order_by(col(Fixture.id))).all()
-    return {
-        "status": season.status,
-        "matches": [
-            {"id": each.id, "status": each.status, "players": [seat.name for seat in each.players]}
+    return answers.Season(
+        status=season.status,
+        matches=[
+            answers.SeasonMatch(
+                id=each.id, status=each.status, players=[seat.name for seat in each.players]
+            )
             for each in matches
         ],
-        "standings": [
-            {"name": row.name, "played": row.played, "points": row.points}
+        standings=[
+            answers.Standing(name=row.name, played=row.played, points=row.points)
             for row in season.standings
         ],
-    }
+    ).model_dump()
 
 
 def _organiser(session: Session, club_id: str) -> Member:

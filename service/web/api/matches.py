@@ -16,16 +16,22 @@ from service.runtime.tokens import Purpose
 from service.runtime.transaction import transaction
 from service.store import MatchRow, Seat, Status, Way
 from service.views.match import NO_LOG, MatchView, match_view
+from service.web.api import answers
 from service.web.api.auth import bearer_token, is_host, require_host
 from service.web.api.bodies import NewMatch, NewMove, read_body, refused_as_422
+from service.web.api.openapi import Operation
 from service.web.context import site
 from service.web.errors import Problem
 
-api = Blueprint("api", __name__, url_prefix="/api/matches")
+api = Blueprint("matches", __name__, url_prefix="/api/matches")
+
+_KEY = {"Idempotency-Key": "A repeat with the same key plays nothing, and gets the first ruling."}
 
 
 @api.post("")
+@Operation({201: answers.StartedMatch}, ["host"], NewMatch)
 def create() -> ResponseReturnValue:
+    """Start a match."""
     require_host()
     body = read_body(NewMatch)
     with refused_as_422(), transaction(site()) as tx:
@@ -34,14 +40,16 @@ def create() -> ResponseReturnValue:
         )
     issue = site().tokens.issue
     seats = [
-        {"seat": seat.number, "name": seat.name, "token": issue(Purpose.SEAT, seat.nonce)}
+        answers.SeatKey(seat=seat.number, name=seat.name, token=issue(Purpose.SEAT, seat.nonce))
         for seat in match.seats
     ]
-    return {"id": match.row.id, "seats": seats}, 201
+    return answers.StartedMatch(id=match.row.id, seats=seats).model_dump(), 201
 
 
 @api.get("/<match_id>")
+@Operation({200: answers.Match}, ["seat", "host", None])
 def show(match_id: str) -> Json:
+    """Look at a match, as a seat or else as a spectator."""
     token = bearer_token()
     with site().store.read() as session:
         seat_id = None if token is None or is_host(token) else _seat(session, match_id).id
@@ -49,21 +57,31 @@ def show(match_id: str) -> Json:
 
 
 @api.get("/<match_id>/moves")
+@Operation({200: answers.LegalMoves}, ["seat"])
 def moves(match_id: str) -> list[Json]:
+    """List the seat's legal moves."""
     with site().store.read() as session:
         seat = _seat(session, match_id)
         is_open = seat.match.status in (Status.PLAYING, Status.SHELVED) and not seat.resigned
         if not is_open or seat.number is None:
             return []
         choices = position_of(session, seat.match).moves(seat.number)
-    return [
-        {"move": each.move} if each.points is None else {"move": each.move, "points": each.points}
-        for each in choices
-    ]
+    legal = (answers.LegalMove(move=each.move, points=each.points) for each in choices)
+    return [each.model_dump(exclude_none=True) for each in legal]
 
 
 @api.post("/<match_id>/moves")
+@Operation(
+    {200: answers.Match, 202: answers.Match},
+    ["seat"],
+    NewMove,
+    more_errors=[409],
+    headers={
+        "Idempotency-Key": "A repeat with the same key plays nothing, and gets the first ruling."
+    },
+)
 def play(match_id: str) -> ResponseReturnValue:
+    """Move. 202 means that the move is stored, but not yet ruled on."""
     with site().store.read() as session:
         seat = _seat(session, match_id)
     if seat.player_id is None:
@@ -83,7 +101,9 @@ def play(match_id: str) -> ResponseReturnValue:
 
 
 @api.get("/<match_id>/record")
+@Operation({200: answers.Record}, more_errors=[409])
 def download(match_id: str) -> Json:
+    """Get the record of a finished match."""
     with site().store.read() as session:
         match = _match(session, match_id)
         if match.status != Status.FINISHED:
@@ -94,22 +114,22 @@ def download(match_id: str) -> Json:
 def _as_json(view: MatchView) -> Json:
     scene = view.scene
     deadline = view.me and view.me.deadline
-    return {
-        "id": view.id,
-        "game": view.game,
-        "title": view.title,
-        "status": view.status,
-        "players": [seat.name for seat in view.seats],
-        "seat": view.me.number if view.me else None,
-        "waiting": scene.waiting if scene else [],
-        "prompt": scene.prompt.key if scene and scene.prompt else None,
-        "deadline": deadline.isoformat(timespec="seconds") if deadline else None,
-        "reserve": int(view.me.reserve.total_seconds()) if view.me and view.reserve else None,
-        "commitment": view.commitment,
-        "scores": scene.scores if scene else None,
-        "winners": scene.winners if scene else [],
-        "view": scene.view if scene else {},
-    }
+    return answers.Match(
+        id=view.id,
+        game=view.game,
+        title=view.title,
+        status=view.status,
+        players=[seat.name for seat in view.seats],
+        seat=view.me.number if view.me else None,
+        waiting=list(scene.waiting) if scene else [],
+        prompt=scene.prompt.key if scene and scene.prompt else None,
+        deadline=deadline.isoformat(timespec="seconds") if deadline else None,
+        reserve=int(view.me.reserve.total_seconds()) if view.me and view.reserve else None,
+        commitment=view.commitment,
+        scores=list(scene.scores) if scene and scene.scores is not None else None,
+        winners=list(scene.winners) if scene else [],
+        view=scene.view if scene else {},
+    ).model_dump()
 
 
 def _match(session: Session, match_id: str) -> MatchRow:
