@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import Generic, TypeVar
 
@@ -62,9 +62,14 @@ def split_sentences(line: str) -> list[str]:
     return [text for each in _SENTENCE_END.split(normalize(line)) if (text := each.strip())]
 
 
+@lru_cache(maxsize=4096)  # Each turn has a phrasebook of its own, of mostly the same phrases.
+def _phrase(text: str) -> tuple[str, ...]:
+    return folded(tokens_of(text))
+
+
 class _Phrases(Generic[Meaning]):
     def __init__(self, entries: Mapping[str, Meaning]) -> None:
-        self.meanings = {folded(tokens_of(text)): meaning for text, meaning in entries.items()}
+        self.meanings = {_phrase(text): meaning for text, meaning in entries.items()}
         self._longest: dict[str, int] = {}
         for phrase in sorted(filter(None, self.meanings), key=len):
             self._longest[phrase[0]] = len(phrase)

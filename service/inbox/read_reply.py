@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 
 from engine import Choice, Phrasebook, Prompt
 from service.actions.replies import open_prompt
@@ -25,14 +26,15 @@ SentText = Callable[[OutboxRow], str]
 def read(request: Request, mail: IncomingMail, sent_text: SentText) -> tuple[Reply, Prompt | None]:
     """The reply, and the prompt by whose words it was read."""
     assert request.replies_to
-    context, parts = _context(request, request.replies_to), list(mail.parts())
+    context, parts = _context(request, request.replies_to), iter(mail.parts())
     game = context.position.game if context.position else None
-    written = [line for part in parts[:1] for line in part if line]
+    first = next(parts, [])  # the next part is cut only if this one holds no command
+    written = [line for line in first if line]
     doubtful = mail.doubtful()
     # No line of ours is a command, so for one that stands alone there is no need to render ours.
     if doubtful or len(written) != 1 or not read_command(written[0], game):
         context = replace(context, our_text=sent_text(request.replies_to))
-    reply = read_reply(parts, context, doubtful)
+    reply = read_reply(chain([first], parts), context, doubtful)
     if mail.unsubscribes:
         reply = replace(reply, commands=(*reply.commands, Command("stop", line=mail.subject)))
     if context.position is None or context.seat is None:
