@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from sqlalchemy import bindparam
 from sqlalchemy.orm.attributes import set_committed_value
 from sqlmodel import col, select
 
@@ -14,6 +15,13 @@ from service.messages.events import ServiceEvent
 from service.messages.notices import Notice
 from service.runtime.transaction import Transaction
 from service.store import EntryKind, LogEntry, MailKind, MatchRow, Seat
+
+_LOCKED_SEATS = (
+    select(Seat)
+    .filter_by(match_id=bindparam("match"))
+    .order_by(col(Seat.id))
+    .with_for_update(key_share=True, of=Seat)
+)
 
 
 class LockedMatch:
@@ -27,8 +35,7 @@ class LockedMatch:
         # FOR NO KEY UPDATE on PostgreSQL, which lets a new inbox row refer to these at once.
         row = tx.session.get_one(MatchRow, match_id, with_for_update={"key_share": True})
         # A second query, since one that has waited for a lock sees no seat that came meanwhile.
-        seats = select(Seat).where(Seat.match_id == match_id).order_by(col(Seat.id))
-        locked = tx.session.exec(seats.with_for_update(key_share=True, of=Seat))
+        locked = tx.session.exec(_LOCKED_SEATS, params={"match": match_id})
         set_committed_value(row, "seats", locked.all())
         return cls(tx, row)
 

@@ -4,10 +4,13 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from functools import lru_cache
 from traceback import extract_tb, format_tb
 from typing import Any, TypeVar
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select, update
+from sqlmodel.sql.expression import SelectOfScalar
 
 from service.runtime.site import Site
 from service.store import OUTAGES, InboxRow, OutboxRow, Seat
@@ -25,10 +28,15 @@ def lock_due(
     session: Session, table: type[Row], now: datetime, row_id: int | None, *conditions: Any
 ) -> Row | None:
     """That row if it is due, or with no id the row that has been due longest."""
-    due = select(table).where(col(table.due_at) <= NOW, *conditions)
-    due = due.where(table.id == row_id) if row_id else due.order_by(col(table.due_at)).limit(1)
-    locked = due.with_for_update(of=table, key_share=True, skip_locked=not row_id)
-    return session.exec(locked, params={"now": now}).first()
+    due: SelectOfScalar[Row] = _due(table, bool(row_id), *conditions)
+    return session.exec(due, params={"now": now, "row": row_id}).first()
+
+
+@lru_cache  # Building the statement costs more than running it.
+def _due(table: Any, by_id: bool, *conditions: Any) -> SelectOfScalar[Any]:
+    due = select(table).where(table.due_at <= NOW, *conditions)
+    due = due.filter_by(id=bindparam("row")) if by_id else due.order_by(table.due_at).limit(1)
+    return due.with_for_update(of=table, key_share=True, skip_locked=not by_id)
 
 
 def count_try(row: Row, now: datetime, retry_after: timedelta = RETRY_AFTER) -> bool:
