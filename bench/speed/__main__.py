@@ -39,6 +39,7 @@ LONG: dict[str, Benchmark] = {
     "deadlines": deadlines.all_at_once,
     "idle": idle.at_rest,
     "crowd": crowd.open_pages,
+    "pruning": storage.pruning,
 }
 BENCHMARKS = SHORT | LONG
 
@@ -49,7 +50,8 @@ BENCHMARKS = SHORT | LONG
 def main(names: tuple[str, ...], quick: bool) -> None:
     """Run the benchmarks named, or all of them, and print a Markdown table.
 
-    `short` is all but deadlines, idle and crowd. `profile` shows where the time of one turn goes.
+    `short` is all but deadlines, idle, crowd and pruning. `profile` shows where the time of one
+    turn goes.
     """
     groups = {"short": list(SHORT), "profile": []}
     chosen = [each for name in names or BENCHMARKS for each in groups.get(name, [name])]

@@ -49,7 +49,7 @@ def refresh_here(request: Request, _: str) -> None:
 
 
 def _live_rematch(session: Session, match: MatchRow) -> MatchRow | None:
-    again = session.get_one(MatchRow, match.rematch_id) if match.rematch_id else None
+    again = session.get(MatchRow, match.rematch_id) if match.rematch_id else None
     return again if again and again.status in UNDER_WAY else None
 
 

@@ -29,7 +29,7 @@ class Request:
     # The mail of ours that this replies to, and whoever else was written to, as name and address.
     replies_to: OutboxRow | None = None
     copied: tuple[tuple[str, str], ...] = ()
-    # Its token is genuine, but a restore has lost the mail that it replies to.
+    # Its token is genuine, but the mail that it replies to was pruned, or lost in a restore.
     replies_to_lost_mail: bool = False
     # False when nothing but a From line, which anyone can forge, says who is asking.
     verified: bool = True

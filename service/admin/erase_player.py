@@ -26,7 +26,6 @@ from service.players.channels import close
 from service.players.redact import ERASED, Redactor
 from service.runtime.mail_limits import IGNORED_MAIL_LIMIT, mailbox_key
 from service.runtime.site import Site
-from service.runtime.tokens import new_nonce
 from service.runtime.transaction import Transaction, transaction
 from service.store import (
     Alias,
@@ -84,7 +83,7 @@ def _forget(tx: Transaction, person: PersonalData, read: MailReader) -> int:
     taken = select(Player.address).where(col(Player.address).in_(person.aliases))
     addresses = {*everywhere} - {*session.exec(taken)} | {each.address or "" for each in players}
     names = [each.name for each in players] + [person.address.partition("@")[0]]
-    _blank_queues(session, person, read)
+    _blank_queues(tx, person, read)
     for player in person.players:
         erase_memberships(tx, player)
     for seat, player_id, _ in seats_handed_over(session, person.players):
@@ -110,7 +109,8 @@ def _forget(tx: Transaction, person: PersonalData, read: MailReader) -> int:
     return session.exec(select(func.count()).where(is_kept)).one()
 
 
-def _blank_queues(session: Session, person: PersonalData, read: MailReader) -> None:
+def _blank_queues(tx: Transaction, person: PersonalData, read: MailReader) -> None:
+    session = tx.session
     for row in requests_of(session, person, read):
         row.raw = row.due_at = row.set_aside_at = row.error = None
         row.text, row.notices = "", []
@@ -118,7 +118,7 @@ def _blank_queues(session: Session, person: PersonalData, read: MailReader) -> N
     for mail in mails_to(session, selves):
         if mail.delivery != Delivery.SENT:
             mail.delivery = Delivery.DROPPED
-        mail.address, mail.content, mail.nonce = "", {}, new_nonce()
+        mail.address, mail.content, mail.nonce = "", {}, tx.site.tokens.erased(mail.nonce)
         mail.due_at = mail.set_aside_at = mail.error = None
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import bindparam
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select
 
 from engine.chance import digest
@@ -85,8 +86,14 @@ def receive(
             return twin_id
         elif nonce:  # which may have come in the envelope alone
             row["text"] = nonce
-    if row_id := _store_once(site, fingerprints[0], row):
-        return row_id
+    try:
+        if row_id := _store_once(site, fingerprints[0], row):
+            return row_id
+    except IntegrityError:
+        # What it answers was pruned a moment ago. Its ruling will say so.
+        row = {"way": Way.MAIL, "raw": raw, "null_sender": null_sender, "text": nonce or ""}
+        if row_id := _store_once(site, fingerprints[0], row):
+            return row_id
     with site.store.read() as session:
         return session.exec(_TWIN, params=params).all()[0]
 

@@ -20,6 +20,7 @@ from service.messages import notices, refusals
 from service.players.lookup import find_player, player_at
 from service.runtime.pending_mail import MailContent
 from service.runtime.rate_limits import RateLimit
+from service.runtime.restores import was_lately_restored
 from service.store import Alias, Player
 from service.text.addresses import checked_address
 from service.text.languages import LANGUAGES
@@ -57,6 +58,8 @@ def route_mail(request: Request, mail: IncomingMail, sent_text: SentText) -> boo
         return _to_lost_mail(request, mail, sender)
     if request.replies_to is None:
         return _without_token(request, mail, sender)
+    if MailContent.of(request.replies_to).is_pruned:
+        return _to_pruned_mail(request, mail, sender)
     if request.seat and request.replies_to.entry < request.seat.held_from:
         return _handed_over(request, mail, sender)
     reply, prompt = read(request, mail, sent_text)
@@ -163,6 +166,20 @@ def _handed_over(request: Request, mail: IncomingMail, sender: str) -> bool:
     return True
 
 
+def _to_pruned_mail(request: Request, mail: IncomingMail, sender: str) -> bool:
+    """We know whom it went to, which is all that `stop` needs, but not what it said."""
+    commands = read_reply(mail.parts(), Context()).commands
+    is_theirs = _is_theirs(request, request.player, sender)
+    says_stop = mail.unsubscribes or any(command.verb == "stop" for command in commands)
+    if says_stop and (is_theirs or not _is_revoked(request)):
+        stop(request, "")
+        return True
+    if not is_theirs:
+        request.answer(notices.Ignored(why="another sender"))
+        return False
+    return _to_lost_mail(request, mail, request.player.address or sender)
+
+
 def _to_lost_mail(request: Request, mail: IncomingMail, sender: str) -> bool:
     """Whom that mail went to is lost with it, so this one counts as if it had no token."""
     request.verified = False
@@ -170,7 +187,9 @@ def _to_lost_mail(request: Request, mail: IncomingMail, sender: str) -> bool:
     commands = (Command("stop"),) if mail.unsubscribes else commands
     known = known_writer(request.tx.session, sender, {command.verb for command in commands})
     _take_as_sender(request, known, mail, sender)
-    request.refuse(refusals.LostInRestore())
+    tx = request.tx
+    was_restored = request.replies_to is None and was_lately_restored(tx.session, tx.now)
+    request.refuse(refusals.LostInRestore() if was_restored else refusals.MailForgotten())
     carry_out(request, [each for each in commands if needs_no_match(each.verb)])
     request.answer(notices.Status())
     return bool(commands) or _may_answer(request, _count_repeat(request, mail))

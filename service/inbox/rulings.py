@@ -11,13 +11,13 @@ from service.actions.request import Request
 from service.commands import Command
 from service.inbox.incoming_mail import IncomingMail
 from service.inbox.mail_answer import answer_by_mail
+from service.inbox.queue import find_mail
 from service.inbox.read_reply import SentText
 from service.inbox.route_mail import route_mail
 from service.matches.locked import LockedMatch
 from service.messages import notices
 from service.runtime.mail_limits import UNVERIFIED_ANSWER_LIMIT, take_unrequested_mail
 from service.runtime.pending_mail import MailContent
-from service.runtime.restores import was_lately_restored
 from service.runtime.retries import count_try, lock_due, retried_on_failure
 from service.runtime.site import Job, Site
 from service.runtime.transaction import Transaction, transaction
@@ -97,7 +97,8 @@ def _request(tx: Transaction, row: InboxRow) -> Request:
     if row.answers_id:
         request.replies_to = tx.session.get_one(OutboxRow, row.answers_id)
     elif row.raw is not None and row.text:
-        request.replies_to_lost_mail = was_lately_restored(tx.session, tx.now)
+        # Someone who was erased is left in peace.
+        request.replies_to_lost_mail = not find_mail(tx.session, tx.site.tokens.erased(row.text))
     answered = MailContent.of(request.replies_to) if request.replies_to else None
     request.member_id = answered.member_id if answered else row.member_id
     if row.match_id:

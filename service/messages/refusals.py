@@ -36,6 +36,9 @@ class Revoked(ServiceRefusal): ...
 class LostInRestore(ServiceRefusal): ...
 
 
+class MailForgotten(ServiceRefusal): ...
+
+
 # Moves and talk
 
 

@@ -50,6 +50,8 @@ class MailContent:
     notes_from: int = 0
     # The nonces of the pushes, any of which may take this turn mail's place.
     pushes: list[str] = field(default_factory=list)
+    # What it was about has been deleted. The row stays so that `stop` works.
+    is_pruned: bool = False
 
     @property
     def is_plain(self) -> bool:

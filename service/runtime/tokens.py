@@ -51,6 +51,10 @@ class Tokens:
         """A nonce that is the same for the same text, and that nobody else can work out."""
         return _base32(self._sign(f"derived:{text}"))
 
+    def erased(self, nonce: str) -> str:
+        """The nonce that a mail gets when its reader is erased, which no token opens."""
+        return self.derive(f"erased {nonce}")
+
     def cookie_key(self) -> bytes:
         return self._sign("cookies")
 

@@ -68,3 +68,8 @@ def pending(table: str, *columns: str, marked_by: str = "due_at") -> Index:
     marked = text(f"{marked_by} IS NOT NULL")
     name = "_".join(("ix", table, *columns))
     return Index(name, *columns, sqlite_where=marked, postgresql_where=marked)
+
+
+def references(table: str, *columns: str) -> Index:
+    """An index for an optional foreign key, by which the database checks a deletion."""
+    return pending(table, *columns, marked_by=columns[0])

@@ -4,10 +4,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import false
+from sqlalchemy import Index, false
 from sqlmodel import Field, Relationship, SQLModel, col
 
-from service.store.columns import ROW_ID, json, moment, one_of, pending, row_id, row_of
+from service.store.columns import ROW_ID, json, moment, one_of, pending, references, row_id, row_of
 from service.store.players import Player
 
 
@@ -51,6 +51,10 @@ class InboxRow(SQLModel, table=True):
         pending("inbox", "seat_id"),
         pending("inbox", "set_aside_at", marked_by="set_aside_at"),
         pending("inbox", "received_at", marked_by="raw"),
+        references("inbox", "match_id"),
+        references("inbox", "seat_id", "due_at"),
+        references("inbox", "player_id"),
+        references("inbox", "answers_id"),
     )
 
     id: int = row_id()
@@ -90,6 +94,9 @@ class OutboxRow(SQLModel, table=True):
         pending("outbox", "due_at"),
         pending("outbox", "player_id", "id"),
         pending("outbox", "set_aside_at", marked_by="set_aside_at"),
+        references("outbox", "match_id"),
+        references("outbox", "seat_id"),
+        Index("ix_outbox_player_id_due_at", "player_id", "due_at"),
     )
 
     id: int = row_id()

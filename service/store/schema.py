@@ -9,7 +9,7 @@ from sqlmodel import Session
 from service.store.database import Store, lock
 from service.store.site import SiteValue
 
-HEAD = "0006"
+HEAD = "0007"
 """The newest migration. Knowing it spares an up-to-date store the import of Alembic."""
 
 MIGRATIONS = Path(__file__).parent / "migrations"

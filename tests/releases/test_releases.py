@@ -16,6 +16,7 @@ from service.store import Delivery, OutboxRow, Store
 from service.store.schema import migrate
 from service.web.app import WebConfig, create_app
 from tests.support.playing import links_in
+from tests.support.pruning import grow_old
 from tests.support.world import MONDAY_NOON, Mail, World
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/store.sqlite3.gz"))
@@ -91,3 +92,17 @@ def test_mail_that_it_left_queued_goes_out_as_it_would_have(
         return {(mail.to, mail.kind, mail["Message-ID"], mail["Reply-To"]) for mail in mails}
 
     assert envelopes(world.mails) >= envelopes(sent_by(release, world, tmp_path))
+
+
+@pytest.mark.slow
+def test_its_links_and_records_outlive_pruning(release, old_store, tmp_path, no_errors_logged):
+    world = World(old_store)
+    mails = sent_by(release, world, tmp_path)
+    matches = {mail["X-Ghostpost-Match"] for mail in mails}
+    records = {match: world.record(match) for match in matches if world.match(match).ending}
+    grow_old(world)
+    assert {world.match(match).snapshot for match in records} == {None}
+    assert {match: world.record(match) for match in records} == records
+    browser = create_app(world.site, WebConfig()).test_client()
+    paths = {path for mail in mails for path in links_in(mail.message, "/")}
+    assert {browser.get(path).status_code for path in paths} == {200}

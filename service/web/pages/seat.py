@@ -110,7 +110,11 @@ def _page(token: str, answer: FormResult) -> ResponseReturnValue:
     with site().store.read() as session:
         seat = seat_for(session, token)
         if rematch := answer.first(notices.Rematch):
-            return redirect(seat_path(session.get_one(Seat, rematch.seat_id)), 303)
+            again = session.get(Seat, rematch.seat_id)
+            # It may have been pruned since, and SQLite can give its id to another seat.
+            if again and again.player_id == seat.player_id:
+                return redirect(seat_path(again), 303)
+            answer = FormResult()
         match, view = seat.match, match_view(site(), session, seat.match, seat.id, log_asked_for())
         if request.args.get("as_of", _moment(view)) != _moment(view):
             answer = FormResult()

@@ -139,7 +139,8 @@ def test_a_reply_to_a_mail_since_the_backup_is_told_what_happened(set_back):
     assert not after.deliver(bare, Envelope(recipients=(lost["Reply-To"].addresses[0].addr_spec,)))
     assert not after.reply(lost, "I am away", Auto_Submitted="auto-replied")
     after.skip_to(after.now + timedelta(days=91))
-    assert not after.reply(before.last("Cy", "turn"), "Hello?")
+    (answer,) = after.reply(before.last("Cy", "turn"), "Hello?")
+    assert answer.rule == "mail-forgotten"
 
 
 @pytest.mark.parametrize("button", [{}, {"Subject": "stop", "Auto_Submitted": "auto-generated"}])

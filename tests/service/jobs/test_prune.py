@@ -1,11 +1,22 @@
 from datetime import timedelta
 
-from sqlmodel import col, select
+import pytest
+from sqlalchemy import UniqueConstraint
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import SQLModel, col, select
 
-from service.jobs.prune import prune
+from bench.speed.cloning import multiply
+from service.commands import Command
+from service.inbox.queue import Origin, submit
+from service.jobs import old_matches
+from service.jobs.prune import BATCH, QUIET_FOR, prune
 from service.mail.envelope import Envelope
 from service.mail.incoming import intake
-from service.store import InboxRow
+from service.runtime.site import Job
+from service.store import InboxRow, MatchRow, Player, Way
+from tests.service.test_hot_path import tables_read_whole
+from tests.support.pruning import become_known, count, grow_old, never_confirmed, prune_all, shelved
+from tests.support.wiretap import Traffic, tapped
 from tests.support.world import World
 
 
@@ -27,3 +38,121 @@ def test_raw_mail_goes_after_the_set_time_unless_it_awaits_a_ruling(store):
     prune(world.site)
     assert kept() == [False, True, True]
     assert world.deliver(old) == []  # still known for a repeat
+
+
+def old_and_unplayed(world):
+    """Ada is a player, and Bo a stranger. Returns a mail of hers that would wake the match."""
+    become_known(world, "Ada")
+    shelved(world)
+    world.skip_to(world.now + QUIET_FOR + timedelta(seconds=1))
+    return world.draft(world.last("Ada"), "back")
+
+
+@pytest.mark.slow
+def test_a_run_does_one_batch_and_wakes_the_next(world):
+    never_confirmed(world)
+    multiply(world.site.store, BATCH + 5)
+    world.now += QUIET_FOR + timedelta(days=1)
+    prune(world.site)
+    assert (count(world, MatchRow), [*world.wakes]) == (5, [(Job.PRUNE, ())])
+    world.run()
+    prune_all(world)
+    assert (count(world, MatchRow), count(world, Player)) == (0, 0)
+
+
+def test_runs_go_round_the_whole_site_a_stretch_at_a_time(world, monkeypatch):
+    monkeypatch.setattr("service.jobs.prune.LOOKED_AT", 2)
+    never_confirmed(world)
+    multiply(world.site.store, 5)
+    for _ in range(2):  # too early, and so these are passed over
+        prune_all(world)
+    world.now += QUIET_FOR + timedelta(days=1)
+    left = [(prune_all(world), count(world, MatchRow))[1] for _ in range(3)]
+    assert left == [4, 2, 0]
+
+
+def test_a_match_that_cannot_be_pruned_holds_up_no_other(store, monkeypatch, caplog):
+    world = World(store)
+    never_confirmed(world)
+    multiply(store, 3)
+    first, handle = min(world.rows(select(MatchRow.id))), old_matches.prune_or_compact
+    monkeypatch.setattr(
+        old_matches,
+        "prune_or_compact",
+        lambda site, match, since: 1 / 0 if match == first else handle(site, match, since),
+    )
+    grow_old(world)
+    assert world.rows(select(MatchRow.id)) == [first]
+    assert "ZeroDivisionError" in caplog.text
+
+
+def test_no_query_reads_a_large_table_whole(world):
+    never_confirmed(world)
+    match = world.ghoul("Cy", "Di")
+    for name in ("Cy", "Di"):
+        world.command(match, name, "end")
+    with tapped(world.site.store, traffic := Traffic()):
+        grow_old(world)
+    for sql, values in traffic.statements:
+        if " LIMIT " in sql and "max(" in sql:  # the next stretch, which begins at a table's top
+            continue
+        small = {"pulse", "fact", "pigeonhole"}
+        assert tables_read_whole(world.site.store, sql, values) <= small, sql
+
+
+def test_whatever_refers_to_a_pruned_table_has_an_index():
+    """Or the database would read that whole table for each row that is deleted."""
+    pruned = {"match", "seat", "player", "outbox", "inbox", "club", "member"}
+    for table in SQLModel.metadata.sorted_tables:
+        keys = [each for each in table.constraints if isinstance(each, UniqueConstraint)]
+        whole = [
+            index
+            for index in table.indexes
+            if str(index.dialect_kwargs.get("sqlite_where"))
+            in ("None", f"{index.columns[0].name} IS NOT NULL")
+        ]
+        indexed = {each.columns[0].name for each in (table.primary_key, *keys, *whole)}
+        refers = {key.parent.name for key in table.foreign_keys if key.column.table.name in pruned}
+        assert refers <= indexed, table.name
+
+
+def test_a_reply_whose_match_goes_as_it_is_being_stored_is_answered(world):
+    reply, reached = old_and_unplayed(world), []
+
+    def prune_before_the_write(sql, _):
+        if sql.startswith("SELECT outbox") and not reached:
+            reached.append(sql)
+            prune(world.site)
+
+    with tapped(world.site.store, lambda *_: None, prune_before_the_write):
+        world.receive(reply)
+    assert count(world, MatchRow) == 0
+    assert [mail.rule for mail in world.run()] == ["mail-forgotten"]
+
+
+def test_a_reply_that_comes_once_its_match_is_chosen_saves_it(world, monkeypatch):
+    reply, handle = old_and_unplayed(world), old_matches.prune_or_compact
+    monkeypatch.setattr(
+        old_matches, "prune_or_compact", lambda *args: (world.receive(reply), handle(*args))
+    )
+    prune(world.site)
+    world.run()
+    assert world.rows(select(MatchRow.status)) == ["playing"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("attempt", range(3))
+def test_a_reply_that_races_two_runs_wakes_the_match_or_is_told(world, attempt):
+    reply = old_and_unplayed(world)
+    mails = world.at_once(lambda: world.receive(reply), *[lambda: prune(world.site)] * 2)
+    was_told = "mail-forgotten" in [mail.rule for mail in mails]
+    assert world.rows(select(MatchRow.status)) == ([] if was_told else ["playing"])
+
+
+def test_a_command_whose_match_has_just_gone_is_not_acknowledged(world):
+    match = shelved(world)
+    origin = Origin(Way.LINK, match, world.seat(match, "Ada").id)
+    grow_old(world)
+    with pytest.raises(IntegrityError):
+        submit(world.site, origin, Command("back"))
+    assert count(world, InboxRow) == 0
