@@ -11,6 +11,7 @@ import click
 from bench.speed import (
     api,
     candy,
+    club,
     crowd,
     deadlines,
     idle,
@@ -34,6 +35,7 @@ SHORT: dict[str, Benchmark] = {
     "storage": storage.footprint,
     "candy": candy.late_turns,
     "page": page.late_pages,
+    "club": club.large_club,
 }
 LONG: dict[str, Benchmark] = {
     "deadlines": deadlines.all_at_once,

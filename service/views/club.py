@@ -1,9 +1,11 @@
 """A club as one of its members may see it. It holds no address and no secret of any match."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 
 from sqlmodel import Session, col, func, select
 
@@ -44,14 +46,17 @@ class MemberView:
 
 @dataclass(frozen=True)
 class Row:
-    """Of the standings. `against` follows their order, with `None` where two have not met."""
+    """Of the standings. `against` follows their order, with `None` where two have not met.
+
+    It holds runs of equal points with their lengths, since a large club's cells are mostly empty.
+    """
 
     rank: int
     name: str
     is_me: bool
     played: int
     points: float
-    against: Sequence[float | None]
+    against: Sequence[tuple[float | None, int]]
 
 
 @dataclass(frozen=True)
@@ -131,6 +136,7 @@ class ClubView:
             return None
         played = results(self._session, self.id, season.id)
         table = standings(season.entrants, played)
+        order = [each.member for each in table]
         rows = [
             Row(
                 each.rank,
@@ -138,10 +144,7 @@ class ClubView:
                 each.member == self.me.id,
                 each.played,
                 float(each.points),
-                [
-                    float(each.against[o.member]) if o.member in each.against else None
-                    for o in table
-                ],
+                _runs(map(each.against.get, order)),
             )
             for each in table
         ]
@@ -238,6 +241,10 @@ class ClubView:
     def _wait(self, match: MatchRow, seat: Seat, downtime: float) -> Wait:
         deadline = deadline_of(match, seat, downtime, self._now)
         return Wait(seat.name, seat.clock_from, deadline, bool(away_left(seat, self._now)))
+
+
+def _runs(points: Iterable[Fraction | None]) -> list[tuple[float | None, int]]:
+    return [(None if it is None else float(it), len([*run])) for it, run in groupby(points)]
 
 
 def my_clubs(site: Site, session: Session, player: Player) -> list[tuple[str, str]]:

@@ -21,7 +21,8 @@ class TheClub:
 
     def __init__(self, world, count=4):
         self.world = world
-        roster = [Guest(name, address_of(name)) for name in NAMES[:count]]
+        names = [*NAMES, *(f"Owl{number}" for number in range(len(NAMES), count))]
+        roster = [Guest(name, address_of(name)) for name in names[:count]]
         with transaction(world.site) as tx:
             club, _ = members.create_club(tx, "Owls", Guest("Olga", address_of("Olga")), roster)
             members.vouch_for_all(club)

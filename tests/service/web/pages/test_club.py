@@ -35,6 +35,7 @@ def test_a_club_is_started_joined_and_played_on_the_web(world, visitor):
     page = club_page(visitor, world.last("Di"))
     assert page.text("#standings .standings tr:nth-child(2)").split() == ["1=Cy11"]
     assert page.all(".ratings")
+    assert [cell.text() for cell in page.all(".cross tr:nth-child(2) td")] == ["·", "0.5", "0.5"]
     assert not page.all("#organise")
     assert "@example.org" not in page.html
     rows = csv.DictReader(io.StringIO(visitor.client.get(f"{page.path}/results.csv").text))
