@@ -1,7 +1,5 @@
 """Turns bytes into text, for decks, records, settings and mail alike."""
 
-import re
-
 import chardet
 from chardet.registry import lookup_encoding
 
@@ -9,8 +7,6 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
 _WIDE_WITHOUT_BOM = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 # A short text fits many encodings, so only those of the product's languages are candidates.
 _WESTERN_AND_JAPANESE = ("cp1252", "cp932", "euc_jis_2004", "iso2022_jp_2", "iso2022_jp_ext")
-# Signs of UTF-16, of ISO-2022's escapes, of a byte order mark, and of bytes that are not UTF-8.
-_NOT_PLAIN = re.compile("[\x00-\x08\x0e-\x1f\ufeff\ufffd]")
 # Mail programs write the first label and send the second encoding.
 _SUPERSETS = {
     "euc_kr": "cp949",
@@ -37,9 +33,6 @@ def detect_encoding(data: bytes, label: str = "") -> str:
     declared = _SUPERSETS.get(named, named) if named and named not in unicode else None
     if declared and data.isascii():  # Only 8-bit data can contradict a label.
         return declared
-    # Whatever it is asked, chardet loads 25 MB of models for good. Most sites never need them.
-    if named in (None, "ascii", "utf-8") and not _NOT_PLAIN.search(data.decode(errors="replace")):
-        return "utf-8"
     if declared == "iso2022_jp_ext":  # A 7-bit encoding, so the label is wrong.
         declared = None
     try:
