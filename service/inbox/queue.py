@@ -52,6 +52,10 @@ class Origin:
     is_live: bool = field(default=False, repr=False)
 
 
+class OriginGone(Exception):
+    """The match, club or player of a command was deleted before the command could be stored."""
+
+
 def submit(
     site: Site, origin: Origin, command: Command, prompt: str | None = None, key: str | None = None
 ) -> int:
@@ -60,8 +64,11 @@ def submit(
     prompt = one_line((prompt or "")[:_LONGEST_PROMPT]) or None
     asked = {"verb": command.verb, "text": text, "prompt": prompt}
     fingerprint = _fingerprint(origin, key) if key else None
-    if row_id := _store_once(site, fingerprint, vars(origin) | asked):
-        return row_id
+    try:
+        if row_id := _store_once(site, fingerprint, vars(origin) | asked):
+            return row_id
+    except IntegrityError:
+        raise OriginGone from None
     with site.store.read() as session:
         twin = session.exec(select(InboxRow).where(InboxRow.fingerprint == fingerprint)).one()
     if any(getattr(twin, column) != value for column, value in asked.items()):

@@ -13,6 +13,7 @@ from typing import Any
 from sqlmodel import col, delete, func, select, update
 
 from service.jobs import old_clubs, old_matches, old_strangers
+from service.runtime.downtime import lately_skipped
 from service.runtime.site import Job, Site
 from service.store import (
     OUTAGES,
@@ -40,7 +41,8 @@ log = logging.getLogger(__name__)
 
 def prune(site: Site) -> None:
     """If more is waiting, it wakes itself, so that the bots on its queue get their turn."""
-    since = site.now() - max(QUIET_FOR, site.config.keep_raw_mail)
+    quiet_for = max(QUIET_FOR, site.config.keep_raw_mail)
+    since = site.now() - quiet_for - lately_skipped(site, within=quiet_for)
     has_more = [
         _expire(site),
         _walk(site, MatchRow, old_matches.is_due, old_matches.prune_or_compact, since),

@@ -17,11 +17,15 @@ WEB = "web"
 LISTEN = "listen"
 
 _MAILBOX_READ_AT = "mailbox read at"
+_SKIPPED = "time skipped"
 
 HEARTBEAT_EVERY = timedelta(seconds=4)
 SILENT_AFTER = timedelta(seconds=15)
 # A part that the host has stopped running must not hold every clock for ever.
 RETIRED_AFTER = timedelta(days=7)
+_LONG_GAP = timedelta(days=1)
+# A machine that starts each day in 1970 would add up gaps that no date can be set back by.
+_MOST_SKIPPED = timedelta(days=100 * 365)
 
 
 def is_silent(heard: datetime, now: datetime) -> bool:
@@ -91,8 +95,22 @@ def count_downtime(site: Site, *, restarted: bool = False) -> None:
             # A silence that the last sweep could not yet notice counts from its beginning.
             since = min([sweep.at, *(at for at in silent if sweep.at - at <= SILENT_AFTER)])
             sweep.downtime += max((now - since).total_seconds(), 0)
+        if now - sweep.at > _LONG_GAP:
+            _note_skip(session, now, now - sweep.at)
         sweep.at = now
         session.add(sweep)
+
+
+def lately_skipped(site: Site, within: timedelta) -> timedelta:
+    """The long gaps between sweeps, which may be steps of the clock, until none is that recent."""
+    with site.store.write(durable=False) as session:
+        lock(session, f"pulse:{SWEEP}")
+        if noted := session.get(SiteValue, _SKIPPED):
+            total, latest = _read_skips(noted)
+            if abs(site.now() - latest) <= within:
+                return total
+            session.delete(noted)
+    return timedelta()
 
 
 def set_heartbeats_back(session: Session, now: datetime, step: timedelta) -> None:
@@ -115,6 +133,17 @@ def expected_heartbeats(session: Session, config: Config, now: datetime) -> dict
         for heartbeat in session.exec(select(Heartbeat))
         if counts(heartbeat)
     }
+
+
+def _note_skip(session: Session, now: datetime, gap: timedelta) -> None:
+    if noted := session.get(SiteValue, _SKIPPED):
+        gap = min(gap + _read_skips(noted)[0], _MOST_SKIPPED)
+    session.merge(SiteValue(name=_SKIPPED, value=f"{gap.total_seconds()} {now.isoformat()}"))
+
+
+def _read_skips(noted: SiteValue) -> tuple[timedelta, datetime]:
+    seconds, latest = noted.value.split()
+    return timedelta(seconds=float(seconds)), datetime.fromisoformat(latest)
 
 
 def _beat(session: Session, part: str, now: datetime) -> None:

@@ -6,6 +6,7 @@ from traceback import format_tb
 from flask import Flask, Response, make_response, request
 from werkzeug.exceptions import HTTPException
 
+from service.inbox.queue import OriginGone
 from service.store import OUTAGES
 from service.web.body_limits import BodyTooLarge
 from service.web.pages import error_page
@@ -44,6 +45,7 @@ def add_error_handlers(app: Flask) -> None:
     app.after_request(_add_headers)
     app.register_error_handler(Problem, lambda problem: _as_json(problem.status, str(problem)))
     app.register_error_handler(HTTPException, _refused)
+    app.register_error_handler(OriginGone, lambda _: _failure(404))
     app.register_error_handler(Exception, _crashed)
     for outage in OUTAGES:
         app.register_error_handler(outage, _store_is_down)

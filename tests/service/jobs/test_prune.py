@@ -2,18 +2,17 @@ from datetime import timedelta
 
 import pytest
 from sqlalchemy import UniqueConstraint
-from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel, col, select
 
 from bench.speed.cloning import multiply
-from service.commands import Command
-from service.inbox.queue import Origin, submit
+from service.inbox import queue as inbox
 from service.jobs import old_matches
 from service.jobs.prune import BATCH, QUIET_FOR, prune
 from service.mail.envelope import Envelope
 from service.mail.incoming import intake
 from service.runtime.site import Job
-from service.store import InboxRow, MatchRow, Player, Way
+from service.store import InboxRow, MatchRow, Player
+from service.web.app import WebConfig, create_app
 from tests.service.test_hot_path import tables_read_whole
 from tests.support.pruning import become_known, count, grow_old, never_confirmed, prune_all, shelved
 from tests.support.wiretap import Traffic, tapped
@@ -149,10 +148,33 @@ def test_a_reply_that_races_two_runs_wakes_the_match_or_is_told(world, attempt):
     assert world.rows(select(MatchRow.status)) == ([] if was_told else ["playing"])
 
 
-def test_a_command_whose_match_has_just_gone_is_not_acknowledged(world):
+@pytest.mark.parametrize("way", ["page", "api"])
+def test_a_move_whose_match_goes_as_it_is_being_stored_finds_nothing(
+    world, monkeypatch, no_errors_logged, way
+):
     match = shelved(world)
-    origin = Origin(Way.LINK, match, world.seat(match, "Ada").id)
-    grow_old(world)
-    with pytest.raises(IntegrityError):
-        submit(world.site, origin, Command("back"))
-    assert count(world, InboxRow) == 0
+    token, submit = world.token(match, "Ada"), inbox.submit
+    move = {"prompt": "t1", "move": world.legal_move(match, "Ada")}
+    monkeypatch.setattr(inbox, "submit", lambda *args: (grow_old(world), submit(*args))[1])
+    client = create_app(world.site, WebConfig()).test_client()
+    if way == "page":
+        answer = client.post(f"/s/{token}", data=move)
+    else:
+        bearer = {"Authorization": f"Bearer {token}"}
+        answer = client.post(f"/api/matches/{match}/moves", json=move, headers=bearer)
+    assert (answer.status_code, count(world, MatchRow), count(world, InboxRow)) == (404, 0, 0)
+
+
+@pytest.mark.parametrize("steps", [[30], [40, 40], [3650], [3650, -3650]])
+def test_steps_of_the_clock_bring_nothing_nearer_to_its_deletion(world, steps):
+    never_confirmed(world)  # which leaves it quiet for about a week
+    for days in steps:
+        world.now += timedelta(days=days)
+        world.sweep()
+        prune_all(world)
+    left = []
+    for days in (75, 16):
+        world.skip_to(world.now + timedelta(days=days))
+        prune_all(world)
+        left.append(count(world, MatchRow))
+    assert left == [1, 0]
