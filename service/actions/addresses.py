@@ -6,8 +6,8 @@ pass to the player of that address, who may have had matches of their own before
 
 from sqlmodel import select
 
-from service.actions.everywhere import take_over_settings
 from service.actions.request import Request
+from service.actions.settings_to_matches import take_over_settings
 from service.clubs.accounts import move_memberships
 from service.matches import lobby
 from service.matches.names import use_own_name

@@ -8,8 +8,8 @@ from service.messages import channels as messages
 from service.players import channels
 from service.runtime.pending_posts import channels_of
 from service.store import Seat, Way
-from service.text.hooks import read_url
 from service.text.normalize import clip
+from service.text.notify_urls import read_url
 
 _OFF = ("off", "none", "no", "オフ", "なし")
 _IS_PUSH_ONLY = dict.fromkeys(("only", "alone", "のみ", "だけ"), True) | dict.fromkeys(

@@ -12,7 +12,7 @@ from service.messages.notices import Confirm, Notice, Refused
 from service.runtime.pending_mail import weightier
 from service.runtime.transaction import Transaction
 from service.store import MailKind, OutboxRow, Player, Seat, Status, Way
-from service.text.hooks import hide_hooks
+from service.text.notify_urls import hide_hooks
 
 
 @dataclass

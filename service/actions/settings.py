@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from service.actions import channels
 from service.actions.addresses import change_address
-from service.actions.everywhere import rename_everywhere, reschedule_everywhere
 from service.actions.request import Request, Verb
+from service.actions.settings_to_matches import rename_everywhere, reschedule_everywhere
 from service.matches.names import rename
 from service.messages import notices, refusals
 from service.outbox.digests import next_digest
@@ -14,7 +14,7 @@ from service.store import Way
 from service.text.languages import checked_language
 from service.text.names import checked_name
 from service.text.normalize import clip
-from service.text.sleep import parse_sleep
+from service.text.sleep_hours import parse_sleep
 from service.text.zones import parse_zone
 
 _SWITCH = dict.fromkeys(("on", "yes", "オン", "あり"), True) | dict.fromkeys(

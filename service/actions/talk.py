@@ -11,9 +11,9 @@ from service.messages import events, notices, refusals
 from service.runtime.pending_mail import MailContent
 from service.runtime.rate_limits import RateLimit
 from service.store import InboxRow, MailKind, Seat, Status
-from service.text.hooks import hide_hooks
 from service.text.names import one_line
 from service.text.normalize import clip
+from service.text.notify_urls import hide_hooks
 
 LONGEST_TALK = 1000
 TALK_LIMIT = RateLimit("talk", 200, timedelta(days=1))

@@ -32,7 +32,7 @@ from service.store import (
     Seat,
     Way,
 )
-from service.text.hooks import hide_hooks, read_url
+from service.text.notify_urls import hide_hooks, read_url
 
 _ADDRESS = re.compile(r"(?<![\w.!#$%&'*+/=?^`{|}~-])[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]*\w")
 _OF_A_PLAYER = [name for name in Player.model_fields if name != "id"]

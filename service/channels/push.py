@@ -13,7 +13,7 @@ from service.messages.channels import BadSubscription
 from service.render.posts import notification
 from service.runtime.site import Site
 from service.store import Channel
-from service.text.hooks import LONGEST_URL, read_url
+from service.text.notify_urls import LONGEST_URL, read_url
 from service.views.post import PostView
 
 _LONGEST_SUBSCRIPTION = LONGEST_URL + 500

@@ -9,7 +9,7 @@ from service.outbox import posts
 from service.runtime.retries import retried_on_failure
 from service.runtime.site import Job, Site
 from service.store import Channel, OutboxRow
-from service.text.hooks import read_url
+from service.text.notify_urls import read_url
 from service.views.post import post_view
 
 _GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from service.store import AtDeadline, MatchRow, Player, Seat, Standing, Status
-from service.text.sleep import parse_sleep
+from service.text.sleep_hours import parse_sleep
 
 AWAY_ALLOWANCE = timedelta(days=30)
 

@@ -13,7 +13,7 @@ from service.runtime.rate_limits import RateLimit
 from service.runtime.site import Config
 from service.runtime.transaction import Transaction
 from service.store import Channel, ChannelKind, Player, Seat
-from service.text.hooks import LONGEST_HOOK, read_url
+from service.text.notify_urls import LONGEST_HOOK, read_url
 
 MOST_DEVICES = 10
 

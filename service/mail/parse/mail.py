@@ -14,7 +14,7 @@ from service.mail.parse.message import Part, parse_message
 from service.mail.parse.new_text import NewText
 from service.mail.parse.removed_parts import unreadable_part
 from service.mail.parse.robots import is_robot
-from service.text.hooks import rejoin_hooks
+from service.text.notify_urls import rejoin_hooks
 
 _DELIVERED_TO = (
     "delivered-to",

@@ -9,7 +9,7 @@ from ghostpost.settings import BadSetting, checked
 from service.commands import read_command
 from service.messages.channels import BadHook, HookHostRefused
 from service.players.channels import hook_kind
-from service.text.hooks import hide_hooks, read_url
+from service.text.notify_urls import hide_hooks, read_url
 
 
 def config(hosts=None):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from engine import Refusal
 from service.text.dates import parse_return
 from service.text.durations import parse_duration
-from service.text.sleep import parse_sleep
+from service.text.sleep_hours import parse_sleep
 from service.text.zones import ZONES, parse_zone
 
 NOW = datetime(2026, 12, 25, tzinfo=UTC)

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from engine import Refusal
-from service.text.sleep import Sleep, parse_sleep
+from service.text.sleep_hours import Sleep, parse_sleep
 
 
 def utc(text):
