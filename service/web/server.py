@@ -5,6 +5,7 @@ holds a thread that another visitor needs.
 """
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from io import BytesIO
@@ -35,6 +36,8 @@ _BODY_SECONDS = 120
 _LINGER_SECONDS = 5
 # For all the large bodies that are on their way in. They wait in temporary files.
 _SPOOL_BYTES = 512 * 2**20
+# HTTP lets a client or proxy ask for a whole URL, which Uvicorn hands on as the path.
+_BEFORE_PATH = re.compile(r"^https?://[^/]*/?", re.IGNORECASE)
 
 
 class AsgiApp:
@@ -46,6 +49,7 @@ class AsgiApp:
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["path"] = _BEFORE_PATH.sub("/", scope["path"])
         headers = dict(scope["headers"])
         content_type = headers.get(b"content-type", b"").decode("latin-1")
         most = most_bytes(self._app, scope["path"], content_type)

@@ -74,8 +74,8 @@ def act(token: str) -> ResponseReturnValue:
     answer = submit_and_wait(origin, commands, form_key, request.form.get("prompt"))
     if answer.typed:
         return _page(token, answer)
-    # Talk and settings leave a half-made move as it is.
-    kept = () if verb == "move" else ("prompt", "draft")
+    # Talk and settings leave a half-made move, and the whole log, as they are.
+    kept = () if verb == "move" else ("prompt", "draft", "log")
     draft = {name: value for name, value in request.args.items() if name in kept}
     return answer.see_at(seat_path(seat), **draft)
 

@@ -263,6 +263,11 @@ def test_an_odd_path_gets_our_own_page(server, path):
     assert (response.status, "Content-Security-Policy" in response.headers) == (404, True)
 
 
+@pytest.mark.parametrize("url", ["http://a/healthz", "https://a:8000/rules/ghoul?x=/", "http://a"])
+def test_a_whole_url_may_stand_for_its_path(server, url):
+    assert server.ask("GET", url)[0] == 200
+
+
 def test_a_header_with_an_underscore_cannot_pass_for_a_proxys(server):
     server.app.get("/who")(lambda: f"{request.remote_addr} {request.headers['X-Forwarded-For']}")
     headers = {"X-Forwarded-For": "192.0.2.1", "X_Forwarded_For": "192.0.2.2"}

@@ -67,6 +67,13 @@ def test_much_talk_pushes_no_move_off_the_page_and_is_not_all_read(world, visito
     assert len(page.follow("#log .more").all("#talk li")) == 300
 
 
+def test_the_whole_log_stays_open_for_someone_who_answers_it(world, visitor):
+    match = world.ghoul()
+    add_talk(world, match, "Ada", 20)
+    page = visitor.post(f"/s/{world.token(match, 'Bo')}?log=all", verb="say", text="I see")
+    assert len(page.all("#talk li")) == 21
+
+
 def test_notes_of_another_seat_change_nothing_on_my_page(world, visitor):
     match = world.ghoul()
     add_talk(world, match, "Bo", 2, as_notes=True)
