@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime
-from unicodedata import east_asian_width
 
 import click
 from sqlalchemy.exc import DBAPIError
@@ -12,6 +11,7 @@ from ghostpost import wiring
 from service.admin.errors import AdminError
 from service.runtime.site import Site
 from service.store import OUTAGES
+from service.text.width import columns
 
 
 @contextmanager
@@ -45,16 +45,12 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 def print_table(heads: Sequence[str], rows: Iterable[Sequence[str | None]]) -> None:
     lines = [heads, *([_printable(cell or "-") for cell in row] for row in rows)]
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(columns, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        cells = (cell + " " * (to - _width(cell)) for cell, to in zip(line, widths, strict=True))
+        cells = (cell + " " * (to - columns(cell)) for cell, to in zip(line, widths, strict=True))
         click.echo("  ".join(cells).rstrip())
 
 
 def _printable(text: str) -> str:
     """A stranger's text must not be able to steer the host's terminal."""
     return "".join(filter(str.isprintable, text))
-
-
-def _width(text: str) -> int:
-    return sum(2 if east_asian_width(each) in "WF" else 1 for each in text)

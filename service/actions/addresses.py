@@ -27,16 +27,12 @@ def change_address(request: Request, text: str) -> None:
         raise refusals.SameAddress()
     if request.seat and (player.address is None or player.bounced):
         # There is no mailbox to ask. A seat's link is proof enough for that one seat.
-        _ask_new_mailbox(request, address, request.seat)
+        ask_new_mailbox(request, address, request.seat)
     elif request.way == Way.ACCOUNT and player.bounced:
         # A sign-in is proof enough for all of the player's seats.
-        _ask_new_mailbox(request, address, None)
+        ask_new_mailbox(request, address)
     else:
         request.ask_first("address", address)
-
-
-def ask_new_mailbox(request: Request, address: str) -> None:
-    _ask_new_mailbox(request, address, None)
 
 
 def adopt(request: Request, text: str) -> None:
@@ -109,7 +105,7 @@ def add_alias(request: Request, address: str) -> None:
     request.answer(notices.AliasAdded(address, takes_up_reply=bool(waiting and waiting.raw)))
 
 
-def _ask_new_mailbox(request: Request, address: str, only: Seat | None) -> None:
+def ask_new_mailbox(request: Request, address: str, only: Seat | None = None) -> None:
     tx, former = request.tx, request.player
     player = player_at(tx.session, address, former.name)
     if not player.has_answered:

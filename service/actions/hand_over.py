@@ -5,7 +5,7 @@ from service.actions.request import Request
 from service.matches import life_cycle, proposal, undoable
 from service.matches.away import carry_absence_over
 from service.matches.clocks import clear_clock
-from service.matches.holders import knows_another_seat
+from service.matches.holders import ANY_HOLDER, knows_another_seat
 from service.matches.locked import LockedMatch
 from service.matches.names import distinct_name
 from service.messages import events, notices, refusals
@@ -17,9 +17,6 @@ from service.runtime.tokens import new_nonce
 from service.store import MailKind, Player, Seat, Status
 from service.text.addresses import name_and_address
 from service.text.names import name_from
-
-# In place of the seat's nonce, from someone who may give the seat away whoever holds it.
-_ANY_HOLDER = "-"
 
 
 def offer(request: Request, text: str) -> None:
@@ -62,7 +59,7 @@ def hand_over_here(request: Request, text: str) -> None:
     try:
         _check(seat, nonce, newcomer)
     except Refusal as refusal:
-        tx.notify(newcomer, MailKind.REFUSAL, notices.Refused("", refusal.rule, refusal.details))
+        tx.notify(newcomer, MailKind.REFUSAL, notices.Refused.of(refusal))
         raise
     news = notices.SeatTaken(name=seat.name, by=distinct_name(match, name, seat))
     withdraw_mail(tx, seat, "The seat was handed over")
@@ -71,7 +68,7 @@ def hand_over_here(request: Request, text: str) -> None:
     match.log(events.HandedOver(by=news.by), seat)
     seat.player, seat.name, seat.nonce = newcomer, news.by, new_nonce()
     _start_afresh(match, seat)
-    if nonce != _ANY_HOLDER:  # who would otherwise be told once for each match
+    if nonce != ANY_HOLDER:  # who would otherwise be told once for each match
         tx.notify(former, MailKind.NOTICE, news)
     for other in match.people:
         if other is not seat and not other.plays_itself:
@@ -81,7 +78,7 @@ def hand_over_here(request: Request, text: str) -> None:
 
 def _check(seat: Seat, nonce: str, newcomer: Player) -> None:
     is_open = seat.match.status in (Status.PLAYING, Status.SHELVED) and not seat.resigned
-    if not is_open or nonce not in (seat.nonce, _ANY_HOLDER):
+    if not is_open or nonce not in (seat.nonce, ANY_HOLDER):
         raise refusals.OfferGone()
     if seat.player_id == newcomer.id or knows_another_seat(seat, newcomer):
         raise refusals.HasSeatHere()

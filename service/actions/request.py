@@ -71,7 +71,7 @@ class Request:
     def refuse(self, refusal: Refusal, line: str = "", verb: str = "move") -> None:
         self.kind = weightier(self.kind, MailKind.REFUSAL)
         self.refused_verb = self.refused_verb or verb
-        self.answer(Refused(hide_hooks(line), refusal.rule, refusal.details))
+        self.answer(Refused.of(refusal, hide_hooks(line)))
 
     def was_refused(self, refusal: type[refusals.ServiceRefusal]) -> bool:
         return any(isinstance(each, Refused) and each.rule == refusal.kind for each in self.notices)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlmodel import col, func, select
+from sqlmodel import Session, col, func, select
 
 from service.admin.stuck import Stuck, find_stuck, recently_failed
 from service.runtime.downtime import SWEEP, expected_heartbeats, is_silent, total_downtime
@@ -14,7 +14,7 @@ from service.runtime.strangers import site_has_room
 from service.runtime.transaction import Transaction
 from service.store import IS_MAIL, Heartbeat, MatchRow, OutboxRow, Status
 
-RECENT_MAILS = 1000
+_RECENT_MAILS = 1000
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,6 @@ def site_health(site: Site) -> Health:
     stuck = find_stuck(site, most=1)
     unreached = list(dict.fromkeys(mail.address for mail in recently_failed(site)))
     by_status = select(MatchRow.status, func.count()).group_by(col(MatchRow.status))
-    mails = select(OutboxRow.delivery).where(IS_MAIL)
-    latest = mails.order_by(col(OutboxRow.id).desc()).limit(RECENT_MAILS)
     with site.store.read() as session:
         heartbeats = expected_heartbeats(session, site.config, site.now())
         return Health(
@@ -42,9 +40,15 @@ def site_health(site: Site) -> Health:
             heard=stuck.silent | {part: each.at for part, each in heartbeats.items()},
             downtime=timedelta(seconds=total_downtime(session)),
             matches=dict.fromkeys(Status, 0) | dict(session.exec(by_status).all()),
-            recent_mails=Counter(session.exec(latest)),
+            recent_mails=recent_deliveries(session),
             unreached=unreached,
         )
+
+
+def recent_deliveries(session: Session) -> Counter[str]:
+    """What became of the latest mails."""
+    mails = select(OutboxRow.delivery).where(IS_MAIL).order_by(col(OutboxRow.id).desc())
+    return Counter(session.exec(mails.limit(_RECENT_MAILS)))
 
 
 def is_running(site: Site) -> bool:

@@ -3,7 +3,6 @@
 Every figure is read from the store, so any web process speaks for all the workers.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from sqlmodel import Session, col, func, select
 
+from service.admin.health import recent_deliveries
 from service.runtime.downtime import total_downtime
 from service.store import (
     IS_MAIL,
@@ -22,8 +22,6 @@ from service.store import (
     OutboxRow,
     Seat,
 )
-
-_RECENT = 1000
 
 
 def read_metrics(session: Session, now: datetime) -> Iterator[Metric]:
@@ -43,9 +41,7 @@ def read_metrics(session: Session, now: datetime) -> Iterator[Metric]:
     queues = {"inbox": InboxRow.set_aside_at, "outbox": OutboxRow.set_aside_at}
     set_aside = {name: one(func.count(), mark) for name, mark in queues.items()}
     yield _gauge("set_aside", "Rows that failed too often", "queue", set_aside)
-    mails = select(OutboxRow.delivery).where(IS_MAIL)
-    latest = mails.order_by(col(OutboxRow.id).desc()).limit(_RECENT)
-    recent = dict.fromkeys(Delivery, 0) | Counter(session.exec(latest))
+    recent = dict.fromkeys(Delivery, 0) | recent_deliveries(session)
     yield _gauge("recent_mails", "The latest 1,000 mails", "delivery", recent)
     silences = {
         each.part: abs(now - each.at).total_seconds() for each in session.exec(select(Heartbeat))

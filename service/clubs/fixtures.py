@@ -9,7 +9,7 @@ from sqlmodel import col, select
 from service.clubs.locked import LockedClub
 from service.clubs.terms import Terms
 from service.matches.create import Creator, Guest, create_match
-from service.matches.holders import knows_another_seat
+from service.matches.holders import ANY_HOLDER, knows_another_seat
 from service.store import MatchRow, Seat, Status
 from service.store.clubs import Fixture, FixtureStatus, Member, Season
 
@@ -103,7 +103,7 @@ def withdraw(club: LockedClub, member: Member) -> None:
     advance_soon(club)
 
 
-def take_back(club: LockedClub, member: Member) -> None:
+def give_seats_back(club: LockedClub, member: Member) -> None:
     """Undo `withdraw`, as far as their matches are still being played."""
     for seat in _own_seats(club, member):
         club.tx.enqueue_for(seat, "back")
@@ -122,7 +122,8 @@ def hand_over(club: LockedClub, former: Member, newcomer: Member) -> None:
         if sitter is not former or seat.resigned or knows_another_seat(seat, newcomer.player):
             continue
         if seat.player_id == former.player_id:
-            club.tx.enqueue_for(seat, "hand-over", f"{newcomer.player_id} - {newcomer.name}")
+            order = f"{newcomer.player_id} {ANY_HOLDER} {newcomer.name}"
+            club.tx.enqueue_for(seat, "hand-over", order)
         if seat.player_id in (former.player_id, newcomer.player_id):
             passed_on.add(seat.match_id)
     for fixture in theirs:

@@ -151,7 +151,7 @@ def join(club: LockedClub, member: Member) -> None:
     member.membership, member.replaces = Membership.JOINED, None
     reset_ignored_mail(club.tx.session, member.player)
     use_own_name(club, member)
-    fixtures.take_back(club, member)
+    fixtures.give_seats_back(club, member)
     if former:
         replace(club, former, member)
     ensure_organiser(club)

@@ -47,9 +47,7 @@ def answer_by_mail(request: Request, in_reply_to: str | None = None) -> None:
 
 
 def _is_wanted(request: Request, player: Player) -> bool:
-    only_a_receipt = request.kind == MailKind.RECEIPT and all(
-        isinstance(each, notices.Moved | notices.Said | notices.Noted) for each in request.notices
-    )
+    only_a_receipt = request.kind == MailKind.RECEIPT and notices.is_plain_receipt(request.notices)
     wants_receipt = player.receipts and not _only_bots_come_between(request)
     return bool(request.notices) and (wants_receipt or not only_a_receipt)
 

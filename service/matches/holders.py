@@ -2,6 +2,9 @@
 
 from service.store import Player, Seat
 
+ANY_HOLDER = "-"
+"""In a handover, in place of the seat's nonce: a club may pass a seat on whoever holds it."""
+
 
 def knows_another_seat(seat: Seat, player: Player) -> bool:
     """Whoever holds another seat at this table, or once did, knows its secrets."""

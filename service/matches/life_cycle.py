@@ -97,22 +97,14 @@ def resign(match: LockedMatch, seat: Seat, how: events.Resigned | events.Forfeit
     for other in proposal.close(match):
         if other is not seat:
             match.notify(other, MailKind.NOTICE, notices.EndCalledOff(name=None))
-    if is_deserted(match):
-        shelve(match)
-    elif seat.awaited:
-        clear_clock(seat)
-        match.ask(seat)
+    _leave_to_stand_in(match, seat)
 
 
 def stand_aside(match: LockedMatch, seat: Seat) -> None:
     """A stand-in plays at once, until the player or a successor comes."""
     seat.misses = MISSES_BEFORE_STAND_IN
     match.log(events.StoodAside(), seat)
-    if is_deserted(match):
-        shelve(match)
-    elif seat.awaited:
-        clear_clock(seat)
-        match.ask(seat)
+    _leave_to_stand_in(match, seat)
 
 
 def is_deserted(match: LockedMatch) -> bool:
@@ -168,6 +160,14 @@ def cancel(match: LockedMatch, why: notices.Notice) -> None:
         # One who never answered our invitation has no wish to hear more.
         if seat.standing == Standing.JOINED:
             match.notify(seat, MailKind.NOTICE, why)
+
+
+def _leave_to_stand_in(match: LockedMatch, seat: Seat) -> None:
+    if is_deserted(match):
+        shelve(match)
+    elif seat.awaited:
+        clear_clock(seat)
+        match.ask(seat)
 
 
 def _refresh_earlier_match(match: LockedMatch) -> None:

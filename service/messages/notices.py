@@ -6,7 +6,7 @@ A notice is not a mail. A mail or a page is one delivery of it. Times are in ISO
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from engine import Json
+from engine import Json, Refusal
 from service.messages.tagged import Tagged
 
 _KINDS: dict[str, type["Notice"]] = {}
@@ -42,6 +42,10 @@ class Refused(Notice):
     line: str
     rule: str
     details: Json
+
+    @classmethod
+    def of(cls, refusal: Refusal, line: str = "") -> "Refused":
+        return cls(line, refusal.rule, refusal.details)
 
 
 class Confirm(Notice):
@@ -348,6 +352,11 @@ class LinksRenewed(Notice): ...
 
 class PlayerBounced(Notice):
     name: str
+
+
+def is_plain_receipt(told: Iterable[Notice]) -> bool:
+    """Whether these notices say only that a move, talk or a note was taken."""
+    return all(isinstance(each, Moved | Said | Noted) for each in told)
 
 
 def awaiting_yes(told: Sequence[Notice]) -> DidYouMean | Tried | NotPassedOn | None:

@@ -117,6 +117,10 @@ class BadSeed(ServiceRefusal):
     most: int
 
 
+class TitleTooLong(ServiceRefusal):
+    most: int
+
+
 class BadBots(ServiceRefusal):
     text: str
 
@@ -209,10 +213,6 @@ class OfferGone(ServiceRefusal): ...
 
 
 class HasSeatHere(ServiceRefusal): ...
-
-
-class TitleTooLong(ServiceRefusal):
-    most: int
 
 
 # Clocks
@@ -326,22 +326,6 @@ class AlreadyConfirmed(ServiceRefusal): ...
 class QuestionExpired(ServiceRefusal): ...
 
 
-ABOUT_TIMING = frozenset(
-    each.kind
-    for each in (
-        Stale,
-        NotYourTurn,
-        WrongStatus,
-        LeftOut,
-        Superseded,
-        HasResigned,
-        OffTheTable,
-        EndOutdated,
-    )
-)
-"""The rules that are about when a move came, and not about what it was."""
-
-
 # Take-backs
 
 
@@ -362,3 +346,19 @@ class TakeBackAskedAlready(ServiceRefusal):
 
 
 class TakeBackOver(ServiceRefusal): ...
+
+
+ABOUT_TIMING = frozenset(
+    each.kind
+    for each in (
+        Stale,
+        NotYourTurn,
+        WrongStatus,
+        LeftOut,
+        Superseded,
+        HasResigned,
+        OffTheTable,
+        EndOutdated,
+    )
+)
+"""The rules that are about when a move came, and not about what it was."""

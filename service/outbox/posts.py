@@ -15,9 +15,9 @@ from service.matches import undoable
 from service.matches.clocks import awake
 from service.messages import channels as messages
 from service.messages import notices
-from service.outbox.states import change
+from service.outbox.states import change, start_sending
 from service.runtime.pending_mail import MailContent
-from service.runtime.retries import count_try, lock_due
+from service.runtime.retries import lock_due
 from service.runtime.site import Job, Site
 from service.runtime.transaction import Transaction, transaction
 from service.store import IS_POST, Channel, Delivery, MailKind, OutboxRow, Player, Seat, Status
@@ -52,7 +52,7 @@ def claim(site: Site) -> tuple[OutboxRow, Channel] | None:
         if row is None:
             return None
         channel = tx.session.get_one(Channel, row.channel_id)
-        is_ours = _is_ready(tx, row, channel) and _count_try(tx, row)
+        is_ours = _is_ready(tx, row, channel) and start_sending(tx, row, _SENDING_TIMEOUT)
     site.wake(Job.POST)
     return (row, channel) if is_ours else None
 
@@ -143,14 +143,6 @@ def _is_still_news(row: OutboxRow, seat: Seat) -> bool:
     asker = undoable.asker(seat.match)
     is_open = asker is not None and (asker.undoable or 0) <= row.entry
     return is_open and seat in undoable.undecided(seat.match)
-
-
-def _count_try(tx: Transaction, row: OutboxRow) -> bool:
-    if count_try(row, tx.now, _SENDING_TIMEOUT):
-        row.delivery, row.tried_at = Delivery.SENDING, tx.now
-        return True
-    row.delivery, row.set_aside_at = Delivery.SET_ASIDE, tx.now
-    return False
 
 
 def _is_still_ours(tx: Transaction, row: OutboxRow) -> bool:

@@ -9,8 +9,8 @@ from sqlmodel import col, update
 from service.outbox import pause, relay_quota, seats
 from service.outbox.blame import Blame, note_accepted, note_refusal
 from service.outbox.readiness import HELD, NOT_URGENT, is_ready
-from service.outbox.states import change, fail, put_off, wake_next
-from service.runtime.retries import count_try, lock_due
+from service.outbox.states import change, fail, put_off, start_sending, wake_next
+from service.runtime.retries import lock_due
 from service.runtime.site import Job, Site
 from service.runtime.transaction import Transaction, transaction
 from service.store import IS_MAIL, Delivery, MailKind, OutboxRow
@@ -129,10 +129,8 @@ def _defer(tx: Transaction, row: OutboxRow, wait: timedelta, why: str, *, counte
 
 
 def _count_try(tx: Transaction, row: OutboxRow) -> bool:
-    if count_try(row, tx.now, _SENDING_TIMEOUT):
-        row.delivery, row.tried_at = Delivery.SENDING, tx.now
+    if start_sending(tx, row, _SENDING_TIMEOUT):
         return True
+    # It is set aside by our fault. The player knows nothing of their turn, so no clock starts.
     relay_quota.give_back(tx, row)
-    # The clock stays stopped: this is our fault, and the player knows nothing of their turn.
-    row.delivery, row.set_aside_at = Delivery.SET_ASIDE, tx.now
     return False

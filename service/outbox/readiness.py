@@ -121,8 +121,7 @@ def _keep_the_rest(session: Session, turn: OutboxRow) -> bool:
 def _can_wait(session: Session, row: OutboxRow) -> bool:
     if row.kind != MailKind.RECEIPT:
         return row.kind in NOT_URGENT
-    plain = notices.Moved | notices.Said | notices.Noted
-    is_plain = all(isinstance(each, plain) for each in MailContent.of(row).notices)
+    is_plain = notices.is_plain_receipt(MailContent.of(row).notices)
     return is_plain and not seats.carries_talk(session, row)
 
 

@@ -1,11 +1,12 @@
 """Moving an outbox row from one state to the next."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from service.outbox import seats
+from service.runtime.retries import count_try
 from service.runtime.transaction import Transaction
 from service.store import IS_MAIL, Delivery, MailKind, OutboxRow
 from service.store.columns import NOW
@@ -18,6 +19,15 @@ _NEXT_IN_LINE = (
     .order_by(col(OutboxRow.id))
     .limit(1)
 )
+
+
+def start_sending(tx: Transaction, row: OutboxRow, timeout: timedelta) -> bool:
+    """False if it has no try left, and is set aside."""
+    if count_try(row, tx.now, timeout):
+        row.delivery, row.tried_at = Delivery.SENDING, tx.now
+        return True
+    row.delivery, row.set_aside_at = Delivery.SET_ASIDE, tx.now
+    return False
 
 
 def put_off(tx: Transaction, row: OutboxRow, until: datetime, why: str) -> None:

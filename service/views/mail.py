@@ -55,7 +55,7 @@ class MailView:
     record: Json | None = None
     knows_game: bool = False
     likely_zone: str | None = None
-    tallies: Sequence[Rivalry] = ()
+    rivalries: Sequence[Rivalry] = ()
     club: ClubView | None = None
     season: SeasonView | None = None
 
@@ -156,11 +156,11 @@ def _with_match(
         open_seat_token=open_seat_token(site, match, view),
         record=record(session, match) if attaches_record else None,
         knows_game=row.player.knows(match.game),
-        tallies=_tallies(session, match, row) if row.kind == MailKind.RESULT else (),
+        rivalries=_rivalries_at(session, match, row) if row.kind == MailKind.RESULT else (),
     )
 
 
-def _tallies(session: Session, match: MatchRow, row: OutboxRow) -> list[Rivalry]:
+def _rivalries_at(session: Session, match: MatchRow, row: OutboxRow) -> list[Rivalry]:
     opponents = {seat.player_id for seat in match.players}
     return [each for each in rivalries(session, row.player) if each.player_id in opponents]
 

@@ -1,7 +1,8 @@
 """Breaking plain text into lines, in English or Japanese."""
 
 import re
-from unicodedata import east_asian_width
+
+from service.text.width import columns
 
 WIDTH = 66
 """Leaves room for quote_guard's dots and a reply's `> ` within the 72 columns of a mail program."""
@@ -25,19 +26,15 @@ _UNBREAKABLE = re.compile(
 
 def wrap(line: str) -> list[str]:
     """A line that begins with two spaces is aligned with others, and is left as it is."""
-    if line.startswith("  ") or _columns(line) <= WIDTH:
+    if line.startswith("  ") or columns(line) <= WIDTH:
         return [line]
     indent = "  " if line.startswith("- ") else ""
     lines, room = [""], WIDTH
     for unit in _UNBREAKABLE.findall(line):
-        room -= _columns(unit)
+        room -= columns(unit)
         if room < 0 and lines[-1].strip("- "):
             lines.append(indent + unit.lstrip(" \u00a0"))
-            room = WIDTH - _columns(lines[-1])
+            room = WIDTH - columns(lines[-1])
         else:
             lines[-1] += unit
     return lines
-
-
-def _columns(text: str) -> int:
-    return sum(2 if east_asian_width(each) in "WF" else 1 for each in text)

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from service.mail.parse.lines import Line, Role, columns, ends_sentence
+from service.mail.parse.lines import Line, Role, ends_sentence
+from service.text.width import columns
 
 _MOST_LINES = 20
 _LONGEST_LINE = 600

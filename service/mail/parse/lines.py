@@ -1,7 +1,6 @@
 """A line of a mail, and whether it is new, quoted or part of a signature."""
 
 import re
-import unicodedata
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -44,13 +43,6 @@ def read_line(text: str, role: Role = Role.NEW) -> Line:
 def plain_lines(text: str) -> list[Line]:
     # Not `splitlines`: a form feed or U+2028 in a quote would start a line without a mark.
     return [read_line(each) for each in text.split("\n")]
-
-
-def columns(text: str) -> int:
-    """The width on a screen, where a Japanese character takes two columns."""
-    if text.isascii():
-        return len(text)
-    return len(text) + sum(unicodedata.east_asian_width(each) in "WF" for each in text)
 
 
 def ends_sentence(text: str) -> bool:

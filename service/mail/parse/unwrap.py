@@ -6,7 +6,8 @@ Otherwise "... so I might as well / resign" would end in a command that nobody t
 from collections.abc import Callable
 from enum import Enum, auto
 
-from service.mail.parse.lines import Line, Role, columns, ends_sentence
+from service.mail.parse.lines import Line, Role, ends_sentence
+from service.text.width import columns
 
 # Clients wrap somewhere between these columns.
 _NARROWEST, _WIDEST = 70, 80

@@ -69,7 +69,7 @@ def position(mail: MailView, view: MatchView, say: Wording, links: Links) -> Blo
         yield Scoreline([row for row in _seats(view, scene, say) if scene.scores or row[1]])
     yield from teaching.lessons(mail, view, say, links)
     yield from talk(view, say)
-    yield Bullets([_tally(each, say) for each in mail.tallies])
+    yield Bullets([_rivalry(each, say) for each in mail.rivalries])
     if view.seed:
         yield from _rematch(view, say, links)
     if is_whole:
@@ -150,13 +150,13 @@ def _seats(view: MatchView, scene: Scene, say: Wording) -> list[tuple[str, str, 
     return rows
 
 
-def _tally(tally: Rivalry, say: Wording) -> str:
+def _rivalry(rivalry: Rivalry, say: Wording) -> str:
     return say.gettext(
         "Against %(name)s in all: won %(won)d, lost %(lost)d, neither %(other)d.",
-        name=tally.name,
-        won=tally.won,
-        lost=tally.lost,
-        other=tally.other,
+        name=rivalry.name,
+        won=rivalry.won,
+        lost=rivalry.lost,
+        other=rivalry.other,
     )
 
 

@@ -29,23 +29,19 @@ def receipt(mail: MailView, view: MatchView, say: Wording, links: Links) -> Bloc
     else:
         yield from (story, who_is_next)
     if mail.prompt:
-        how = teaching.brief_how(view.scene, say).text if _is_plain(mail) else ""
+        is_plain = notices.is_plain_receipt(mail.notices)
+        how = teaching.brief_how(view.scene, say).text if is_plain else ""
         yield Aside(say.sentences(say.game(view.game).ask(view.scene), how))
 
 
 def opt_out(mail: MailView, say: Wording, links: Links) -> Blocks:
+    """Not in a receipt with more to say, which is sent even when receipts are off."""
     _ = say.gettext
-    if is_shown(mail) and _is_plain(mail):
+    if is_shown(mail) and notices.is_plain_receipt(mail.notices):
         yield BesideButton(
             _("To do without these, reply “set receipts off”."),
             (_("No more receipts"), links.reply("set receipts off")),
         )
-
-
-def _is_plain(mail: MailView) -> bool:
-    """A receipt with more to say is sent even to a player who has turned receipts off."""
-    plain = notices.Moved | notices.Said | notices.Noted
-    return all(isinstance(notice, plain) for notice in mail.notices)
 
 
 def _story(mail: MailView, view: MatchView, say: Wording) -> str:

@@ -96,7 +96,7 @@ def _at_once(member: Member, verb: str) -> FormResult:
             plan = seasons.plan_season(club, *options_in(_text_in_form("season")))
             answer = seasons.forecast(club, plan)
     except Refusal as refusal:
-        answer = Refused("", refusal.rule, refusal.details)
+        answer = Refused.of(refusal)
     return FormResult(notices=[answer], typed=request.form.to_dict())
 
 

@@ -132,8 +132,7 @@ def submit_and_wait(
         for command, key in zip(commands, keys, strict=True):
             _count_for_visitor(origin, command, key)
     except Refusal as refusal:
-        refused = Refused(line="", rule=refusal.rule, details=refusal.details)
-        return FormResult(notices=[refused], typed=request.form.to_dict())
+        return FormResult(notices=[Refused.of(refusal)], typed=request.form.to_dict())
     give_up = time.monotonic() + inbox.WAIT_SECONDS
     for command, key in zip(commands, keys, strict=True):
         row_id = inbox.submit(site(), origin, command, prompt, key)

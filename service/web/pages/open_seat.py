@@ -54,8 +54,7 @@ def sit(token: str) -> ResponseReturnValue:
             "address": address,
         }
     except Refusal as refusal:
-        refused = notices.Refused(line="", rule=refusal.rule, details=refusal.details)
-        return _page(token, FormResult(notices=[refused], typed=request.form))
+        return _page(token, FormResult(notices=[notices.Refused.of(refusal)], typed=request.form))
     # The key leads to the seat's link, so no other visitor may be able to arrive at it.
     form_key = request.form.get("once") or new_nonce()
     answer = submit_and_wait(origin, [Command("sit", json.dumps(wish))], form_key)

@@ -67,7 +67,7 @@ def switch_push(verb: str, player_id: int, only: Seat | None = None) -> FormResu
                 channels.unsubscribe(tx.session, player, request.form.get("device", ""))
         answer = messages.PushOn(only is not None) if given else messages.PushOffHere()
     except Refusal as refusal:
-        answer = Refused("", refusal.rule, refusal.details)
+        answer = Refused.of(refusal)
     return FormResult(notices=[answer])
 
 
