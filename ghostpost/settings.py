@@ -237,7 +237,7 @@ def checked(values: Mapping[str, str]) -> Settings:
 
 
 def settings_file() -> Path:
-    """It lies beside the store, so a site with another data folder never takes this one's mail."""
+    """In the data folder, so that a second site with its own folder does not use this mailbox."""
     folder = Path(local_values().get("data") or _usual_data_folder())
     return folder.expanduser().absolute() / _SETTINGS_FILE
 

@@ -58,7 +58,7 @@ class _Commands(click.Group):
 
 
 def _outside_cause(error: Exception) -> str | None:
-    """Of a failure that the host can mend. A traceback is for a fault of our own."""
+    """One line, if the host can mend this failure. A fault of our own keeps its traceback."""
     if isinstance(error, MemoryError):
         return "The machine has run out of memory."
     if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):  # which Click handles

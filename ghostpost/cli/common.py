@@ -30,7 +30,7 @@ def in_one_line(expected: type[Exception]) -> Iterator[None]:
 
 
 def store_failure(error: Exception) -> str | None:
-    """It is down, full, read-only or damaged, or our user lacks a right."""
+    """One line, if the store is down, full, read-only or damaged, or our user lacks a right."""
     is_the_stores = isinstance(error, (*OUTAGES, DBAPIError))
     return f"The store failed: {wiring.cause_of(error)}" if is_the_stores else None
 

@@ -9,7 +9,7 @@ from ghostpost.cli.common import in_one_line, opened_site, print_table
 from service.matches.decks import STANDARD, add_deck, deck_names, deck_text
 from service.store import DeckName
 
-# Past any game's limit, so that the game can name it, and short of filling the memory.
+# More than any game allows, so that the game itself refuses a long file and names its limit.
 _MOST_BYTES = 16 * 2**20
 
 _game = click.argument("game", type=click.Choice(list(GAMES), case_sensitive=False))

@@ -1,4 +1,7 @@
-"""`ghostpost deliver`. A mail server bounces on any exit code but 75, so even imports are tried."""
+"""`ghostpost deliver`.
+
+A mail server bounces a mail on any failure but exit code 75, so even a failed import is caught.
+"""
 
 import sys
 from contextlib import closing

@@ -35,8 +35,8 @@ _PERSON = re.compile(
 def new(game: str, words: tuple[str, ...], start: bool, language: str | None) -> None:
     """Seat a table at which you do not play.
 
-    An ADDRESS may have a name: "Ada King <ada@example.org>". The keys are title, bots, limit,
-    deadline and the game's own options, as in: bots=1 limit=2d deadline=wait
+    An ADDRESS may have a name: "Ada King <ada@example.org>". The keys are title, bots, level,
+    limit, deadline, reserve, undo and the game's own options, as in: bots=1 limit=2d deadline=wait
     """
     with opened_site() as site:
         wording = Wording("en", None, site.now())

@@ -14,7 +14,7 @@ LONGEST_RECORD = 8_000_000
 """In characters. Most of a long record is its deck."""
 
 _CHUNK_BYTES = 2**20
-# More than any word or escape of JSON, so that a fault is not taken for a cut in the text.
+# Longer than any word or escape of JSON, so that the window never ends inside a record's last one.
 _MARGIN = 100
 _BETWEEN_RECORDS = re.compile(r"[\s\ufeff]*")  # Files joined end to end keep each one's BOM.
 

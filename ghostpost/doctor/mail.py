@@ -61,7 +61,7 @@ def _check_listener(protocol: str, endpoint: Endpoint, address: str, site: Site 
 
 
 def _listens_elsewhere(site: Site) -> bool:
-    """Such as in a container of its own."""
+    """Whether `ghostpost listen` runs where we cannot reach it, as in a container of its own."""
     with site.store.read() as session:
         heartbeat = session.get(Heartbeat, LISTEN)
     return heartbeat is not None and not is_silent(heartbeat.at, site.now())

@@ -52,7 +52,7 @@ def launch(talk: Dialogue, settings: Settings, *, is_first_relay: bool) -> None:
 
 
 def _prepare_store(settings: Settings, is_first_relay: bool) -> None:
-    """The host may well write `new ghoul` before they start the site."""
+    """Note where the mailbox stands now: the host may write to it before they start the site."""
     try:
         wiring.open_store(settings, upgrade=_has_no_store(settings)).close()
         site = wiring.open_site(settings)

@@ -35,7 +35,7 @@ def yes(once_confirmed: Mapping[str, Verb], request: Request, _: str) -> None:
         try:
             once_confirmed[verb](request, text)
         except Refusal as refusal:
-            line = f"{verb} {text}".strip()  # of which some are ours alone
+            line = f"{verb} {text}".strip()  # shown only if a player could have typed it
             request.refuse(refusal, line if read_command(line, None) else "", verb)
 
 

@@ -194,6 +194,7 @@ _IN_A_CLUB: Mapping[str, Verb] = {
     "give": organising.give,
 }
 # Sent from another match, or given by the host or the outbox. No player can name these.
+# They are stored in the inbox, so never rename one.
 _SERVICE: Mapping[str, Verb] = {
     "join": invitations.join,
     "rematch": rematch.rematch,

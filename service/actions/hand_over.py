@@ -68,7 +68,7 @@ def hand_over_here(request: Request, text: str) -> None:
     match.log(events.HandedOver(by=news.by), seat)
     seat.player, seat.name, seat.nonce = newcomer, news.by, new_nonce()
     _start_afresh(match, seat)
-    if nonce != ANY_HOLDER:  # who would otherwise be told once for each match
+    if nonce != ANY_HOLDER:  # a club tells them once for all their matches
         tx.notify(former, MailKind.NOTICE, news)
     for other in match.people:
         if other is not seat and not other.plays_itself:

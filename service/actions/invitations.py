@@ -66,7 +66,7 @@ def invite(request: Request, text: str) -> None:
 
 
 def withdraw(request: Request, text: str) -> None:
-    """An invitation, by its name or address. Once the match has begun, a proposal to stop."""
+    """Withdraw a guest's invitation or, once the match has begun, a proposal to stop."""
     match, seat = request.seated()
     if match.row.has_begun and not text:
         end.play_on(request, text)
@@ -80,7 +80,7 @@ def withdraw(request: Request, text: str) -> None:
         raise refusals.UnknownGuest(names=[each.name for each in waiting])
     if guest.standing == Standing.JOINED:
         raise refusals.AlreadyJoined(name=guest.name)
-    # The match does not begin by this, since the right address may be about to follow.
+    # This never begins the match, since the starter may be about to invite a corrected address.
     lobby.withdraw(match, guest)
     request.answer(notices.GuestRemoved(name=guest.name))
 

@@ -25,7 +25,7 @@ from service.text.names import one_line
 LONGEST_ANNOUNCEMENT = 1500
 
 _ANNOUNCEMENT_LIMIT = RateLimit("announcements", 3, timedelta(days=1))
-# Beginning, cancelling and pausing each mail every member.
+# Beginning a season and pausing each mail every member.
 _CHANGE_LIMIT = RateLimit("season changes", 6, timedelta(days=1))
 
 

@@ -1,4 +1,4 @@
-"""Carrying a change of a player's settings to each of their matches."""
+"""Carrying a player's settings to each of their matches, and to a new address."""
 
 from service.actions.request import Request
 from service.clubs.accounts import rename_memberships

@@ -109,7 +109,7 @@ def _answering(request: Request, which: str) -> tuple[LockedMatch, Seat, Seat]:
 
 
 def _means_an_earlier_move(request: Request, seat: Seat, moved_for: str) -> bool:
-    """As an old page may, or a mail that was slow on its way."""
+    """Whether it comes from an old page, or a mail that was written before the latest move."""
     if request.way != Way.MAIL:
         return moved_for not in ("", seat.moved_for)
     mail, moved_at = request.replies_to, seat.moved_at

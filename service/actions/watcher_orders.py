@@ -1,4 +1,4 @@
-"""What a worker does to one match at the word of whoever watches over it, such as a club."""
+"""What a club asks of one of its matches: to pause, nudge, give time or seat a stand-in."""
 
 from datetime import datetime, timedelta
 

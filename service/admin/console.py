@@ -56,7 +56,7 @@ def end_session(site: Site, nonce: str) -> None:
 
 
 def end_all(session: Session) -> None:
-    """Every session, and every link that is not yet spent."""
+    """End every session, and every link that is not yet spent."""
     lock(session, "console")
     session.exec(delete(RateLimitUse).where(col(RateLimitUse.key).startswith("console:")))
 

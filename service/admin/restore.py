@@ -34,7 +34,7 @@ def restore_site(store: Store, path: Path, now: datetime) -> datetime:
         # This resets the count of downtime too, which is safe since every clock restarts.
         session.exec(delete(Heartbeat))
         session.exec(delete(OutboxPause))
-        console.end_all(session)  # or one that was ended after the backup would be back
+        console.end_all(session)  # the backup may hold a session that has been ended since
         _restart_clocks(session, now)
         note_restore(session, now)
     return made

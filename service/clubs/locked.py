@@ -1,4 +1,4 @@
-"""A club that this transaction has locked. All changes to one club take their turn on its row."""
+"""A club that this transaction has locked. Every change to a club takes that lock first."""
 
 from collections.abc import Sequence
 from functools import cached_property

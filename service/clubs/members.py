@@ -191,7 +191,7 @@ def replace(club: LockedClub, former: Member, newcomer: Member) -> None:
 
 
 def ensure_organiser(club: LockedClub) -> None:
-    """A club that has lost its last passes to its earliest member."""
+    """A club that has lost its last organiser passes to its earliest member."""
     if club.joined and not any(each.organises for each in club.joined):
         heir = club.joined[0]
         heir.organises = True

@@ -53,7 +53,7 @@ def _is_wanted(request: Request, player: Player) -> bool:
 
 
 def _only_bots_come_between(request: Request) -> bool:
-    """Then the player's next mail follows at once, and tells of their move."""
+    """If so, the player's next turn mail follows at once, and serves as the receipt."""
     match, seat = request.match, request.seat
     others = [other for other in match.players if other is not seat] if match else []
     return any(other.awaited for other in others) and all(other.plays_itself for other in others)

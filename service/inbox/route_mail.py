@@ -81,7 +81,7 @@ def route_mail(request: Request, mail: IncomingMail, sent_text: SentText) -> boo
 
 
 def known_writer(session: Session, sender: str, verbs: Set[str]) -> Player | None:
-    """Of a mail with no token. Anyone can claim an alias, so one counts only for a few commands."""
+    """Who wrote a mail with no token. Anyone can claim an alias, so it counts for few commands."""
     player = find_player(session, sender)
     if player or not (verbs and verbs <= _FROM_AN_ALIAS):
         return player
@@ -99,7 +99,7 @@ def _without_command(
 
 
 def _count_repeat(request: Request, mail: IncomingMail) -> int | None:
-    """An away note with no robot's mark would answer each of our answers."""
+    """How many more answers this text may get. An unmarked auto-reply would never stop."""
     tx, player = request.tx, request.player
     text = digest(ascii(next(iter(mail.parts()), ())))
     whose = f"{player.id} {request.seat and request.seat.id}"
@@ -231,7 +231,7 @@ def _take_as_sender(
 
 
 def _nearly_new(subject: str, reply: Reply) -> NearMiss | None:
-    """Such as a misspelt game. Any other near miss from a stranger is more likely spam."""
+    """A `new` with a slip in it. Any other near miss from a stranger is more likely spam."""
     for miss in (reply.miss, read_reply([[subject]], Context()).miss):
         meant = miss and miss.suggestion and read_command(miss.suggestion, None)
         if meant and meant.verb == "new":

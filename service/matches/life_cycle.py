@@ -171,7 +171,7 @@ def _leave_to_stand_in(match: LockedMatch, seat: Seat) -> None:
 
 
 def _refresh_earlier_match(match: LockedMatch) -> None:
-    """If this is a rematch, it is on offer no longer."""
+    """If this is a rematch, the earlier match's open pages must stop offering it."""
     of_starter = select(MatchRow.id).join(Seat).where(Seat.player_id == match.starter.player_id)
     if match.starter.player_id:
         for earlier in match.tx.session.exec(

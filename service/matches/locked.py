@@ -89,7 +89,7 @@ class LockedMatch:
 
     def ask(self, seat: Seat) -> None:
         """Put the open prompt to whoever answers for this seat."""
-        if seat.clock_from is None:  # or it has been put before
+        if seat.clock_from is None:  # a running clock means that it was posted before
             self.tx.post(seat, MailKind.TURN)
         if seat.plays_itself:
             seat.due_at = self.tx.now

@@ -27,14 +27,14 @@ def note_move(match: LockedMatch, mover: Seat, *, by_person: bool, is_secret: bo
 
 
 def let_stand(match: LockedMatch, by: Seat, why: notices.Notice | None = None) -> None:
-    """No move so far can be taken back."""
+    """End any request, and bar a take-back of every move so far."""
     lapse(match, by, why)
     for seat in match.players:
         seat.undoable = None
 
 
 def lapse(match: LockedMatch, by: Seat, why: notices.Notice | None = None) -> None:
-    """Whoever asked is told, or they would wait for a turn that does not come."""
+    """End an open request. Whoever asked is told, or they would wait for a turn in vain."""
     if seat := asker(match.row):
         close(match)
         match.log(events.KeepsMove(), by)

@@ -68,7 +68,7 @@ class TurnsBy(ChannelNotice):
 
 
 class ChannelsClosed(ChannelNotice):
-    """With the old links."""
+    """Push, and any hook for a single seat, has ended along with the old links."""
 
 
 class BadSubscription(ChannelRefusal): ...

@@ -199,7 +199,7 @@ class SeatMailed(Notice):
 
 
 class YourSeat(Notice):
-    """To that address."""
+    """To the mailbox of that address. See `SeatMailed`."""
 
 
 class SeatNotMoved(Notice):

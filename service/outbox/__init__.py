@@ -1,1 +1,1 @@
-"""The queue of mail to send."""
+"""The queue of mails and posts to send."""

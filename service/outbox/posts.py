@@ -27,7 +27,7 @@ BACK_OFF = tuple(timedelta(seconds=each) for each in (5, 30, 120, 600, 1800, 360
 
 # Longer than a post may take, so that a slow one is not repeated while it lasts.
 _SENDING_TIMEOUT = timedelta(seconds=20)
-# After this, no worker is taken to be serving posts.
+# If a post is this late, we take it that no worker serves the queue.
 _OVERDUE_AFTER = timedelta(seconds=15)
 
 _OF_A_TURN = (MailKind.TURN, MailKind.REMINDER)
@@ -107,7 +107,7 @@ def gone(site: Site, row: OutboxRow, why: str) -> None:
 
 
 def untried(posts: Sequence[OutboxRow], now: datetime) -> datetime | None:
-    """If none has been accepted and one has yet to have its first try, when that will be."""
+    """When the next of these posts has its first try. `None` if none will, or one was accepted."""
     if any(post.delivery == Delivery.SENT for post in posts):
         return None
     moments = (

@@ -28,7 +28,7 @@ _SHOW_THE_POSITION = (MailKind.RECEIPT, MailKind.REVEAL, MailKind.TURN, MailKind
 
 
 def is_ready(tx: Transaction, row: OutboxRow) -> bool:
-    """If not, the row is dropped or put off, or the outbox is paused."""
+    """Whether to send it now. If not, it has been dropped or put off, or the outbox paused."""
     player, session = row.player, tx.session
     if not (player.takes_mail or MailContent.of(row).insists):
         drop(tx, row, "Said stop" if player.stopped else "Address bounced")
@@ -75,7 +75,7 @@ def _invites_too_late(session: Session, row: OutboxRow) -> bool:
 
 
 def _was_played_live(session: Session, turn: OutboxRow) -> bool:
-    """Then the player has read its talk on the page too."""
+    """Whether the turn was played on a live page, where the player also saw this mail's talk."""
     seat = session.get_one(Seat, turn.seat_id)
     is_live = seat.moved_live_at is not None and seat.moved_live_at >= turn.created_at
     return is_live and not seats.asks(turn, seat) and MailContent.of(turn).is_plain
@@ -89,7 +89,7 @@ def _pushes_instead(session: Session, row: OutboxRow) -> Sequence[OutboxRow]:
 
 
 def _talk_goes_alone(tx: Transaction, turn: OutboxRow) -> bool:
-    """A push carries no talk."""
+    """After a push, whether the mail must still go, for talk that the push could not carry."""
     seats.start_clock(tx, turn, seats.locked_seat(tx, turn))
     return _keep_the_rest(tx.session, turn)
 

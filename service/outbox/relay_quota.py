@@ -59,7 +59,7 @@ def share_spent_until(tx: Transaction, row: OutboxRow) -> datetime | None:
         if share := _own_share(row):
             waits.append(_full_until(tx, cap, share, share_of(cap.most)))
     until = max(filter(None, waits), default=None)
-    # Or all that wait would be looked at again for each place that comes free.
+    # At least a minute, or every held mail would be looked at for each place that comes free.
     return until and max(until, tx.now + _PAUSE)
 
 

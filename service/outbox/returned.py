@@ -53,7 +53,7 @@ def over_the_limit(tx: Transaction, row: OutboxRow, why: str) -> None:
 
 
 def _note_bounce(tx: Transaction, row: OutboxRow) -> bool:
-    """One bounce counts for each time that a mail went. It may come before that is noted."""
+    """Whether this bounce counts: one for each sending, even if that is not yet marked sent."""
     if row.seat_id:
         seats.locked_seat(tx, row)  # first, as a sender does
     tx.session.refresh(row, with_for_update={"of": OutboxRow, "key_share": True})

@@ -47,7 +47,7 @@ def stop_clock(tx: Transaction, row: OutboxRow) -> bool:
 
 
 def extend_clock(tx: Transaction, row: OutboxRow, wait: timedelta) -> None:
-    """The player is not charged for the time that this mail waits. One mail a seat counts.
+    """The player is not charged for the time that this mail waits. Only a seat's first counts.
 
     A reminder never does, or one that is refused for good would stop the clock for good.
     """
@@ -69,7 +69,7 @@ def extend_clock(tx: Transaction, row: OutboxRow, wait: timedelta) -> None:
 
 
 def carries_talk(session: Session, row: OutboxRow) -> bool:
-    """Talk of the others, or the player's notes. No later mail repeats them."""
+    """Whether it holds others' talk or the player's notes, which no later mail repeats."""
     if row.seat_id is None:
         return False
     content, reader = MailContent.of(row), session.get_one(Seat, row.seat_id).number

@@ -33,12 +33,12 @@ _ONLY_KIND_AT = {
 
 
 def hook_kind(config: Config, text: str) -> ChannelKind:
-    """Or the reason why we will not post there."""
+    """Which service the URL is a hook of. Refuses one that we will not post to."""
     url = read_url(text) if len(text) <= LONGEST_HOOK else None
     if url and not url.is_among(config.notify_origins):
         raise messages.HookHostRefused(host=url.origin.removesuffix(":443"))
     kind = url and next((k for k, path in _HOOK_PATHS.items() if path.fullmatch(url.path)), None)
-    # Such as the link to a channel, which is easily copied in place of its hook.
+    # A link to a Discord or Slack channel is easily copied in place of its hook, and is no ntfy.
     if not (url and kind) or _ONLY_KIND_AT.get(".".join(url.host.split(".")[-2:]), kind) != kind:
         raise messages.BadHook(most=LONGEST_HOOK)
     return kind

@@ -28,7 +28,7 @@ from service.store import (
 log = logging.getLogger(__name__)
 
 _HAS_ARRIVED = col(InboxRow.tries) > 0  # as opposed to being left for a set time
-# Each is compared with another, such as a link's mail with its player's `new links`.
+# Their order matters: a link counts only if its mail is later than its player's `new links`.
 _HAPPENINGS = (
     (InboxRow.received_at, _HAS_ARRIVED),
     (OutboxRow.created_at, true()),
@@ -83,7 +83,10 @@ def _shorten_waits(session: Session, now: datetime, step: timedelta) -> None:
 
 
 def _bring_into_the_past(session: Session, now: datetime) -> None:
-    """To just before now. Set back by the whole step, they would pass what came before them."""
+    """Redate what seems yet to happen to just before now, in order.
+
+    Moved back by the whole step, it could come before things that really preceded it.
+    """
     found = [(column, _ahead(session, column, now, which)) for column, which in _HAPPENINGS]
     latest_first = sorted({at for _, ahead in found for at in ahead.values()}, reverse=True)
     past = {at: now - timedelta(microseconds=rank) for rank, at in enumerate(latest_first, 1)}

@@ -56,7 +56,7 @@ def is_deadline_near(site: Site) -> bool:
 
 
 def send_heartbeat(site: Site, part: str) -> None:
-    """A way in says that it is working."""
+    """Note that this part, by which moves come in, is working."""
     with site.store.write() as session:
         _beat(session, part, site.now())
 
@@ -114,7 +114,7 @@ def lately_skipped(site: Site, within: timedelta) -> timedelta:
 
 
 def set_heartbeats_back(session: Session, now: datetime, step: timedelta) -> None:
-    """Or a part that has died would seem to speak again when the clock caught up with it."""
+    """Left in the future, a dead part's heartbeat would look fresh once the clock reached it."""
     for heartbeat in session.exec(select(Heartbeat).where(Heartbeat.at > now)).all():
         heartbeat.at -= step
     read_at = session.get(SiteValue, _MAILBOX_READ_AT)

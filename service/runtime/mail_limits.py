@@ -43,7 +43,10 @@ def take_invitation(
     friend_id: int | None = None,
     in_club: bool = False,
 ) -> bool:
-    """Count a mail that invites the player to do something. See `strangers` for `by`."""
+    """Count a mail that invites the player, or say False if it may not go.
+
+    `by` is the confirmed player who has it sent, or `None` if anyone could have.
+    """
     is_taken = strangers.has_room(tx, player, by, in_club) and take_from_allowance(
         tx, player, limit, friend_id
     )

@@ -19,7 +19,7 @@ def weightier(first: MailKind, second: MailKind) -> MailKind:
 
 
 class Share(StrEnum):
-    """The part of the host's caps to which a mail is kept, since no match under way needs it."""
+    """Why a mail may use only part of the host's caps. No match under way needs such mail."""
 
     STRANGERS = "strangers"  # anyone could have caused it, and its reader has never answered
     INVITED = "invited"  # a player or the host caused it, and its reader has never answered
@@ -91,7 +91,7 @@ class PendingMail:
         return max(kinds, key=_WEIGHT.__getitem__, default=MailKind.NOTICE)
 
     def share(self, counted_as: Share | None) -> Share | None:
-        """Whatever follows an invitation to a stranger is of its kind, such as its reminder."""
+        """Mail that follows an invitation to a stranger, such as its reminder, counts as one."""
         if self.kind in (MailKind.RECEIPT, MailKind.REVEAL, MailKind.TURN, MailKind.RESULT):
             return None
         is_invited = self.kind == MailKind.INVITATION or (

@@ -51,7 +51,7 @@ _BATCH = 200
 _BATCH_CHARACTERS = 4_000_000
 # The largest row is a mail of 25 MB, in Base64.
 LONGEST_LINE = 64 * 2**20
-# Each takes some 60 bytes of memory, so a line of nothing else would take gigabytes.
+# A value takes some 60 bytes of memory, so a longest line of tiny ones would take gigabytes.
 _MOST_VALUES = 2_000_000
 # A site that has only been started has rows in these, and still nothing to lose.
 _HOUSEKEEPING = ("fact", "pulse", "pause", "tally")

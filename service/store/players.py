@@ -36,7 +36,7 @@ class Player(SQLModel, table=True):
     likely_zone: str | None = None
     # A digest of the latest reply's text.
     last_reply: str | None = None
-    # Until then, each match calls them whatever its starter typed.
+    # Until they have chosen a name, each match calls them whatever its starter typed.
     chose_name: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
     # Set with their first channel and never cleared. It spares everyone else a query a turn.
     has_channels: bool = Field(default=False, sa_column_kwargs={"server_default": false()})

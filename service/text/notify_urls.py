@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 LONGEST_URL = 2000
-"""Some push services use most of that. A hook has to fit on a line of a mail as well."""
+"""Some push services use most of that."""
 LONGEST_HOOK = 350
+"""Shorter, since a hook has to fit on one line of a mail."""
 
 # Stricter than any HTTP client, so that no client can find another host in it than we do.
 _URL = re.compile(
@@ -46,7 +47,7 @@ def read_url(text: str) -> Url | None:
 
 
 def hide_hooks(text: str) -> str:
-    """With no more than the host of each address that is, or was given as, a hook."""
+    """The text, with every URL that is a hook, or was given as one, cut down to its host."""
     return _HOOK.sub(r"\1\2\3/…", text) if "://" in text else text
 
 

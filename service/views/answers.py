@@ -19,7 +19,7 @@ _ABOUT_A_STATE = (
 
 
 def still_true(session: Session, row: InboxRow, now: datetime) -> list[Notice]:
-    """All of the answer or none, since its sentences lean on each other."""
+    """The whole answer, or nothing if any part has become untrue: its sentences go together."""
     told = notices.from_json(row.notices or ())
     if not any(isinstance(each, _ABOUT_A_STATE) for each in told):
         return told

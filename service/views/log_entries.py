@@ -44,7 +44,9 @@ def between(session: Session, match_id: str, since: int, upto: int) -> Sequence[
 def latest(
     session: Session, match_id: str, reader: int | None, held_from: int, all_from: int
 ) -> Sequence[Entry]:
-    """More than a page shows, if there are more. Talk aside, it has every entry from `all_from`.
+    """The end of the log, with more than a page shows, so that the page knows there is more.
+
+    Apart from talk, it has every entry from `all_from` on.
 
     Only entries that the reader can see are counted, or a page's length would give secrets away.
     """

@@ -87,7 +87,7 @@ def _advice(played: History, number: int, scene: Scene) -> Advice | None:
 def _steps(
     played: History, log: Sequence[LogLine], is_told: Callable[[LogLine], bool]
 ) -> Iterator[tuple[list[LogLine], Match]]:
-    """The start, then each entry that is told. So their number cannot show a change of seal."""
+    """The start, then only the entries that are told, so that counting shows no change of seal."""
     after = {entry.number: each for entry, each in played}
     told: dict[int, list[LogLine]] = defaultdict(list, {min(after): []})
     for line in (each for each in log if not each.is_taken_back):

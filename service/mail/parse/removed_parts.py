@@ -3,7 +3,7 @@
 from service.inbox.incoming_mail import Unreadable
 from service.mail.parse.message import Part
 
-# Not a part of its own, because the stored body is in the fingerprint of some mails.
+# A header and not a MIME part, because the stored body is in the fingerprint of some mails.
 _NOTE = "X-Ghostpost-Removed"
 _WINMAIL = ("application/ms-tnef", "application/vnd.ms-tnef")
 _SMIME = ("application/pkcs7-mime", "application/x-pkcs7-mime")

@@ -120,7 +120,7 @@ def open_link(token: str) -> ResponseReturnValue:
         return redirect("/me", 303) if visitor is player else dead_link(Purpose.SIGN_IN)
     if request.method != "POST":
         return render("web/welcome.html", reader=Preferences.of(player, site().now()))
-    # Or another site could sign its visitors in to an account of its own choosing.
+    # Otherwise another site could sign its visitors in to an account of its own choosing.
     if request.headers.get("Sec-Fetch-Site") == "cross-site":
         abort(403)
     begin_session(sign_in.sign_in(site(), mail) or dead_link(Purpose.SIGN_IN))

@@ -82,7 +82,7 @@ def _as_text(name: str) -> str:
 
 
 def _at_once(member: Member, verb: str) -> FormResult:
-    """Neither goes by the inbox: one changes nothing, and the other is long and safe to repeat."""
+    """These skip the inbox: a forecast changes nothing, and a roster is long and safe to repeat."""
     answer: Notice
     try:
         with transaction(site()) as tx:

@@ -141,7 +141,7 @@ def submit_and_wait(
 
 
 def _count_for_visitor(origin: inbox.Origin, command: Command, key: str) -> None:
-    """For what a player with no address can do. A ruling does not know the visitor."""
+    """Bound what a player with no address can cause. The worker cannot: it knows no visitor."""
     is_address = command.verb == "set" and command.text.startswith("address ")
     if is_address or command.verb == "rematch":
         with transaction(site()) as tx:
@@ -154,7 +154,7 @@ def key_of(command: Command, form_key: str, prompt: str | None = None) -> str:
 
 
 def result_of(origin: inbox.Origin, keys: Sequence[str] | None = None) -> FormResult:
-    """By default, to the commands that the page's address names."""
+    """The answer to the commands with these keys, or else to those named in the page's address."""
     keys = request.args.getlist("did")[:_MOST_COMMANDS] if keys is None else keys
     if not keys:
         return FormResult()

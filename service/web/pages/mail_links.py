@@ -69,7 +69,7 @@ def unsubscribe(token: str) -> ResponseReturnValue:
 
 
 def _follow_move(mail: OutboxRow, player: Player, answer: FormResult) -> None:
-    """A browser that had the old address's session, and now the new mailbox's link, stays in."""
+    """After a change of address, a browser that was signed in under the old one stays in."""
     if answer.first(notices.SignedOut):
         with site().store.read() as session:
             former, player = revoked_player(session), session.get_one(Player, player.id)

@@ -67,7 +67,7 @@ def act(token: str) -> ResponseReturnValue:
         commands = commands_in_form(verb, _VERBS, reader)
     # A ruling raises the revision, so a form posted twice has one key and the next form another.
     form_key = request.form.get("revision", str(seat.revision))
-    # Only with a form that the player posts: mail scanners open links, and some run scripts.
+    # The browser's zone is saved only on a POST: mail scanners open links, and some run scripts.
     if reader.zone is None and not request.form.get("zone") and (zone := browser_zone()):
         commands.insert(0, Command("set", f"zone {zone}"))
     origin = replace(origin_of(seat), is_live=_is_from_live_page())
