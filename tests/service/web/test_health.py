@@ -75,5 +75,5 @@ def test_a_crash_is_logged_without_its_path_or_message(sqlite_store, monkeypatch
     secret = "".join(reversed("terces"))
     with caplog.at_level(logging.ERROR):
         assert client_of(World(sqlite_store)).get(f"/api/matches/{secret}").status_code == 500
-    assert "api.show failed with ValueError" in caplog.text
+    assert "matches.show failed with ValueError" in caplog.text
     assert secret not in caplog.text
