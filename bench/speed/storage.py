@@ -83,7 +83,7 @@ def _runs(new_world: NewWorld, size: int) -> list[list[float]]:
         world.wait(days=15)
         multiply(world.site.store, size)
         early = [timed() for _ in range(5)]
-        world.now += QUIET_FOR
+        world.skip_to(world.now + QUIET_FOR)
         return [early, [timed() for _ in range(5)]]
 
 
@@ -101,7 +101,7 @@ def _finished(new_world: NewWorld, script: Script, by_mail: bool, copies: int) -
         sizes = [_packed_bytes(store)]
         forget_raw_mail(world)
         sizes.append(_packed_bytes(store))
-        world.now += QUIET_FOR + timedelta(days=1)
+        world.skip_to(world.now + QUIET_FOR + timedelta(days=1))
         world(Job.PRUNE)
         world.run()
         sizes.append(_packed_bytes(store))

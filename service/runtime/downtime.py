@@ -105,12 +105,14 @@ def lately_skipped(site: Site, within: timedelta) -> timedelta:
     """The long gaps between sweeps, which may be steps of the clock, until none is that recent."""
     with site.store.write(durable=False) as session:
         lock(session, f"pulse:{SWEEP}")
+        now, sweep = site.now(), session.get(Heartbeat, SWEEP)
+        since_sweep = now - sweep.at if sweep and now - sweep.at > _LONG_GAP else timedelta()
         if noted := session.get(SiteValue, _SKIPPED):
             total, latest = _read_skips(noted)
-            if abs(site.now() - latest) <= within:
-                return total
+            if abs(now - since_sweep - latest) <= within:
+                return total + since_sweep
             session.delete(noted)
-    return timedelta()
+    return since_sweep
 
 
 def set_heartbeats_back(session: Session, now: datetime, step: timedelta) -> None:

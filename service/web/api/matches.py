@@ -25,8 +25,6 @@ from service.web.errors import Problem
 
 api = Blueprint("matches", __name__, url_prefix="/api/matches")
 
-_KEY = {"Idempotency-Key": "A repeat with the same key plays nothing, and gets the first ruling."}
-
 
 @api.post("")
 @Operation({201: answers.StartedMatch}, ["host"], NewMatch)

@@ -45,7 +45,7 @@ def test_a_stranger_stays_for_as_long_as_a_limit_counts_their_mail(world):
     with world.site.store.write() as session:
         STRANGER_MAIL_LIMIT.take(session, world.player("Bo").id, world.now)
     world.deliver(world.write("Ada", "help"))
-    world.now += timedelta(days=2)
+    world.skip_to(world.now + timedelta(days=2))
     prune_all(world)
     assert (count(world, MatchRow), addresses(world)) == (0, {"ada", "bo"})
 

@@ -51,7 +51,7 @@ def old_and_unplayed(world):
 def test_a_run_does_one_batch_and_wakes_the_next(world):
     never_confirmed(world)
     multiply(world.site.store, BATCH + 5)
-    world.now += QUIET_FOR + timedelta(days=1)
+    world.skip_to(world.now + QUIET_FOR + timedelta(days=1))
     prune(world.site)
     assert (count(world, MatchRow), [*world.wakes]) == (5, [(Job.PRUNE, ())])
     world.run()
@@ -65,7 +65,7 @@ def test_runs_go_round_the_whole_site_a_stretch_at_a_time(world, monkeypatch):
     multiply(world.site.store, 5)
     for _ in range(2):  # too early, and so these are passed over
         prune_all(world)
-    world.now += QUIET_FOR + timedelta(days=1)
+    world.skip_to(world.now + QUIET_FOR + timedelta(days=1))
     left = [(prune_all(world), count(world, MatchRow))[1] for _ in range(3)]
     assert left == [4, 2, 0]
 
@@ -170,6 +170,7 @@ def test_steps_of_the_clock_bring_nothing_nearer_to_its_deletion(world, steps):
     never_confirmed(world)  # which leaves it quiet for about a week
     for days in steps:
         world.now += timedelta(days=days)
+        prune_all(world)  # before any sweep has seen the step
         world.sweep()
         prune_all(world)
     left = []
