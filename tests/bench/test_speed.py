@@ -1,3 +1,4 @@
+import pytest
 from click.testing import CliRunner
 
 from bench.speed.__main__ import main
@@ -7,12 +8,14 @@ from bench.speed.scripts import duels
 from bench.speed.sites import bare_echo
 
 
+@pytest.mark.slow
 def test_the_cheapest_benchmark_prints_its_row():
     result = CliRunner().invoke(main, ["movegen", "--quick"], catch_exceptions=False)
     [row] = [line for line in result.output.splitlines() if line.startswith("| GHOUL!")]
     assert "| plain generator: " in row
 
 
+@pytest.mark.slow
 def test_every_turn_against_the_echo_brings_two_mails():
     with bare_echo() as echo:
         turns_per_second(echo, duels(2, turns=3))

@@ -257,6 +257,7 @@ def test_bots_finish_a_match_among_themselves(rules, level):
     assert_is_decided(selfplay(rules(setup), partial(Match.bot_move, level=level))[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_any_text_is_a_move_or_is_refused(name):
     playout = play_out(next(table for table in tables() if table.game == name))

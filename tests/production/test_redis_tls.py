@@ -59,6 +59,7 @@ def test_the_authority_that_the_url_names_is_trusted(redis):
         assert client.llen("ghostpost:rulings") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("query", ["", "?ssl_ca_certs={other}"])
 def test_no_other_authority_is(redis, tmp_path, query):
     url = redis.url + query.format(other=Certificates().write_authority(tmp_path / "other.pem"))

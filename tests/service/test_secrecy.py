@@ -12,6 +12,8 @@ from service.store import Store
 from service.web.app import WebConfig, create_app
 from tests.support.world import World
 
+pytestmark = pytest.mark.slow
+
 NAMES = ("Ada", "Bo", "Cy")
 OTHERS = NAMES[1:]
 
@@ -111,7 +113,6 @@ def test_a_plan_stays_secret_even_after_it_is_carried_out(twin):
     assert seen[0] == seen[1]
 
 
-@pytest.mark.slow
 def test_a_craving_shows_nowhere_until_the_end(twin, monkeypatch):
     def with_adas_swapped(items, seed, label):
         order = shuffled(items, seed, label)

@@ -21,6 +21,8 @@ from service.runtime.site import Job
 from service.store import AtDeadline, InboxRow, MailKind, OutboxRow, Seat, Status, Way
 from tests.support.seeds import first_is_quick
 
+pytestmark = pytest.mark.slow
+
 CHUNKS, MATCHES_IN_EACH = 10, 20
 TEMPERS = ("prompt", "late", "away", "gone")
 

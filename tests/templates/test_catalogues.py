@@ -105,6 +105,7 @@ def test_unmarked_words_are_found():
     assert unmarked_words(source, is_html=True) == ["Loose", "too", "Go", "on"]
 
 
+@pytest.mark.slow
 def test_no_template_shows_words_that_are_not_marked_for_translation():
     found = {
         str(path.relative_to(ROOT)): unmarked_words(path.read_text(), path.suffix == ".html")

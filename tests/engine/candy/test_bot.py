@@ -1,3 +1,5 @@
+import pytest
+
 from bench.rivals.candy import always_best
 from engine import Match, Setup, selfplay
 from engine.candy import Candy
@@ -36,6 +38,7 @@ def test_the_bot_chooses_the_best_answer():
     assert play(slide, "haunt 2").bot_move(0) == "choose 2"
 
 
+@pytest.mark.slow
 def test_the_bot_mostly_beats_always_best():
     def wins(number):
         def policy(match, seat):

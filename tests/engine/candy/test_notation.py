@@ -77,6 +77,7 @@ def test_prose_is_no_move(prose):
         GAME.parse(prose)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, database=None, max_examples=200)
 @given(st.lists(st.sampled_from([*VERBS, " ", "7", "best", "and", "co"]) | st.text(max_size=3)))
 def test_any_text_is_a_move_or_unreadable(parts):

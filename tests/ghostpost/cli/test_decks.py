@@ -6,6 +6,7 @@ STANDARD = ghostpost("deck", "show", "candy", "standard")
 SHORT = "".join(STANDARD.splitlines(keepends=True)[:31])
 
 
+@pytest.mark.slow
 def test_a_deck_is_added_shown_played_and_replaced(world, host):
     assert "Added" in host("deck", "add", "candy", "mine", "-", input=SHORT.encode("utf-16"))
     assert host("deck", "show", "candy", "mine") == SHORT

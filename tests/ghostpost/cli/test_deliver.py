@@ -12,6 +12,7 @@ from tests.support.served import environment
 MAIL = b"From: ada@example.org\nSubject: help\n\nhelp\n"
 
 
+@pytest.mark.slow
 def test_the_recipient_of_the_envelope_names_the_turn(world, host):
     match = world.start()
     [name] = world.awaited(match)
@@ -66,6 +67,7 @@ def test_every_other_failure_to_start_defers(tmp_path, monkeypatch):
     assert "ModuleNotFoundError" in ghostpost("deliver", input=MAIL, code=75, data=tmp_path)
 
 
+@pytest.mark.slow
 def test_it_starts_without_the_heavy_parts(tmp_path):
     ghostpost("migrate", data=tmp_path)
     command = [sys.executable, "-X", "importtime", "-m", "ghostpost", "deliver"]

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from ghostpost.cli.common import print_table
 from service.admin import matches
 from service.matches.create import Creator
@@ -12,6 +14,7 @@ def rows(table):
     }
 
 
+@pytest.mark.slow
 def test_matches_are_listed_by_status_with_whom_they_wait_for(world, host):
     assert host("matches") == "No match is under way.\n"
     playing = world.start("candy")
@@ -45,6 +48,7 @@ def test_matches_are_listed_by_status_with_whom_they_wait_for(world, host):
     assert {*rows(host("matches", "--status", "all"))} == {playing, lobby, over}
 
 
+@pytest.mark.slow
 def test_the_list_shows_the_wait_the_deadline_the_absent_and_the_winners(world, host):
     playing = world.ghoul("Ada", "Bo", "Cy", bots=1, turn_limit="2d")
     world.command(playing, "Cy", "resign")

@@ -25,6 +25,7 @@ def test_everyone_is_invited_and_the_match_begins_when_all_have_joined(world, ho
     assert world.match(match).status == Status.PLAYING
 
 
+@pytest.mark.slow
 def test_a_host_who_vouches_starts_it_at_once_on_the_terms_given(world, host):
     terms = ("bots=1", "Limit=2 days", "deadline=Wait", "abilities=off")
     terms += ("title=Friday @ eight",)
@@ -55,6 +56,7 @@ def test_addresses_are_read_as_a_mail_program_gives_them(world, host, words, nam
     ]
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_a_known_player_keeps_their_name_and_one_who_takes_no_mail_is_named(world, host):
     world.start()

@@ -28,6 +28,7 @@ def opens_a_seat(world, token):
         return seat_with_token(world.site, session, token) is not None
 
 
+@pytest.mark.slow
 def test_a_player_whose_mailbox_is_dead_plays_on_from_the_new_one(world, host, move):
     match, waiting = world.ghoul(), world.ghoul("Cy", "Ada")
     world.reply(world.last("Ada", "turn"), "set time zone Tokyo")
@@ -50,6 +51,7 @@ def test_a_player_whose_mailbox_is_dead_plays_on_from_the_new_one(world, host, m
     assert "has moved to another address" in host("mail", OLD)
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_a_seat_that_the_stand_in_had_taken_is_theirs_again(world, move):
     match = world.ghoul()
@@ -73,6 +75,7 @@ def test_an_open_invitation_is_sent_to_the_new_address(world, move, creator):
     assert world.match(match).has_begun
 
 
+@pytest.mark.slow
 def test_queued_mail_does_not_take_the_new_link_to_the_old_mailbox(world, move):
     match = world.ghoul("Bo", "Ada")
     world.command(match, "Bo", "say", "Are you there?")
@@ -95,6 +98,7 @@ def test_the_new_address_may_have_matches_and_settings_of_its_own(world, move):
     assert (world.player("new").name, opens_a_seat(world, link)) == ("new", True)
 
 
+@pytest.mark.slow
 def test_the_old_address_is_exported_and_erased_with_the_new(world, host, move):
     world.ghoul()
     move()

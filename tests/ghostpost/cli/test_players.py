@@ -64,6 +64,7 @@ def past(world):
     return {"over": over, "three": three, "two": two, "own_lobby": own_lobby, "lobby": lobby}
 
 
+@pytest.mark.slow
 def test_erasing_leaves_no_trace_and_the_matches_go_on(world, host, past):
     store, link = world.site.store, world.token(past["three"], "Quorra")
     old_turn = world.last(NAME, "turn")
@@ -103,6 +104,7 @@ def test_erasing_leaves_no_trace_and_the_matches_go_on(world, host, past):
     assert world.reply(old_turn, "Hello?") == []
 
 
+@pytest.mark.slow
 def test_an_earlier_address_goes_too(world, host):
     match = world.start(names=("Ada", NAME))
     world.reply(world.last(NAME), "set address juniper@new.example")
@@ -158,6 +160,7 @@ def test_a_move_of_another_player_that_awaits_its_ruling_is_kept(world, host):
     assert traces_in(dump(world.site.store)) == []
 
 
+@pytest.mark.slow
 def test_an_export_has_all_of_theirs_and_nothing_of_anyone_elses(world, host, past):
     world.reply(world.last(NAME, "turn"), "say Try hal@example.org", Cc="ivy@example.org")
     text = host("player", "export", ADDRESS)

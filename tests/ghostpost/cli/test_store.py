@@ -13,6 +13,7 @@ from tests.support.host import ghostpost
 DECK = ghostpost("deck", "show", "candy", "standard")
 
 
+@pytest.mark.slow
 def test_a_site_is_made_backed_up_and_restored_elsewhere(nowhere_yet, tmp_path):
     assert "ghostpost migrate" in ghostpost("matches", code=1, **nowhere_yet)
     assert "up to date" in ghostpost("migrate", **nowhere_yet)
@@ -45,6 +46,7 @@ def test_a_backup_to_the_wrong_place_is_refused(tmp_path, file, why):
     assert ghostpost("matches", data=tmp_path) == "No match is under way.\n"
 
 
+@pytest.mark.slow
 def test_a_read_only_store_is_named_as_such(nowhere_yet):
     ghostpost("migrate", **nowhere_yet)
     if url := nowhere_yet.get("database_url"):

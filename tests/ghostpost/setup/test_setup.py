@@ -42,6 +42,7 @@ def posing_as(domain, provider, monkeypatch):
     monkeypatch.setattr(account, "find_provider", lambda _: found)
 
 
+@pytest.mark.slow
 def test_an_address_and_a_password_are_enough(provider, monkeypatch, tmp_path):
     posing_as("gmail.com", provider, monkeypatch)
     typed = ["ghost", f"Ghost <{provider.address.upper()}> ", "", "wrong", PASSWORD]
@@ -143,6 +144,7 @@ def test_without_a_round_trip_nothing_is_sent_and_nothing_is_assumed(provider):
     assert not provider.relay.mails
 
 
+@pytest.mark.slow
 def test_a_second_run_keeps_the_answers_and_changes_nothing_unasked(provider):
     unattended(provider, "--starters=anyone", "--mails-per-day=none", "--done-folder=Ada's $5 é")
     file = settings_file()
@@ -175,6 +177,7 @@ def test_a_command_is_read_back_as_it_was_written():
     assert load_settings().oauth_command == command
 
 
+@pytest.mark.slow
 def test_mail_that_comes_between_setup_and_the_first_start_is_taken(provider):
     request = f"From: ada@example.net\r\nTo: {provider.address}\r\nSubject: new ghoul\r\n\r\n"
     provider.dovecot.deliver(provider.address, f"{request}Old\r\n".encode(), arrived=1e9)
@@ -219,6 +222,7 @@ def test_a_site_with_another_data_folder_does_not_get_this_mailbox(provider, mon
     assert load_settings().imap_url is None
 
 
+@pytest.mark.slow
 def test_a_mailbox_that_takes_only_oauth_is_asked_for_a_command(monkeypatch, tmp_path):
     with (
         OAuthServer(ADDRESS, tmp_path) as tokens,
@@ -256,6 +260,7 @@ def test_a_service_that_does_not_start_is_reported(provider, monkeypatch, tmp_pa
     assert "restart" in calls.read_text()
 
 
+@pytest.mark.slow
 def test_systemd_takes_the_unit_and_says_truly_what_a_reboot_does(tmp_path):
     service = Systemd(tmp_path / "100% mine")
     (unit := tmp_path / "ghostpost.service").write_text(service.text)
@@ -266,6 +271,7 @@ def test_systemd_takes_the_unit_and_says_truly_what_a_reboot_does(tmp_path):
     assert "sudo loginctl enable-linger" in service.start()
 
 
+@pytest.mark.slow
 def test_launchd_is_given_a_job_that_serves_from_the_data_folder(tmp_path):
     service = Launchd(tmp_path / "R&D")
     job = plistlib.loads(service.text.encode())

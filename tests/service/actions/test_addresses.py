@@ -74,6 +74,7 @@ def test_a_friends_chat_is_ignored_but_whoever_gets_our_mail_can_stop_it(world, 
     assert world.player("Ada").stopped
 
 
+@pytest.mark.slow
 def test_a_new_address_is_confirmed_from_both_mailboxes(world, match, turn):
     world.reply(turn, "set language ja")
     assert who_got_what(move_house(world)) == ["new notice", "new turn"]
@@ -103,6 +104,7 @@ def test_a_player_whose_address_bounced_gives_a_new_one_from_their_page(world):
     assert world.view(other, "Ada").me.bounced  # one seat's link speaks for that seat alone
 
 
+@pytest.mark.slow
 def test_fresh_links_revoke_the_old_in_every_match(world, match, turn):
     other = world.ghoul("Ada", "Cy")
     old = {world.token(each, "Ada") for each in (match, other)}
@@ -119,6 +121,7 @@ def test_fresh_links_revoke_the_old_in_every_match(world, match, turn):
     assert world.player("Ada").stopped
 
 
+@pytest.mark.slow
 def test_fresh_links_leave_each_match_to_its_own_transaction(world, match, turn):
     other = world.ghoul("Ada", "Cy")
     old, client = world.token(other, "Ada"), create_app(world.site, WebConfig()).test_client()

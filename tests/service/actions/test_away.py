@@ -67,6 +67,7 @@ def test_absence_is_capped_for_each_match(world):
     assert world.deadline(new, "Ada") == world.now + 23 * DAY
 
 
+@pytest.mark.slow
 def test_going_and_coming_cannot_flood_the_others(sqlite_world):
     match = sqlite_world.ghoul()
     for _ in range(10):
@@ -100,6 +101,7 @@ def test_or_the_player_forfeits(world):
     assert verify(world.record(match)).winners == [1]
 
 
+@pytest.mark.slow
 def test_after_three_misses_the_stand_in_plays_at_once_until_the_player_is_back(world):
     match = world.ghoul()
     miss_three_turns(world, match)
@@ -109,6 +111,7 @@ def test_after_three_misses_the_stand_in_plays_at_once_until_the_player_is_back(
     assert who_got_what(world.move(match, "Bo")) == ["ada turn", "bo receipt"]
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_even_a_move_that_comes_too_late_takes_the_seat_back(world):
     match = world.ghoul()
@@ -119,6 +122,7 @@ def test_even_a_move_that_comes_too_late_takes_the_seat_back(world):
     assert world.awaited(match) == ["Ada"]
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_only_misses_in_a_row_count(world):
     match = world.ghoul()
@@ -128,6 +132,7 @@ def test_only_misses_in_a_row_count(world):
     assert world.awaited(match) == ["Ada"]
 
 
+@pytest.mark.slow
 def test_a_match_with_no_human_left_is_shelved_and_any_player_can_wake_it(world):
     match = world.ghoul()
     world.wait(days=30)
@@ -148,6 +153,7 @@ def test_back_and_a_move_in_one_mail_leave_no_clock_running_for_the_mover(world)
     assert world.seat(match, "Ada").due_at is None
 
 
+@pytest.mark.slow
 def test_a_match_that_is_woken_honours_an_absence(world):
     match = world.ghoul(at_deadline="wait")
     world.wait(days=70)
@@ -198,6 +204,7 @@ def test_a_turn_mail_that_goes_out_late_does_not_put_a_stand_in_on_the_clock(wor
     assert made_by(world, match) == ["stand-in"]
 
 
+@pytest.mark.slow
 def test_a_match_ends_by_agreement_and_a_move_turns_the_offer_down(world):
     match = world.ghoul()
     assert who_got_what(says(world, "Bo", "end")) == ["ada notice", "bo notice"]
@@ -229,6 +236,7 @@ def test_time_can_be_given_to_others_and_earns_a_new_last_call(world):
     assert world.command(world.ghoul(turn_limit="none"), "Bo", "give", "2d").refusal
 
 
+@pytest.mark.slow
 def test_a_digest_takes_the_place_of_reminders(world):
     matches = world.ghoul("Ada", "Bo"), world.ghoul("Ada", "Cy")
     says(world, "Ada", "set digest on\nset time zone Tokyo")

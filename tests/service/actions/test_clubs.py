@@ -13,6 +13,8 @@ from service.store import Status
 from tests.support.clubs import TheClub
 from tests.support.world import who_got_what
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def club(sqlite_world):

@@ -11,6 +11,8 @@ from service.mail.incoming.intake import read_mail
 from tests.support.pages import Visitor
 from tests.support.world import who_got_what
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def match(world):

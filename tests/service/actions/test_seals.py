@@ -8,6 +8,8 @@ from engine.record import verify
 from service.matches import decks
 from tests.support.world import sqlite_only, who_got_what
 
+pytestmark = pytest.mark.slow
+
 NAMES = ("Ada", "Bo", "Cy")
 
 

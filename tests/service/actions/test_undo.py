@@ -28,6 +28,7 @@ def board(world, match):
     return world.position(match).view(None)["board"]
 
 
+@pytest.mark.slow
 def test_a_move_goes_back_once_the_other_agrees(world):
     match = world.ghoul()
     before, first_turn = world.position(match).state, world.last("Ada")
@@ -47,6 +48,7 @@ def test_a_move_goes_back_once_the_other_agrees(world):
     assert world.reply(bos_turn, world.legal_move(match, "Bo"))[0].rule == "stale"
 
 
+@pytest.mark.slow
 def test_the_log_keeps_what_happened_and_the_record_what_stood(site):
     match = asked(site)
     site.reply(site.last("Bo"), "yes")
@@ -63,6 +65,7 @@ def test_the_log_keeps_what_happened_and_the_record_what_stood(site):
     assert Visitor(site).get(f"/m/{match}/replay").text("#step-words").count("Ada laid") <= 2
 
 
+@pytest.mark.slow
 def test_a_mail_that_was_queued_before_shows_the_match_as_it_stood(site):
     match = asked(site)
     turn, laid = site.last("Bo", "turn"), board(site, match)
@@ -72,6 +75,7 @@ def test_a_mail_that_was_queued_before_shows_the_match_as_it_stood(site):
     assert turn.shown.prompt.key == turn.row.prompt
 
 
+@pytest.mark.slow
 def test_everyone_must_agree(site):
     match = asked(site, "Ada", "Bo", "Cy")
     one, other = (seat.name for seat in site.seats(match) if not seat.undoable)
@@ -100,6 +104,7 @@ def test_the_request_is_answered_in_its_own_words(site, answer):
     assert bool(board(site, match)) == (answer == "Let it stand")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("answer", "moves"), [("yes", 1), ("no", 2)])
 def test_a_move_below_the_answer_is_played_only_after_a_no(site, answer, moves):
     match = asked(site)
@@ -125,6 +130,7 @@ def test_an_answer_that_we_cannot_take_brings_the_question_again(site, to, words
     assert not board(site, match)
 
 
+@pytest.mark.slow
 def test_whoever_asked_can_call_it_off_by_mail(site):
     match = asked(site)
     question, waiting = site.last("Bo"), site.last("Ada")
@@ -170,6 +176,7 @@ def test_an_oops_to_our_question_about_a_move_takes_no_earlier_one_back(site):
     assert not site.match(match).take_backs
 
 
+@pytest.mark.slow
 def test_a_move_ends_the_request_and_late_consent_is_for_no_later_one(site):
     match = asked(site)
     question = site.last("Bo")
@@ -239,6 +246,7 @@ def test_a_slow_mail_takes_no_later_move_back(site):
     assert site.deliver(slow)[0].rule == "nothing-to-take-back"
 
 
+@pytest.mark.slow
 def test_what_cannot_be_taken_back_gets_a_sentence(site):
     def undo(match, name="Ada"):
         return site.command(match, name, "undo").refusal["rule"]
@@ -276,6 +284,7 @@ def test_the_starter_can_turn_take_backs_off_and_a_rematch_keeps_the_terms(site)
     )
 
 
+@pytest.mark.slow
 def test_a_page_asks_and_answers(site):
     match, visitor = site.ghoul(), Visitor(site)
     assert not visitor.seat(match, "Ada").all("#undo")

@@ -101,6 +101,7 @@ def test_a_bot_that_was_to_move_moves(world, moved):
     assert moved().awaited(match) == ["Ada"]
 
 
+@pytest.mark.slow
 def test_a_store_in_use_is_refused(sqlite_store, tmp_path):
     back_up(sqlite_store, tmp_path / "site.gz", worlds.MONDAY_NOON)
     running = World(sqlite_store)
@@ -122,6 +123,7 @@ def set_back(sqlite_world, tmp_path):
     store.close()
 
 
+@pytest.mark.slow
 def test_a_reply_to_a_mail_since_the_backup_is_told_what_happened(set_back):
     before, after, match = set_back
     for name, text in (("Bo", before.legal_move(match, "Bo")), ("Cy", "yes"), ("Cy", "say Hi")):
@@ -143,6 +145,7 @@ def test_a_reply_to_a_mail_since_the_backup_is_told_what_happened(set_back):
     assert answer.rule == "mail-forgotten"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("button", [{}, {"Subject": "stop", "Auto_Submitted": "auto-generated"}])
 def test_a_stop_in_answer_to_a_lost_mail_can_be_confirmed(set_back, button):
     before, after, _ = set_back

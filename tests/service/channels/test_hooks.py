@@ -31,6 +31,7 @@ def test_turns_reminders_and_the_result_are_posted_as_well_as_mailed(world, stan
     assert SECRET not in all_mail(world)
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_a_hook_counts_only_once_the_mailbox_has_said_yes(world, visitor, stand_in):
     match, hook = world.ghoul(), stand_in.hook("slack")
@@ -192,6 +193,7 @@ def test_stop_ends_the_mail_and_not_the_posts(world, stand_in):
     assert len(hook.received) == 2
 
 
+@pytest.mark.slow
 def test_a_hook_follows_its_player_to_a_new_address(world, stand_in):
     match, hook = world.ghoul(), stand_in.hook()
     set_hook(world, "Bo", hook)
@@ -225,6 +227,7 @@ def test_a_club_s_hook_gets_every_turn_and_each_result_once(world, stand_in):
     assert SECRET not in all_mail(world)
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_only_an_organiser_sets_the_club_s_hook_and_the_page_asks_the_mailbox_too(
     world, visitor, stand_in

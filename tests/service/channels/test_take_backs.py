@@ -9,6 +9,8 @@ from tests.support.clubs import TheClub
 from tests.support.stand_in import set_hook, subscribe
 from tests.support.world import sqlite_only, who_got_what
 
+pytestmark = pytest.mark.slow
+
 
 def move_live(world, visitor, match, name):
     fields = {"prompt": world.seat(match, name).awaited, "move": world.legal_move(match, name)}

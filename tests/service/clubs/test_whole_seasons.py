@@ -126,6 +126,7 @@ def test_so_does_a_crash_before_any_statement(sqlite_world):
     assert len(world.rows(select(MatchRow))) == len(world.rows(select(Fixture)))
 
 
+@pytest.mark.slow
 def test_export_and_erasure_cover_a_member(sqlite_world):
     world, read = sqlite_world, partial(read_mail, sqlite_world.site)
     club = TheClub(world, 3)
@@ -146,6 +147,7 @@ def test_export_and_erasure_cover_a_member(sqlite_world):
     assert sorted(row.name[:3] for row in season.standings) == ["???", "Ada", "Cy"]
 
 
+@pytest.mark.slow
 def test_a_season_goes_on_after_a_restore(sqlite_world, tmp_path):
     club = TheClub(sqlite_world)
     club.begin("ghoul at-once=1")

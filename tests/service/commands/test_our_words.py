@@ -9,6 +9,8 @@ import pytest
 from service.commands import Context, read_reply
 from service.mail.parse.html_text import html_lines
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = 8
 
 

@@ -75,6 +75,7 @@ def test_no_verb_of_a_game_is_also_one_of_the_service(name):
     assert read_command(f"new {name.upper()}!", None).text == name
 
 
+@pytest.mark.slow
 @every_game
 def test_any_jumble_is_understood_as_commands_that_stand_up(name):
     game, dice = game_of(name), Random(1)

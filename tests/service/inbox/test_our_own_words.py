@@ -18,6 +18,8 @@ from service.store import Seat
 from tests.support.every_mail import awaited, every_mail
 from tests.support.quoting import STYLES
 
+pytestmark = pytest.mark.slow
+
 TALK = {"ghoul": "I'll play RS on M50. Yes!", "candy": "Going with 7. Yes!"}
 EXCERPTS_OF_EACH_MAIL = 6
 

@@ -62,6 +62,7 @@ def test_a_match_that_was_never_confirmed_goes_after_90_quiet_days(world):
     assert kept <= {"fact", "pulse"}
 
 
+@pytest.mark.slow
 def test_a_match_in_which_only_bots_and_stand_ins_moved_goes(world):
     match = world.ghoul("Ada", bots=1, turn_limit="1h")
     world.wait(days=1)

@@ -65,6 +65,7 @@ def test_a_forgotten_stranger_is_told_so_and_can_still_stop(world, button):
     assert world.player("Ada").stopped
 
 
+@pytest.mark.slow
 def test_a_guest_who_was_left_out_is_forgotten_while_the_match_goes_on(world):
     match = world.start(names=("Ada", "Bo", "Cy"), creator=Creator.HOST, turn_limit="none")
     for name in ("Ada", "Bo"):
@@ -101,6 +102,7 @@ def start_club(world, club, organiser, members):
     return world.last(organiser, "invitation")
 
 
+@pytest.mark.slow
 def test_a_club_that_was_never_confirmed_goes_with_its_roster(world):
     become_known(world, "Ada")
     question = start_club(world, "Bats", "Ada", "bo@example.org")

@@ -22,6 +22,7 @@ def tokens(tmp_path):
         yield server
 
 
+@pytest.mark.slow
 def test_dovecot_takes_a_fresh_token_and_refuses_one_that_has_expired(tokens):
     with Dovecot(tokens=tokens) as dovecot:
         url, stale = f"imaps://ada%40example.org@127.0.0.1:{dovecot.tls_port}", tokens.token

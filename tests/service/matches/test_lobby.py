@@ -94,6 +94,7 @@ def test_a_hosts_lobby_ends_though_its_starter_has_no_address(world):
     assert world.match(match).status == Status.CANCELLED
 
 
+@pytest.mark.slow
 def test_the_starter_goes_on_with_those_who_have_joined(world):
     match = invited(world, ("Ada", "Bo", "Cy", "Di"), options={"youngest": "3,1,2,0"})
     says(world, "Bo", "decline")

@@ -12,6 +12,8 @@ from service.store import Delivery, OutboxPause, OutboxRow, Seat, Status
 from tests.support.smtp_sink import SmtpSink
 from tests.support.world import World, address_of, who_got_what
 
+pytestmark = pytest.mark.slow
+
 DENIED = "554 5.7.1 Relay access denied"
 QUOTA = "550 Pumpkins all used up"
 at_either_step = pytest.mark.parametrize("step", ["RCPT", "DATA"])

@@ -20,6 +20,7 @@ def spend_all_but_the_reserve(world):
     return match
 
 
+@pytest.mark.slow
 def test_the_last_quarter_of_the_cap_goes_to_turns(store):
     world = World(store, mails_per_day=8)
     match = spend_all_but_the_reserve(world)
@@ -28,6 +29,7 @@ def test_the_last_quarter_of_the_cap_goes_to_turns(store):
     assert not world.rows(select(OutboxPause))
 
 
+@pytest.mark.slow
 def test_a_receipt_that_waited_is_sent_unless_a_later_mail_has_shown_the_move(store):
     world = World(store, mails_per_day=8)
     match = spend_all_but_the_reserve(world)

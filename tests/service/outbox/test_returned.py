@@ -41,6 +41,7 @@ def test_a_reply_address_that_a_server_echoes_is_not_shown_to_the_host(world):
     assert turn.row.nonce not in turn.row.error
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("at_deadline", ["stand-in", "forfeit"])
 def test_a_turn_whose_mail_bounced_is_no_miss_and_the_match_goes_on(world, at_deadline):
     match = world.ghoul(at_deadline=at_deadline)
@@ -55,6 +56,7 @@ def test_a_turn_whose_mail_bounced_is_no_miss_and_the_match_goes_on(world, at_de
     assert seat.resigned if at_deadline == "forfeit" else seat.misses == 1
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_a_turn_whose_mail_was_given_up_is_no_forfeit(world):
     match = world.ghoul(turn_limit="1h", at_deadline="forfeit")
@@ -65,6 +67,7 @@ def test_a_turn_whose_mail_was_given_up_is_no_forfeit(world):
     assert (world.match(match).status, world.seat(match, "Bo").misses) == (Status.PLAYING, 0)
 
 
+@pytest.mark.slow
 def test_a_bounce_that_comes_after_the_deadline_takes_the_miss_back(world):
     match = world.ghoul()
     for _ in range(3):
@@ -153,6 +156,7 @@ def test_a_limit_that_is_reported_long_after_pauses_nothing_and_restarts_no_cloc
     assert world.deadline(match, "Ada") == deadline + timedelta(minutes=10)
 
 
+@pytest.mark.slow
 @sqlite_only
 @pytest.mark.parametrize(("forgers", "most"), [(1, 3), pytest.param(7, 18, marks=pytest.mark.slow)])
 def test_forged_limits_pause_the_outbox_only_so_often(world, forgers, most):
@@ -167,6 +171,7 @@ def test_forged_limits_pause_the_outbox_only_so_often(world, forgers, most):
     assert pauses == most
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_a_player_who_forges_a_limit_for_every_mail_cannot_stall_the_match(world):
     match = world.ghoul(turn_limit="5h")

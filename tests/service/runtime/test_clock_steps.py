@@ -79,6 +79,7 @@ def test_a_pause_ends(world):
     assert world.inbox("Bo", "turn")
 
 
+@pytest.mark.slow
 def test_an_hourly_cap_holds_for_an_hour(store):
     world = World(store, mails_per_hour=2)
     world.move(world.ghoul())

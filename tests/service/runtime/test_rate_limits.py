@@ -30,6 +30,7 @@ def has_played_bo(world):
     world.mails.clear()
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_mail_that_is_never_taken_up_stops_whatever_caused_it(world):
     has_played_bo(world)
@@ -44,6 +45,7 @@ def test_mail_that_is_never_taken_up_stops_whatever_caused_it(world):
     assert len(world.inbox("Ada")) == 10
 
 
+@pytest.mark.slow
 def test_strangers_cannot_crowd_out_a_friend_and_joining_lets_them_in_again(world):
     has_played_bo(world)
     for _ in range(11):
@@ -56,6 +58,7 @@ def test_strangers_cannot_crowd_out_a_friend_and_joining_lets_them_in_again(worl
     assert len(world.inbox("Ada", "invitation")) == 12
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_other_spellings_of_a_mailbox_share_its_allowance(world):
     for number in range(7):

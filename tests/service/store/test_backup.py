@@ -12,6 +12,8 @@ from tests.support.host import contents
 from tests.support.wiretap import tapped
 from tests.support.world import MONDAY_NOON, World
 
+pytestmark = pytest.mark.slow
+
 
 def restore(store, path):
     with store.write() as session:
@@ -80,7 +82,6 @@ def test_a_backup_that_fails_leaves_the_last_one(sqlite_store, file):
     assert not list(file.parent.glob(".*"))
 
 
-@pytest.mark.slow
 def test_a_bad_file_is_refused_and_leaves_no_table(blank, file):
     whole = file.read_bytes()
     head, *lines = gzip.decompress(whole).splitlines(keepends=True)

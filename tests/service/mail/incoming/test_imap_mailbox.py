@@ -79,6 +79,7 @@ def test_it_reads_the_folder_that_the_url_names(site):
     assert site.got == [mail("a move")]
 
 
+@pytest.mark.slow
 def test_idle_brings_mail_and_stop_ends_it_without_waiting_for_the_beat(site, long_idle):
     site.deliver("an old letter")
     site.start()
@@ -90,6 +91,7 @@ def test_idle_brings_mail_and_stop_ends_it_without_waiting_for_the_beat(site, lo
     assert site.got == [mail("a move")]
 
 
+@pytest.mark.slow
 def test_it_polls_a_server_without_idle():
     with Dovecot(capabilities="IMAP4rev1") as server, (site := Site(server)).running:
         folder = Folder(parse_mailbox_url(site.url), server.tls)
@@ -102,6 +104,7 @@ def test_it_polls_a_server_without_idle():
         assert site.got == [mail("a move")]
 
 
+@pytest.mark.slow
 def test_a_restart_of_the_server_stops_the_beat_and_loses_nothing(site, caplog):
     site.start()
     site.deliver("move 1")
@@ -117,6 +120,7 @@ def test_a_restart_of_the_server_stops_the_beat_and_loses_nothing(site, caplog):
     assert site.got == [mail("move 1"), mail("move 2")]
 
 
+@pytest.mark.slow
 def test_mail_that_comes_before_the_first_login_works_is_not_taken_for_old(site):
     site.deliver("an old move", arrived=time.time() - 60)
     good, site.url = site.url, site.url.replace("w%40rd", "wrong")
@@ -144,6 +148,7 @@ def test_a_renumbered_folder_gives_up_its_new_mail_and_none_of_the_old(site):
     assert site.got == [mail("a move")]
 
 
+@pytest.mark.slow
 def test_a_failing_store_is_an_outage_that_keeps_the_order_and_the_flags(site, caplog):
     def fail(raw):
         raise RuntimeError(raw)
@@ -228,6 +233,7 @@ def test_an_oversized_mail_is_never_fetched(site, monkeypatch):
     assert (fetched, site.got, site.seen()) == ([2], [mail("a move")], [False, True])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("junk", ["Rubbish", "Spam", "Unbekannt"])
 def test_a_reply_filed_as_junk_is_taken_as_it_comes(site, long_idle, junk):
     site.deliver("an old move", folder=junk, arrived=time.time() - 60)
@@ -260,6 +266,7 @@ def test_the_inbox_is_read_though_the_server_allows_no_second_connection(site, c
     assert 'Replies in "Junk" are not seen' in caplog.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "server",
     [{"prefix": "INBOX."}, {"capabilities": "IMAP4rev1 IDLE UIDPLUS"}],
@@ -306,6 +313,7 @@ def test_a_reply_that_cannot_be_moved_is_marked_as_read_and_holds_up_no_other(si
     assert "No room" in caplog.text
 
 
+@pytest.mark.slow
 def test_after_a_restore_the_replies_since_the_backup_are_taken_from_the_done_folder(site):
     site.done_folder = "Done"
     site.start()
@@ -334,6 +342,7 @@ def test_an_idle_mailbox_is_asked_nothing_until_a_deadline_needs_the_answer(site
         assert "SEARCH" in proxy.commands[asked:]
 
 
+@pytest.mark.slow
 def test_the_time_on_a_connection_that_died_unseen_is_given_back(site, long_idle, monkeypatch):
     monkeypatch.setattr(imap_login, "TIMEOUT", 1)
     with site.behind_proxy() as proxy:
@@ -385,6 +394,7 @@ def test_a_server_that_is_too_busy_for_a_login_is_tried_again_soon(site, caplog,
         site.settle()
 
 
+@pytest.mark.slow
 def test_icloud_offers_plain_and_takes_only_login():
     with (
         Dovecot(password="abcd-efgh-ijkl-mnop") as icloud,
@@ -394,6 +404,7 @@ def test_icloud_offers_plain_and_takes_only_login():
         check_login(site.url)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", ["imaps", "imap+starttls"])
 def test_an_unknown_certificate_is_refused(site, scheme):
     site.url = site.server.url(site.user, scheme)
@@ -401,6 +412,7 @@ def test_an_unknown_certificate_is_refused(site, scheme):
         check_login(site.url)
 
 
+@pytest.mark.slow
 def test_check_names_the_step_that_failed(site):
     good = site.url
     check_login(good, site.server.tls)
@@ -417,6 +429,7 @@ def test_check_names_the_step_that_failed(site):
             check_login(site.url, site.server.tls)
 
 
+@pytest.mark.slow
 def test_a_server_that_fails_after_each_login_is_not_hammered(site, caplog, monkeypatch):
     monkeypatch.setattr(imap_mailbox, "FIRST_PAUSE", 0.01)
     with site.behind_proxy() as proxy:

@@ -53,6 +53,7 @@ def follow(world, link, name, *, with_body=True, **headers):
     return world.write(name, body, To=unquote(parts.path), Subject=fields["subject"], **headers)
 
 
+@pytest.mark.slow
 def test_a_mail_counts_once_however_often_and_however_late_it_comes(world, turn):
     raw = world.draft(turn, OPENING)
     assert who_got_what(world.at_once(*[lambda: world.receive(raw)] * 3)) == PLAYED
@@ -195,6 +196,7 @@ def test_two_ghostposts_pointed_at_each_other_fall_silent(sqlite_store, postgres
     assert not [sent for mail in here.mails for sent in there.deliver(mail.raw)]
 
 
+@pytest.mark.slow
 def test_a_robot_that_hides_what_it_is_runs_out_of_answers(sqlite_world):
     world = sqlite_world
     world.ghoul()
@@ -238,6 +240,7 @@ def test_mail_with_no_token_gets_five_answers_a_day(world, turn):
     assert "last-answer" in answers[4][0].notices
 
 
+@pytest.mark.slow
 def test_an_address_that_never_answered_gets_three_mails_a_month_from_anyone(world):
     for name in ("Ada", "Bo", "Cy", "Di"):
         (question,) = world.deliver(world.write(name, "new ghoul", Cc="vic@example.org"))
@@ -270,6 +273,7 @@ def test_a_name_is_limited_to_forty_characters(world, turn):
     assert world.reply(turn, f"set name {'x' * 41}")[0].rule == "name-too-long"
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_only_the_first_64_kb_of_text_are_read(world, turn):
     assert world.reply(turn, "La la la.\n" * 7000 + OPENING)[0].rule == "no-command"
@@ -285,6 +289,7 @@ def test_a_mail_past_a_limit_is_refused_at_the_door(sqlite_world):
     assert not sqlite_world.rows(select(InboxRow))
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_a_move_below_a_photo_is_played_and_the_photo_is_not_kept(world, turn):
     head = f"From: ada@example.org\r\nTo: {turn['Reply-To']}\r\n".encode()

@@ -61,6 +61,7 @@ def test_other_addresses_are_refused_in_words_that_the_relay_client_understands(
     assert refusal.value.bad_address
 
 
+@pytest.mark.slow
 def test_the_pipe_is_run_once_for_each_recipient_and_again_after_exit_75():
     script = (
         'cat >/dev/null; [ -e out/tried ] || { touch out/tried; exit 75; }; echo "$@" >>out/got'

@@ -21,6 +21,7 @@ def sent_by(link):
     return parse_qs(urlsplit(link.attributes["href"]).query)["body"][0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "players", "moves"),
     [
@@ -76,6 +77,7 @@ def test_the_turn_after_a_bot_tells_my_own_move_too(sqlite_world):
     assert re.search(told, " ".join(sqlite_world.last("Ada", "turn").text.split()))
 
 
+@pytest.mark.slow
 def test_teaching_fades_and_help_brings_it_back(sqlite_world):
     world = sqlite_world
     _, first = awaited(world, gather(world, "ghoul", NAMES[:2]))
@@ -90,6 +92,7 @@ def test_teaching_fades_and_help_brings_it_back(sqlite_world):
     assert help.says("set talk on")
 
 
+@pytest.mark.slow
 def test_a_reply_with_no_move_is_shown_how_and_no_more(sqlite_world):
     match_id = practised_match(sqlite_world, "ghoul", 2)
     [answer] = sqlite_world.reply(awaited(sqlite_world, match_id)[1], "Sorry, busy week!")
@@ -97,6 +100,7 @@ def test_a_reply_with_no_move_is_shown_how_and_no_more(sqlite_world):
     assert not answer.says("hand")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("game", ["ghoul", "candy"])
 def test_every_button_is_a_padded_cell(sqlite_world, game, language):

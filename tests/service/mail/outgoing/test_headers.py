@@ -45,6 +45,7 @@ def test_an_answer_threads_under_the_reply_and_its_ids_are_never_encoded(sqlite_
     assert answer["Auto-Submitted"] == "auto-replied"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["ghoul", "candy"])
 def test_each_turn_has_a_subject_of_its_own(sqlite_world, game):
     match_id = gather(sqlite_world, game, ["Ada", "Bo"])

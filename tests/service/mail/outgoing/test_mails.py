@@ -196,6 +196,7 @@ def test_a_reminder_after_the_deadline_says_when_the_move_was_due(sqlite_world):
     assert reminder.says("Your move was due on Thu 4 Mar, 12:00 (UTC).")
 
 
+@pytest.mark.slow
 def test_a_seal_s_receipt_and_the_reveal(sqlite_world):
     world = sqlite_world
     match_id = gather(world, "candy", ["Ada", "Bo", "Cy"])

@@ -19,6 +19,7 @@ def previews(mail):
     return [mail["Subject"], *(" ".join(part.split())[:150] for part in parts)]
 
 
+@pytest.mark.slow
 @in_each_language
 @pytest.mark.parametrize(
     "typed",
@@ -53,6 +54,7 @@ def test_a_preview_is_the_same_whatever_was_dealt(sqlite_world, language):
     assert one == two
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "language"), [("ghoul", "ja"), ("candy", "en"), ("candy", "ja")])
 def test_no_preview_holds_a_link_or_a_craving_or_a_stray_dot(sqlite_world, game, language):
     every_mail(sqlite_world, game, language)

@@ -66,6 +66,7 @@ def rewrapped(text, width):
     return "\n".join(line for lines in pieces for line in lines)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, database=None, max_examples=400)
 @given(st.lists(hostile_lines, min_size=1, max_size=3), st.integers(40, 80))
 def test_no_text_holds_a_command_once_guarded_and_wrapped_again(lines, width):
@@ -73,6 +74,7 @@ def test_no_text_holds_a_command_once_guarded_and_wrapped_again(lines, width):
     assert not commands_in([line.text for line in plain_lines(text) if line.text])
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, database=None, max_examples=300)
 @given(
     st.lists(hostile_lines, min_size=2, max_size=2),

@@ -138,6 +138,7 @@ def test_a_password_that_the_relay_echoes_is_hidden():
             relay.send(US, ADA, MAIL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["RCPT", "DATA"])
 def test_a_hang_on_one_recipient_is_that_mails_trouble(sink, step):
     sink.hang(recipient=ADA, at=step)

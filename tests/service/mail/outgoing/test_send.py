@@ -40,6 +40,7 @@ def outbox(world, name):
     return world.rows(mine.order_by(OutboxRow.id))
 
 
+@pytest.mark.slow
 def test_a_4xx_is_tried_for_days_at_growing_intervals_and_holds_up_nobody_else(world):
     tries = refuse(world, TryLater("452 \x00full"), "Bo")
     match = world.ghoul(turn_limit="none")
@@ -75,6 +76,7 @@ def test_an_unknown_mailbox_stops_mail_to_it_and_the_table_is_told(world):
     assert world.moves(match)[-1].made_by == "stand-in"
 
 
+@pytest.mark.slow
 def test_a_relay_that_is_down_pauses_the_outbox_and_nothing_is_dropped(world):
     tries = refuse(world, RelayDown("535 bad login"))
     world.start("candy", ("Ada", "Bo", "Cy"))
@@ -87,6 +89,7 @@ def test_a_relay_that_is_down_pauses_the_outbox_and_nothing_is_dropped(world):
     assert who_got_what(world.wait(minutes=10)) == ["ada turn", "bo turn", "cy turn"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("no_errors_logged")
 def test_the_hourly_cap_delays_mail_and_a_failed_try_does_not_count(store):
     world = World(store, mails_per_hour=2)
@@ -139,6 +142,7 @@ def test_a_players_mails_keep_their_order(world, fault):
     assert [mail.kind for mail in world.inbox("Ada")] == ["turn", "receipt", "notice"]
 
 
+@pytest.mark.slow
 def test_a_mail_that_the_relay_refuses_for_hours_is_overtaken(world):
     match = world.ghoul()
 

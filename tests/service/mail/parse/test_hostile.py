@@ -57,6 +57,7 @@ def strings(value):
             yield from strings(each)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", first_is_quick(range(4)))
 def test_broken_mail_raises_only_rejected_and_yields_only_safe_text(seed):
     chance = random.Random(seed)

@@ -76,6 +76,7 @@ def test_a_move_is_read_within_eight_times_the_mails_size_in_memory(build):
     assert next(read_new_text(stored))[0] == MOVE
 
 
+@pytest.mark.slow
 def test_a_photo_of_24_mb_is_within_the_limits():
     raw = HEADING + multipart("mixed", part(photo(24), "image/jpeg", BASE64), part(MOVE))
     assert list(read_new_text(without_attachments(raw))) == [[MOVE]]
@@ -86,6 +87,7 @@ def test_the_limits_do_not_apply_inside_attached_mail():
     assert list(read_new_text(without_attachments(raw))) == [[MOVE]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "build",
     [

@@ -16,6 +16,7 @@ def client(sqlite_world):
     return Visitor(sqlite_world, host_token="host").client
 
 
+@pytest.mark.slow
 def test_a_season_is_started_and_followed(sqlite_world, client):
     created = client.post("/api/clubs", json=CLUB | {"invite": False}, headers=HOST)
     organiser = {"Authorization": f"Bearer {created.json['token']}"}

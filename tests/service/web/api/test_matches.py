@@ -47,6 +47,7 @@ def assert_refused(response, status, words):
     assert words in response.json["error"]
 
 
+@pytest.mark.slow
 def test_a_match_is_made_played_and_recorded(api):
     made = api("", HOST, MATCH | {"options": {"scoring": "ends"}})
     assert made.status_code == 201

@@ -49,6 +49,7 @@ def twin(_blank_sqlite, tmp_path, monkeypatch, no_errors_logged):
     return make
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("deals", "turns"), [(3, 2), pytest.param(8, 6, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("game", GAMES)
 def test_other_deals_and_moves_look_the_same_byte_for_byte(twin, game, deals, turns):
@@ -68,6 +69,7 @@ def test_other_deals_and_moves_look_the_same_byte_for_byte(twin, game, deals, tu
     assert {len(each) for each in looks.values()} == {1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "tries"),
     [

@@ -71,6 +71,7 @@ def test_another_site_cannot_sign_its_visitors_in(visitor, link):
     assert not is_signed_in(visitor)
 
 
+@pytest.mark.slow
 def test_new_links_end_every_session(world, visitor, link):
     page = visitor.post(link)
     world.wait(minutes=1)
@@ -98,6 +99,7 @@ def test_settings_and_signing_out(world, visitor, match, link):
     assert not is_signed_in(visitor)
 
 
+@pytest.mark.slow
 def test_the_most_pressing_match_comes_first_and_each_leads_to_the_next(any_world):
     world, visitor = any_world, Visitor(any_world)
     slow = start_on_adas_turn(world, "Bo", turn_limit="7d")
@@ -113,6 +115,7 @@ def test_the_most_pressing_match_comes_first_and_each_leads_to_the_next(any_worl
     assert visitor.get("/me/pulse").html != page.attribute("#live", "data-pulse")
 
 
+@pytest.mark.slow
 def test_results_are_counted_against_each_friend(any_world):
     for friend, loser in (("Bo", "Bo"), ("Bo", "Bo"), ("Bo", "Ada"), ("Cy", "Ada")):
         any_world.command(any_world.start(names=("Ada", friend)), loser, "resign")
@@ -121,6 +124,7 @@ def test_results_are_counted_against_each_friend(any_world):
     assert page.text(".results [scope=row], .results td") == "Bo 2 1 0 Cy 0 1 0"
 
 
+@pytest.mark.slow
 def test_signing_out_ends_that_session_for_every_copy_of_its_cookie(any_world):
     any_world.start()
     visitor, copy, elsewhere = (Visitor(any_world) for _ in range(3))
@@ -142,6 +146,7 @@ def test_a_session_ends_before_its_signing_out_is_forgotten(world, visitor, link
     assert not is_signed_in(visitor)
 
 
+@pytest.mark.slow
 def test_someone_who_unsubscribed_is_shown_a_way_back_that_works(world, visitor, match):
     world.command(match, "Ada", "stop")
     page = visitor.post("/me/link", address="ada@example.org")
@@ -160,6 +165,7 @@ def test_no_mail_is_promised_to_someone_who_gets_none(world, visitor, match, ver
     assert "sending you none" in page.text("#answer")
 
 
+@pytest.mark.slow
 def test_an_old_settings_page_changes_only_what_was_changed_on_it(world, visitor, match, link):
     for old_page in (visitor.post(link), visitor.seat(match, "Ada")):
         world.reply(world.last("Ada"), "set name Ada L\nset zone Tokyo\nset receipts off")
@@ -170,6 +176,7 @@ def test_an_old_settings_page_changes_only_what_was_changed_on_it(world, visitor
         assert world.seat(match, "Ada L")
 
 
+@pytest.mark.slow
 def test_a_saved_name_reaches_matches_rematches_and_invitations(any_world):
     world = any_world
     running, over = world.start(), world.start(names=("Ada", "Cy"))
@@ -185,6 +192,7 @@ def test_a_saved_name_reaches_matches_rematches_and_invitations(any_world):
     assert world.seat(world.start(names=("Bo", "Ada"), creator=Creator.STARTER), "Countess")
 
 
+@pytest.mark.slow
 def test_a_stranger_learns_a_saved_name_only_when_its_owner_joins(world, visitor, match, link):
     visitor.post(link).submit("#drawers form", name="Countess")
     lobby = world.start(names=("Zed", "Ada"), creator=Creator.STARTER)
@@ -192,6 +200,7 @@ def test_a_stranger_learns_a_saved_name_only_when_its_owner_joins(world, visitor
     assert world.seat(lobby, "Countess")
 
 
+@pytest.mark.slow
 def test_a_move_to_an_address_that_was_once_invited_loses_nothing(world, visitor, match, link):
     world.start(names=("Cy", "New"), creator=Creator.STARTER)
     other_device = Visitor(world)
@@ -210,6 +219,7 @@ def test_a_move_to_an_address_that_was_once_invited_loses_nothing(world, visitor
     assert "address changed" in other_device.get("/me").text("#signed-out")
 
 
+@pytest.mark.slow
 def test_one_seat_that_moves_leaves_a_players_settings_alone(world, visitor, match):
     world.reply(world.last("Ada"), "set name Countess\nset language ja")
     seat = visitor.get("/").submit(".game form").command("address", text="ada@example.org")

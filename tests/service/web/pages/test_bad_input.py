@@ -44,6 +44,7 @@ def test_a_wrong_match_or_game_is_not_found(any_world):
             assert visitor.get(route.format(name)).status == 404
 
 
+@pytest.mark.slow
 def test_any_text_in_a_seats_forms(any_world):
     path = f"/s/{any_world.token(any_world.start(), 'Ada')}"
     visitor = Visitor(any_world)
@@ -66,6 +67,7 @@ def test_any_text_in_the_start_form(any_world):
         assert_sound(visitor.post("/", **good | {field: NUL_AND_TAG}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_any_text_in_a_pages_address(world, visitor, game):
     match = world.start(game)
@@ -77,6 +79,7 @@ def test_any_text_in_a_pages_address(world, visitor, game):
         assert_sound(visitor.get(f"{path}/replay?step={text}&lang={text}"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "language"), list(zip(GAMES, cycle(["en", "ja"]))))
 def test_a_name_stays_text_and_a_get_changes_nothing(world, visitor, game, language):
     guests = [Guest(TAG, "ada@example.org", language=language), Guest(TAG, "bo@example.org")]

@@ -2,9 +2,13 @@ import csv
 import io
 import re
 
+import pytest
+
 from tests.support.clubs import TheClub
 from tests.support.pages import Visitor
 from tests.support.world import who_got_what
+
+pytestmark = pytest.mark.slow
 
 
 def club_page(visitor, mail):

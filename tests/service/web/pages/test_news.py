@@ -26,6 +26,7 @@ def test_a_stand_ins_move_is_headlined_and_not_called_mine(
     assert by_me not in page.text("#log")
 
 
+@pytest.mark.slow
 def test_a_haunt_that_the_stand_in_planned_is_not_called_mine(world, visitor):
     match = let_a_stand_in_move(world, "candy")
     world.command(match, "Bo", "move", "ghost 9 9", prompt="g1")
@@ -61,6 +62,7 @@ def test_a_move_is_confirmed_in_the_games_words(world, visitor):
     assert "play " not in answer
 
 
+@pytest.mark.slow
 def test_the_reveal_keeps_earlier_hauls_once_i_have_moved(world, visitor, start_sealing):
     match = start_sealing()
     for name, seal in (("Ada", "9"), ("Bo", "5"), ("Cy", "1")):

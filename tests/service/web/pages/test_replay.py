@@ -13,6 +13,7 @@ def steps(page):
         yield (page := page.follow("#step-on"))
 
 
+@pytest.mark.slow
 def test_a_replay_steps_from_the_deal_to_the_position_now(world, visitor):
     match = world.start("ghoul")
     tables = [visitor.get(f"/m/{match}").text("#table")]
@@ -26,6 +27,7 @@ def test_a_replay_steps_from_the_deal_to_the_position_now(world, visitor):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_every_step_has_something_to_tell_and_the_last_shows_the_table_now(world, visitor, game):
     match = world.start(game, ("Ada", "Bo", "Cy"))
@@ -49,6 +51,7 @@ def test_a_resignation_is_a_step_and_the_last_step_says_why_the_winner_won(world
     assert end.text(SHOWN).startswith("Bo won. The match ended by resignation.")
 
 
+@pytest.mark.slow
 def test_only_its_own_seat_sees_a_changed_seal(visitor, start_sealing):
     match = start_sealing()
     for ghost in (3, 5):
@@ -71,6 +74,7 @@ def test_the_chart_spans_the_lowest_score_to_the_highest():
     assert (chart.levels, chart.cursor) == ({-10: 150, 0: 80, 10: 10}, 312)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["ghoul", "candy"])
 def test_a_finished_match_shows_the_hard_bots_move_for_my_turns_only(world, visitor, game):
     match = world.start(game)

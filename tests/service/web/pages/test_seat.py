@@ -29,6 +29,7 @@ def match(world):
     return match
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_match_is_played_to_its_end_with_just_a_move_and_a_prompt(world, visitor, game):
     match = world.start(game, ("Ada",), bots=1)
@@ -73,6 +74,7 @@ def test_a_double_click_counts_once_and_both_show_success(any_world):
     assert moves_made(any_world) == [move]
 
 
+@pytest.mark.slow
 def test_a_seal_can_be_changed_and_changed_back(world, visitor, start_sealing):
     match = start_sealing()
     for number in ("3", "5", "3"):
@@ -146,6 +148,7 @@ def test_the_title_and_the_pulse_tell_of_my_turn(any_world):
     assert "Your turn" in visitor.seat(match, waiting).text("head title")
 
 
+@pytest.mark.slow
 def test_nothing_that_others_see_depends_on_a_seal(visitor, start_sealing):
     def seen_after(*seals):
         match = start_sealing()
@@ -168,6 +171,7 @@ def test_talk_is_for_the_table_and_a_note_for_its_writer(visitor, match):
     assert "Boo" not in visitor.get(f"/m/{match}").text()
 
 
+@pytest.mark.slow
 def test_a_stand_ins_move_is_marked_and_the_seat_can_be_taken_back(world, visitor):
     match = world.start(turn_limit="1h")
     while world.seat(match, "Ada").misses < 3:
@@ -184,6 +188,7 @@ def test_those_who_wait_can_nudge_and_give_time(world, visitor, match):
     assert "5 days left" in visitor.seat(match, "Ada").text("#players")
 
 
+@pytest.mark.slow
 def test_going_away_and_coming_back(world, visitor, match):
     page = visitor.seat(match, "Ada").command("away", text="2027-02-27")
     assert (page.status, page.attribute("#time[open] #away-until", "value")) == (422, "2027-02-27")
@@ -241,6 +246,7 @@ def test_mail_is_stopped_and_started_again(world, visitor, match):
     assert not world.seat(match, "Ada").player.stopped
 
 
+@pytest.mark.slow
 def test_a_bounced_address_is_mended_from_the_seat(world, visitor, match):
     with world.site.store.write() as session:
         session.merge(world.player("Ada")).bounced = True

@@ -33,6 +33,7 @@ def lines_of(html):
     return LexborHTMLParser(html).text(separator="\n").splitlines()
 
 
+@pytest.mark.slow
 @in_each_language
 @pytest.mark.parametrize("players", [2, 6])
 def test_whatever_a_mail_offers_is_legal_as_shown(players, language):

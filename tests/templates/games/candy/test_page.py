@@ -39,6 +39,7 @@ def assert_sound(html):
     assert len(html.encode()) < 50_000
 
 
+@pytest.mark.slow
 @in_each_language
 @pytest.mark.parametrize("players", [2, 6])
 def test_positions_render_for_each_seat_and_a_spectator(players, language):

@@ -45,6 +45,7 @@ def awkward_positions():
     yield position("RS", "RM RM+ GC", pile="PS")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_example_is_legal_as_shown(language):
     look = ghoul(language)

@@ -42,6 +42,7 @@ def offered(page):
     return [(button.attributes["value"], button.text()) for button in page.css("form button")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "language"), [(2, "ja"), (4, "en")])
 def test_every_reader_sees_the_true_table_and_only_the_mover_can_tap(players, language):
     for match in positions(players, "page"):
@@ -53,6 +54,7 @@ def test_every_reader_sees_the_true_table_and_only_the_mover_can_tap(players, la
             assert bool(page.css("a.tap")) == (me in match.waiting)
 
 
+@pytest.mark.slow
 def test_tapping_at_random_offers_only_legal_moves_and_never_loses_focus():
     dice, offers = Random(1), 0
     for match in positions(3, "taps"):
