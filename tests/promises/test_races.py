@@ -55,6 +55,9 @@ class Track:
         self._pool = ProcessPoolExecutor(
             len(SIX), fork, _get_ready, (world.site.store.engine.url, fork.Barrier(len(SIX)))
         )
+        # Started after time had passed, their first sweep would find the clock set back.
+        for run in [self._pool.submit(_run, world.now, 0, look_on) for _ in SIX]:
+            run.result(120)
 
     def race(self, *entrants, spread=0.0):
         """Each is a time, an action and its arguments. Returns the results and all mail sent."""
