@@ -59,7 +59,6 @@ def test_a_turn_by_api_between_players_who_take_no_mail(world, watch):
     assert traffic.waits_for_disk == 2
 
 
-@pytest.mark.slow
 def test_no_move_replays_the_earlier_ones(sqlite_world, monkeypatch):
     [script] = duels(1, 6)
     match, played, play = LocalMatch(sqlite_world, script), [], Match.play

@@ -1,5 +1,3 @@
-import pytest
-
 from engine import Setup, selfplay
 from engine.ghoul import Ghoul
 from engine.selfplay import random_move
@@ -29,7 +27,6 @@ def test_it_changes_its_whole_hand_when_nothing_fits():
     assert position("RS RM", "GE BC", "RE").bot_move(0) == "discard GE BC"
 
 
-@pytest.mark.slow
 def test_it_beats_random_play():
     def policy(match, seat):
         return match.bot_move(seat) if seat == 0 else random_move(match, seat)

@@ -48,7 +48,6 @@ def test_matches_are_listed_by_status_with_whom_they_wait_for(world, host):
     assert {*rows(host("matches", "--status", "all"))} == {playing, lobby, over}
 
 
-@pytest.mark.slow
 def test_the_list_shows_the_wait_the_deadline_the_absent_and_the_winners(world, host):
     playing = world.ghoul("Ada", "Bo", "Cy", bots=1, turn_limit="2d")
     world.command(playing, "Cy", "resign")

@@ -75,7 +75,6 @@ def test_an_open_invitation_is_sent_to_the_new_address(world, move, creator):
     assert world.match(match).has_begun
 
 
-@pytest.mark.slow
 def test_queued_mail_does_not_take_the_new_link_to_the_old_mailbox(world, move):
     match = world.ghoul("Bo", "Ada")
     world.command(match, "Bo", "say", "Are you there?")
@@ -98,7 +97,6 @@ def test_the_new_address_may_have_matches_and_settings_of_its_own(world, move):
     assert (world.player("new").name, opens_a_seat(world, link)) == ("new", True)
 
 
-@pytest.mark.slow
 def test_the_old_address_is_exported_and_erased_with_the_new(world, host, move):
     world.ghoul()
     move()

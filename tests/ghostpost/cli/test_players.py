@@ -104,7 +104,6 @@ def test_erasing_leaves_no_trace_and_the_matches_go_on(world, host, past):
     assert world.reply(old_turn, "Hello?") == []
 
 
-@pytest.mark.slow
 def test_an_earlier_address_goes_too(world, host):
     match = world.start(names=("Ada", NAME))
     world.reply(world.last(NAME), "set address juniper@new.example")

@@ -46,7 +46,6 @@ def test_a_backup_to_the_wrong_place_is_refused(tmp_path, file, why):
     assert ghostpost("matches", data=tmp_path) == "No match is under way.\n"
 
 
-@pytest.mark.slow
 def test_a_read_only_store_is_named_as_such(nowhere_yet):
     ghostpost("migrate", **nowhere_yet)
     if url := nowhere_yet.get("database_url"):

@@ -52,7 +52,6 @@ def test_what_was_set_aside_is_listed_and_retried(world, host, monkeypatch, faul
     assert "not waiting for a retry" in host("retry", item, code=1)
 
 
-@pytest.mark.slow
 def test_a_paused_outbox_says_why_and_can_be_hurried(world, host):
     world.relay_fault = lambda _: RelayDown("535 Wrong password")
     world.start()

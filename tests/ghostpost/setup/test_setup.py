@@ -177,7 +177,6 @@ def test_a_command_is_read_back_as_it_was_written():
     assert load_settings().oauth_command == command
 
 
-@pytest.mark.slow
 def test_mail_that_comes_between_setup_and_the_first_start_is_taken(provider):
     request = f"From: ada@example.net\r\nTo: {provider.address}\r\nSubject: new ghoul\r\n\r\n"
     provider.dovecot.deliver(provider.address, f"{request}Old\r\n".encode(), arrived=1e9)

@@ -104,7 +104,6 @@ def test_a_player_whose_address_bounced_gives_a_new_one_from_their_page(world):
     assert world.view(other, "Ada").me.bounced  # one seat's link speaks for that seat alone
 
 
-@pytest.mark.slow
 def test_fresh_links_revoke_the_old_in_every_match(world, match, turn):
     other = world.ghoul("Ada", "Cy")
     old = {world.token(each, "Ada") for each in (match, other)}
@@ -121,7 +120,6 @@ def test_fresh_links_revoke_the_old_in_every_match(world, match, turn):
     assert world.player("Ada").stopped
 
 
-@pytest.mark.slow
 def test_fresh_links_leave_each_match_to_its_own_transaction(world, match, turn):
     other = world.ghoul("Ada", "Cy")
     old, client = world.token(other, "Ada"), create_app(world.site, WebConfig()).test_client()

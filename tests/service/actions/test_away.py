@@ -67,7 +67,6 @@ def test_absence_is_capped_for_each_match(world):
     assert world.deadline(new, "Ada") == world.now + 23 * DAY
 
 
-@pytest.mark.slow
 def test_going_and_coming_cannot_flood_the_others(sqlite_world):
     match = sqlite_world.ghoul()
     for _ in range(10):
@@ -153,7 +152,6 @@ def test_back_and_a_move_in_one_mail_leave_no_clock_running_for_the_mover(world)
     assert world.seat(match, "Ada").due_at is None
 
 
-@pytest.mark.slow
 def test_a_match_that_is_woken_honours_an_absence(world):
     match = world.ghoul(at_deadline="wait")
     world.wait(days=70)
@@ -204,7 +202,6 @@ def test_a_turn_mail_that_goes_out_late_does_not_put_a_stand_in_on_the_clock(wor
     assert made_by(world, match) == ["stand-in"]
 
 
-@pytest.mark.slow
 def test_a_match_ends_by_agreement_and_a_move_turns_the_offer_down(world):
     match = world.ghoul()
     assert who_got_what(says(world, "Bo", "end")) == ["ada notice", "bo notice"]
@@ -236,7 +233,6 @@ def test_time_can_be_given_to_others_and_earns_a_new_last_call(world):
     assert world.command(world.ghoul(turn_limit="none"), "Bo", "give", "2d").refusal
 
 
-@pytest.mark.slow
 def test_a_digest_takes_the_place_of_reminders(world):
     matches = world.ghoul("Ada", "Bo"), world.ghoul("Ada", "Cy")
     says(world, "Ada", "set digest on\nset time zone Tokyo")

@@ -13,8 +13,6 @@ from service.store import Status
 from tests.support.clubs import TheClub
 from tests.support.world import who_got_what
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def club(sqlite_world):
@@ -42,6 +40,7 @@ def test_a_club_mails_nobody_until_it_is_confirmed_and_invites_each_once(world):
     assert "@example.org" not in world.reply(world.last("Bo"), "status")[0].text
 
 
+@pytest.mark.slow
 def test_a_season_is_forecast_then_played_and_ends_with_the_final_table(world):
     club = TheClub(world)
     (question,) = club.says("Olga", "new season ghoul at-once=1")
@@ -63,6 +62,7 @@ def test_a_season_is_forecast_then_played_and_ends_with_the_final_table(world):
     assert finals[0].says("First place: Ada.")
 
 
+@pytest.mark.slow
 def test_a_slow_table_holds_up_only_its_own_players(sqlite_world):
     club = TheClub(sqlite_world, 6)
     club.begin("ghoul at-once=1")
@@ -111,6 +111,7 @@ def test_announcements_reach_every_member_three_times_a_day(club):
     assert rule_of(club.says("Olga", "announce: More")) == "too-many-today"
 
 
+@pytest.mark.slow
 def test_a_bulletin_comes_a_week_after_a_result_and_none_if_nothing_happened(club):
     club.begin("ghoul limit=none")
     assert not [mail for mail in club.world.wait(days=8) if mail.kind == "digest"]
@@ -119,6 +120,7 @@ def test_a_bulletin_comes_a_week_after_a_result_and_none_if_nothing_happened(clu
     assert len([mail for mail in club.world.wait(days=15) if mail.kind == "digest"]) == 5
 
 
+@pytest.mark.slow
 def test_a_pause_stops_every_clock_and_new_rounds_until_it_is_over(club):
     world = club.world
     club.begin("ghoul at-once=1")
@@ -137,6 +139,7 @@ def test_a_pause_stops_every_clock_and_new_rounds_until_it_is_over(club):
     assert len(club.playing) == 2
 
 
+@pytest.mark.slow
 def test_the_organiser_sees_who_holds_things_up_and_can_nudge_or_give_time(club):
     world = club.world
     club.begin("ghoul rounds=1")
@@ -156,6 +159,7 @@ def test_the_organiser_sees_who_holds_things_up_and_can_nudge_or_give_time(club)
     assert world.deadline(match, name) == due + timedelta(days=2)
 
 
+@pytest.mark.slow
 def test_one_who_leaves_is_stood_in_for_and_their_later_matches_are_not_played(club):
     club.begin("ghoul at-once=1")
     theirs = next(match for match in club.playing if "Bo" in club.names(match))
@@ -166,6 +170,7 @@ def test_one_who_leaves_is_stood_in_for_and_their_later_matches_are_not_played(c
     assert (club.status, len(club.matches())) == ("finished", 4)
 
 
+@pytest.mark.slow
 def test_a_replacement_takes_over_every_match_once_they_accept(club):
     world = club.world
     club.begin()
@@ -182,6 +187,7 @@ def test_a_replacement_takes_over_every_match_once_they_accept(club):
     assert (club.points["Bo"], club.points["Eve"]) == (0, 2)
 
 
+@pytest.mark.slow
 def test_a_match_that_is_shelved_or_cancelled_frees_its_players_and_counts_for_nothing(
     sqlite_world,
 ):
@@ -195,6 +201,7 @@ def test_a_match_that_is_shelved_or_cancelled_frees_its_players_and_counts_for_n
     assert (club.status, club.points) == ("finished", {"Ada": 1, "Bo": 0})
 
 
+@pytest.mark.slow
 def test_a_season_can_be_called_off_and_another_begun(club):
     club.begin()
     assert rule_of(club.says("Olga", "new season candy")) == "season-under-way"
@@ -232,6 +239,7 @@ def test_a_new_address_or_new_links_keep_the_membership(club):
     assert club.path("Bo") != old_page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_every_example_in_the_organisers_help_is_a_command(club, language):
     club.says("Olga", f"set language {language}")
@@ -255,6 +263,7 @@ def test_inviting_an_address_does_not_tell_that_its_owner_is_away(club):
     assert club.says("Olga", "status")[0].says("Eve – away until")
 
 
+@pytest.mark.slow
 def test_whoever_leaves_and_comes_back_has_their_seats_and_later_matches_again(club):
     club.begin("ghoul at-once=1")
     theirs = match_of(club, "Bo")
@@ -265,6 +274,7 @@ def test_whoever_leaves_and_comes_back_has_their_seats_and_later_matches_again(c
     assert (club.world.seat(theirs, "Bo").plays_itself, club.view()[1].to_come) == (False, 6)
 
 
+@pytest.mark.slow
 def test_replacing_someone_neither_throws_them_out_nor_lets_them_back_in(club):
     club.begin()
     club.says("Olga", "remove member Cy")
@@ -277,6 +287,7 @@ def test_replacing_someone_neither_throws_them_out_nor_lets_them_back_in(club):
     assert rule_of(club.says("Cy", "join")) == "not-a-member"
 
 
+@pytest.mark.slow
 def test_a_replacement_is_not_given_the_loss_of_a_seat_that_was_resigned(club):
     club.begin("candy table=4 rounds=2")
     lost, other = club.playing
@@ -290,6 +301,7 @@ def test_a_replacement_is_not_given_the_loss_of_a_seat_that_was_resigned(club):
     assert (played["Bo"], played["Eve"], club.points["Eve"]) == (1, 1, 1)
 
 
+@pytest.mark.slow
 def test_a_replacement_gets_no_seat_at_a_table_whose_other_hand_they_have_seen(sqlite_world):
     club = TheClub(sqlite_world, 2)
     club.begin("ghoul rounds=2 at-once=1")
@@ -301,6 +313,7 @@ def test_a_replacement_gets_no_seat_at_a_table_whose_other_hand_they_have_seen(s
     assert match_of(club, "Eve", "Ada")
 
 
+@pytest.mark.slow
 def test_a_substitute_keeps_the_seat_and_plays_for_the_member_unrated(sqlite_world):
     world, club = sqlite_world, TheClub(sqlite_world, 2)
     club.begin("ghoul rounds=2 at-once=1")
@@ -333,6 +346,7 @@ def test_accepting_the_invitation_again_takes_no_seat_at_an_open_table(club):
     assert match_of(club, "Ada", "Eve")
 
 
+@pytest.mark.slow
 def test_those_who_are_late_for_a_season_are_counted_beforehand_and_told(club):
     club.says("Olga", "invite eve@example.org, flo@example.org")
     assert club.says("Olga", "new season ghoul")[0].says("2 people have not answered")
@@ -370,6 +384,7 @@ def test_a_member_who_has_chosen_a_name_goes_by_it_once_they_join(club):
     assert club.says("Olga", "status")[0].says("Evelyn")
 
 
+@pytest.mark.slow
 def test_a_challenge_that_is_not_mailed_says_so(club):
     for name in ("Ada", "Ada", "Bo", "Bo", "Cy"):
         club.says(name, "challenge ghoul")
@@ -377,6 +392,7 @@ def test_a_challenge_that_is_not_mailed_says_so(club):
     assert answer.says("only on its page")
 
 
+@pytest.mark.slow
 def test_a_bulletin_that_one_season_asked_for_serves_the_next(club):
     club.begin("ghoul rounds=1 limit=none")
     while club.playing:
@@ -398,6 +414,7 @@ def test_an_announcement_runs_on_to_the_next_command(club, opening):
     assert club.mail("Bo").notices == ["announcement", "paused"]
 
 
+@pytest.mark.slow
 def test_a_new_name_holds_in_the_standings_and_the_organisers_commands(club):
     club.begin("ghoul rounds=1")
     club.says(club.world.awaited(club.playing[0])[0], "set name Robin")
@@ -405,6 +422,7 @@ def test_a_new_name_holds_in_the_standings_and_the_organisers_commands(club):
     assert rule_of(club.says("Olga", "give 1d to Robin")) is None
 
 
+@pytest.mark.slow
 def test_a_replacement_can_be_named_and_everyone_nudged(club):
     club.says("Di", "sit out")
     club.begin()
@@ -413,6 +431,7 @@ def test_a_replacement_can_be_named_and_everyone_nudged(club):
     assert any(mail.kind == "reminder" for mail in club.says("Olga", "nudge everyone"))
 
 
+@pytest.mark.slow
 def test_a_final_table_that_is_sent_late_is_that_of_its_own_season(sqlite_world):
     club = TheClub(sqlite_world, 2)
     club.begin()

@@ -90,7 +90,6 @@ def test_it_can_be_withdrawn_or_declined(world, name, text):
     assert world.reply(world.last(name), "withdraw")[0].rule == "nothing-to-withdraw"
 
 
-@pytest.mark.slow
 def test_proposing_and_withdrawing_cannot_flood_the_others(world):
     match = world.ghoul()
     for _ in range(12):
@@ -137,7 +136,6 @@ def test_there_is_no_rematch_with_only_an_erased_player(world):
     assert world.command(match, "Ada", "rematch").refusal["rule"] == "too-few-remain"
 
 
-@pytest.mark.slow
 def test_a_rematch_stops_waiting_for_a_player_who_is_erased_later(world):
     match = world.ghoul("Ada", "Bo", "Cy")
     for name in ("Ada", "Bo", "Cy"):

@@ -11,8 +11,6 @@ from service.mail.incoming.intake import read_mail
 from tests.support.pages import Visitor
 from tests.support.world import who_got_what
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def match(world):
@@ -28,6 +26,7 @@ def hand_over(world, to="Eve <eve@example.org>"):
     return world.reply(world.last("Eve"), "yes")
 
 
+@pytest.mark.slow
 def test_the_newcomer_plays_on_and_the_old_ways_in_end(world, match):
     old_turn, old_link = world.last("Ada", "turn"), world.token(match, "Ada")
     assert who_got_what(hand_over(world)) == ["ada notice", "bo notice", "eve notice", "eve turn"]
@@ -52,6 +51,7 @@ def test_nobody_gets_two_seats_and_one_offer_ends_the_others(world, match):
     assert world.reply(world.last("Flo"), "yes")[0].rule == "offer-gone"
 
 
+@pytest.mark.slow
 def test_each_holder_exports_and_erases_only_their_own(world, match):
     read = partial(read_mail, world.site)
     hand_over(world)

@@ -36,7 +36,6 @@ def test_but_not_for_ever(sqlite_world):
     assert len(sqlite_world.inbox("Bo", "invitation")) == 3
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("text", ["withdraw bo@example.org", "Uninvite bo", "撤回 Bo"])
 def test_a_mistyped_invitation_is_withdrawn_and_the_right_one_sent(world, text):
     match = lobby(world, "Bo", "Cy")

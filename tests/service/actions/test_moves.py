@@ -99,7 +99,6 @@ def test_a_move_out_of_turn_is_refused(world, match):
     assert not world.moves(match)
 
 
-@pytest.mark.slow
 def test_an_old_mail_or_an_open_tab_never_plays_a_later_turn(world, match, turn):
     world.move(match)
     receipt = world.last("Ada", "receipt")
@@ -193,7 +192,6 @@ def test_talk_rides_once_in_the_others_next_mail_and_is_kept_from_spectators(wor
     assert "say" not in [line.event.kind for line in world.view(match).log]
 
 
-@pytest.mark.slow
 def test_a_note_comes_back_with_its_writers_next_turn_alone(world, match, turn):
     world.reply(turn, f"note Keep the purple one\n{OPENING}")
     for _ in range(3):

@@ -8,8 +8,6 @@ from engine.record import verify
 from service.matches import decks
 from tests.support.world import sqlite_only, who_got_what
 
-pytestmark = pytest.mark.slow
-
 NAMES = ("Ada", "Bo", "Cy")
 
 
@@ -99,6 +97,7 @@ def test_a_date_in_the_future_cannot_either(world, match):
     assert sealed(world, match, "Ada") == [3]
 
 
+@pytest.mark.slow
 def test_the_last_seal_reveals_and_tells_everyone_in_one_mail_each(world, match):
     seal(world, "Ada", "ghost 1")
     seal(world, "Bo", "ghost 9")
@@ -107,6 +106,7 @@ def test_the_last_seal_reveals_and_tells_everyone_in_one_mail_each(world, match)
     assert all(mail.events.count("revealed") == 1 for mail in sent)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", ["ghost 4", "4"])
 @sqlite_only
 def test_a_change_after_the_reveal_never_lands_in_the_next_round(world, match, change):
@@ -119,6 +119,7 @@ def test_a_change_after_the_reveal_never_lands_in_the_next_round(world, match, c
     assert sealed(world, match, "Ada") is None
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_a_plan_made_after_the_reveal_is_followed(world, match):
     for name, ghost in zip(NAMES, (1, 9, 5), strict=True):
@@ -127,6 +128,7 @@ def test_a_plan_made_after_the_reveal_is_followed(world, match):
     assert who_got_what(seal(world, "Bo", "haunt 1")) == ["ada turn", "bo receipt"]
 
 
+@pytest.mark.slow
 def test_six_seals_at_the_same_moment_give_one_reveal(world):
     names = (*NAMES, "Di", "Ed", "Flo")
     match = in_round_one(world, names)
@@ -138,6 +140,7 @@ def test_six_seals_at_the_same_moment_give_one_reveal(world):
         assert [line.event.kind for line in world.view(match).log].count("revealed") == ghost
 
 
+@pytest.mark.slow
 def test_stop_beside_a_move_does_not_keep_the_next_clock_from_starting(world, match):
     seal(world, "Ada", "ghost 1")
     seal(world, "Bo", "ghost 2")

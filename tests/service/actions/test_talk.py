@@ -64,7 +64,6 @@ def test_with_talk_on_the_turn_mail_carries_it(world):
     assert world.last("Bo", "turn").says(WORDS)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "move", ["7", "hmm, 7 I suppose", "ghost 77", "I bet on 7", "My highest ghost, I think"]
 )

@@ -28,7 +28,6 @@ def board(world, match):
     return world.position(match).view(None)["board"]
 
 
-@pytest.mark.slow
 def test_a_move_goes_back_once_the_other_agrees(world):
     match = world.ghoul()
     before, first_turn = world.position(match).state, world.last("Ada")
@@ -48,7 +47,6 @@ def test_a_move_goes_back_once_the_other_agrees(world):
     assert world.reply(bos_turn, world.legal_move(match, "Bo"))[0].rule == "stale"
 
 
-@pytest.mark.slow
 def test_the_log_keeps_what_happened_and_the_record_what_stood(site):
     match = asked(site)
     site.reply(site.last("Bo"), "yes")
@@ -65,7 +63,6 @@ def test_the_log_keeps_what_happened_and_the_record_what_stood(site):
     assert Visitor(site).get(f"/m/{match}/replay").text("#step-words").count("Ada laid") <= 2
 
 
-@pytest.mark.slow
 def test_a_mail_that_was_queued_before_shows_the_match_as_it_stood(site):
     match = asked(site)
     turn, laid = site.last("Bo", "turn"), board(site, match)
@@ -75,7 +72,6 @@ def test_a_mail_that_was_queued_before_shows_the_match_as_it_stood(site):
     assert turn.shown.prompt.key == turn.row.prompt
 
 
-@pytest.mark.slow
 def test_everyone_must_agree(site):
     match = asked(site, "Ada", "Bo", "Cy")
     one, other = (seat.name for seat in site.seats(match) if not seat.undoable)
@@ -104,7 +100,6 @@ def test_the_request_is_answered_in_its_own_words(site, answer):
     assert bool(board(site, match)) == (answer == "Let it stand")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("answer", "moves"), [("yes", 1), ("no", 2)])
 def test_a_move_below_the_answer_is_played_only_after_a_no(site, answer, moves):
     match = asked(site)
@@ -130,7 +125,6 @@ def test_an_answer_that_we_cannot_take_brings_the_question_again(site, to, words
     assert not board(site, match)
 
 
-@pytest.mark.slow
 def test_whoever_asked_can_call_it_off_by_mail(site):
     match = asked(site)
     question, waiting = site.last("Bo"), site.last("Ada")
@@ -176,7 +170,6 @@ def test_an_oops_to_our_question_about_a_move_takes_no_earlier_one_back(site):
     assert not site.match(match).take_backs
 
 
-@pytest.mark.slow
 def test_a_move_ends_the_request_and_late_consent_is_for_no_later_one(site):
     match = asked(site)
     question = site.last("Bo")

@@ -101,7 +101,6 @@ def test_a_bot_that_was_to_move_moves(world, moved):
     assert moved().awaited(match) == ["Ada"]
 
 
-@pytest.mark.slow
 def test_a_store_in_use_is_refused(sqlite_store, tmp_path):
     back_up(sqlite_store, tmp_path / "site.gz", worlds.MONDAY_NOON)
     running = World(sqlite_store)

@@ -59,7 +59,6 @@ def posts(world):
     return [(row.delivery, row.error) for row in rows]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("answer", "why"),
     [
@@ -88,7 +87,6 @@ def test_a_post_that_fails_is_tried_again_and_holds_nothing_up(
     assert world.deadline(match, "Bo") == asked_at + timedelta(days=3)
 
 
-@pytest.mark.slow
 def test_it_is_given_up_after_six_hours_and_the_channel_is_kept(world, match, end):
     end.answer = 503
     world.move(match)
@@ -99,7 +97,6 @@ def test_it_is_given_up_after_six_hours_and_the_channel_is_kept(world, match, en
     assert posts(world)[-1] == ("sent", None)
 
 
-@pytest.mark.slow
 @sqlite_only
 def test_a_service_that_asks_us_to_wait_gets_none_of_its_posts_meanwhile(world, match, hook):
     hook.answer, hook.headers = 429, {"Retry-After": "60"}
@@ -123,7 +120,6 @@ def test_a_redirect_is_not_followed(world, match, end, stand_in):
     assert (posts(world), elsewhere.received) == ([("failed", "It answered 307, a redirect")], [])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("status", [404, 410])
 def test_a_channel_that_is_gone_is_closed_and_a_hook_s_owner_is_told(
     world, match, hook, phone, status
@@ -201,7 +197,6 @@ def test_racing_senders_send_a_post_once(world, match, hook, phone):
     assert (len(hook.received), len(phone.received)) == (1, 1)
 
 
-@pytest.mark.slow
 def test_the_host_sees_what_became_of_posts_and_never_where_they_go(world, match, hook, phone):
     hook.answer, read = 500, partial(read_mail, world.site)
     world.move(match)
@@ -276,7 +271,6 @@ def test_a_post_that_breaks_its_worker_is_set_aside_and_can_be_retried(
     assert len(hook.received) == 1
 
 
-@pytest.mark.slow
 def test_erasing_a_player_leaves_no_address_and_sends_nothing_more(world, match, hook, phone):
     hook.answer = 500
     world.move(match)

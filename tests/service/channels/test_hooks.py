@@ -193,7 +193,6 @@ def test_stop_ends_the_mail_and_not_the_posts(world, stand_in):
     assert len(hook.received) == 2
 
 
-@pytest.mark.slow
 def test_a_hook_follows_its_player_to_a_new_address(world, stand_in):
     match, hook = world.ghoul(), stand_in.hook()
     set_hook(world, "Bo", hook)

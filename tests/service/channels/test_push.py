@@ -53,7 +53,6 @@ def test_a_push_is_encrypted_signed_and_opens_its_seat(world, visitor, stand_in,
     assert time.time() < claims["exp"] < time.time() + 86400
 
 
-@pytest.mark.slow
 def test_a_guest_with_no_address_gets_turns_nudges_reminders_and_the_result(world, visitor, phone):
     match = with_a_guest(world)
     subscribe(visitor.seat(match, "Bo"), phone)
@@ -88,7 +87,6 @@ def test_a_guest_who_adds_an_address_keeps_push_for_that_seat_alone(world, visit
     assert [each["tag"] for each in phone.shown] == [match]
 
 
-@pytest.mark.slow
 @sqlite_only
 def test_a_seat_s_link_turns_push_on_for_that_seat_and_a_sign_in_for_all(world, stand_in):
     first, borrowed, own = world.ghoul(), stand_in.phone(), stand_in.phone()
@@ -102,7 +100,6 @@ def test_a_seat_s_link_turns_push_on_for_that_seat_and_a_sign_in_for_all(world, 
     assert [each["tag"] for each in own.shown] == [second, first]
 
 
-@pytest.mark.slow
 @sqlite_only
 def test_a_device_is_told_once_however_often_it_was_turned_on(world, visitor, phone):
     match = world.ghoul()
@@ -132,7 +129,6 @@ def test_push_ends(world, visitor, phone, how):
     assert not phone.received
 
 
-@pytest.mark.slow
 @sqlite_only
 def test_a_push_that_waits_never_takes_a_seat_s_new_link_to_its_former_player(
     world, visitor, phone

@@ -40,7 +40,6 @@ def test_the_next_turn_mail_waits_two_minutes_and_then_starts_the_clock(world, m
     assert world.deadline(match, "Ada") == world.now + timedelta(days=3)
 
 
-@pytest.mark.slow
 def test_quick_play_mails_only_the_turn_at_which_it_stops(world, match, move):
     move(match, "Ada")
     for name in ("Bo", "Ada") * 3:

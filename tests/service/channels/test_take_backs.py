@@ -9,8 +9,6 @@ from tests.support.clubs import TheClub
 from tests.support.stand_in import set_hook, subscribe
 from tests.support.world import sqlite_only, who_got_what
 
-pytestmark = pytest.mark.slow
-
 
 def move_live(world, visitor, match, name):
     fields = {"prompt": world.seat(match, name).awaited, "move": world.legal_move(match, name)}
@@ -34,6 +32,7 @@ def test_whoever_asked_gets_a_new_turn_every_way_and_a_fresh_clock(world, visito
     assert world.deadline(match, "Ada") == world.now + timedelta(days=3)
 
 
+@pytest.mark.slow
 def test_a_guest_with_only_push_is_asked_and_hears_the_answer(world, visitor, stand_in):
     match = with_a_guest(world)
     subscribe(visitor.seat(match, "Bo"), phone := stand_in.phone())
@@ -48,6 +47,7 @@ def test_a_guest_with_only_push_is_asked_and_hears_the_answer(world, visitor, st
     assert "Ada says no" in phone.shown[-1]["body"]
 
 
+@pytest.mark.slow
 @sqlite_only
 def test_a_request_goes_to_the_player_s_hook_and_not_the_club_s(world, stand_in):
     club, clubs, own = TheClub(world, 2), stand_in.hook(), stand_in.hook()

@@ -32,7 +32,6 @@ def check(members, table, rounds):
     return met
 
 
-@pytest.mark.slow
 @settings(derandomize=True, deadline=None, database=None, max_examples=40)
 @given(st.integers(2, 200), st.integers(2, 6), st.integers(1, 4))
 def test_a_short_season_of_any_size_is_even(members, table, rounds):

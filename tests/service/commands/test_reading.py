@@ -256,7 +256,6 @@ def test_the_examples_in_the_manual_end_as_it_says():
         assert {(bool(each.commands), bool(each.likely)) for each in replies} == {expected}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "context", [TABLE, SEALING, INVITED, replace(SEALING, offered=["ghost 1"])]
 )

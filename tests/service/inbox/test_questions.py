@@ -68,7 +68,6 @@ def test_of_several_a_letter_picks_one_and_yes_asks_again(world):
     assert played(world, match)[1:] == [choices[1]]
 
 
-@pytest.mark.slow
 def test_a_question_holds_only_for_its_prompt(world):
     match = world.ghoul()
     turn = world.last("Ada")
@@ -122,7 +121,6 @@ def test_with_only_bots_to_come_the_next_turn_mail_is_the_receipt(world):
     assert f"{name.lower()} receipt" in who_got_what(world.move(match))
 
 
-@pytest.mark.slow
 def test_after_the_same_text_three_times_running_we_fall_silent(world):
     match = world.ghoul()
     note = "I am out of the office and will reply on my return."

@@ -52,7 +52,6 @@ def test_a_near_miss_is_suggested_and_not_played(world, text, meant):
     assert not world.moves(match)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("text", ["Hi!\n7", "#7"])
 def test_a_number_that_is_not_quite_bare_is_played(world, text):
     match = world.start("candy", ("Ada", "Bo", "Cy"))

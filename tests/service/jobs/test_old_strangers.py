@@ -65,7 +65,6 @@ def test_a_forgotten_stranger_is_told_so_and_can_still_stop(world, button):
     assert world.player("Ada").stopped
 
 
-@pytest.mark.slow
 def test_a_guest_who_was_left_out_is_forgotten_while_the_match_goes_on(world):
     match = world.start(names=("Ada", "Bo", "Cy"), creator=Creator.HOST, turn_limit="none")
     for name in ("Ada", "Bo"):

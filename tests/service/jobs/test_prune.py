@@ -59,7 +59,6 @@ def test_a_run_does_one_batch_and_wakes_the_next(world):
     assert (count(world, MatchRow), count(world, Player)) == (0, 0)
 
 
-@pytest.mark.slow
 def test_runs_go_round_the_whole_site_a_stretch_at_a_time(world, monkeypatch):
     monkeypatch.setattr("service.jobs.prune.LOOKED_AT", 2)
     never_confirmed(world)
@@ -86,7 +85,6 @@ def test_a_match_that_cannot_be_pruned_holds_up_no_other(store, monkeypatch, cap
     assert "ZeroDivisionError" in caplog.text
 
 
-@pytest.mark.slow
 def test_no_query_reads_a_large_table_whole(world):
     never_confirmed(world)
     match = world.ghoul("Cy", "Di")

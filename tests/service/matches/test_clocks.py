@@ -101,7 +101,6 @@ def test_even_a_short_restart_is_given_back(world):
     assert not world.moves(match)
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("no_errors_logged")
 def test_nobody_runs_out_of_time_while_the_mailbox_is_down(store):
     world = World(store, has_mailbox=True)
@@ -115,7 +114,6 @@ def test_nobody_runs_out_of_time_while_the_mailbox_is_down(store):
     assert made_by(world, match) == ["stand-in"]
 
 
-@pytest.mark.slow
 def test_nobody_runs_out_of_time_while_the_relay_cannot_tell_them_of_a_refusal(world):
     match = world.ghoul(turn_limit="20s")
     world.relay_fault = lambda _: RelayDown("421")
@@ -137,7 +135,6 @@ def test_a_move_that_arrived_in_time_beats_the_deadline(world):
     assert made_by(world, match) == [None]
 
 
-@pytest.mark.slow
 def test_a_move_and_its_deadline_at_the_same_instant_give_one_move(world):
     match = world.ghoul()
     for turn in range(1, 5):

@@ -5,8 +5,6 @@ import pytest
 from service.mail.outgoing.smtp_errors import RelayDown
 from tests.support.world import sqlite_only
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def match(world):

@@ -47,7 +47,6 @@ def test_a_refused_turn_is_tried_again_and_its_clock_waits(world, sink, provider
     assert (world.awaited(match), world.player("Bo").takes_mail) == (["Bo"], True)
 
 
-@pytest.mark.slow
 def test_an_invitation_that_is_refused_for_days_still_lasts_a_week(world, sink):
     step, reply = REFUSALS["Yahoo"]
     sink.refuse(reply, at=step, recipient=address_of("Ada"))

@@ -20,7 +20,6 @@ def spend_all_but_the_reserve(world):
     return match
 
 
-@pytest.mark.slow
 def test_the_last_quarter_of_the_cap_goes_to_turns(store):
     world = World(store, mails_per_day=8)
     match = spend_all_but_the_reserve(world)

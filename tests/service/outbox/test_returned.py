@@ -67,7 +67,6 @@ def test_a_turn_whose_mail_was_given_up_is_no_forfeit(world):
     assert (world.match(match).status, world.seat(match, "Bo").misses) == (Status.PLAYING, 0)
 
 
-@pytest.mark.slow
 def test_a_bounce_that_comes_after_the_deadline_takes_the_miss_back(world):
     match = world.ghoul()
     for _ in range(3):
@@ -156,7 +155,6 @@ def test_a_limit_that_is_reported_long_after_pauses_nothing_and_restarts_no_cloc
     assert world.deadline(match, "Ada") == deadline + timedelta(minutes=10)
 
 
-@pytest.mark.slow
 @sqlite_only
 @pytest.mark.parametrize(("forgers", "most"), [(1, 3), pytest.param(7, 18, marks=pytest.mark.slow)])
 def test_forged_limits_pause_the_outbox_only_so_often(world, forgers, most):

@@ -30,7 +30,6 @@ def has_played_bo(world):
     world.mails.clear()
 
 
-@pytest.mark.slow
 @sqlite_only
 def test_mail_that_is_never_taken_up_stops_whatever_caused_it(world):
     has_played_bo(world)
@@ -58,7 +57,6 @@ def test_strangers_cannot_crowd_out_a_friend_and_joining_lets_them_in_again(worl
     assert len(world.inbox("Ada", "invitation")) == 12
 
 
-@pytest.mark.slow
 @sqlite_only
 def test_other_spellings_of_a_mailbox_share_its_allowance(world):
     for number in range(7):

@@ -40,7 +40,6 @@ def poison(monkeypatch, error, times=1000):
     return tries
 
 
-@pytest.mark.slow
 def test_a_poison_row_is_set_aside_and_holds_up_no_other(world, monkeypatch, caplog):
     tries = poison(monkeypatch, ValueError("a secret"))
     match, other = world.ghoul(), world.ghoul("Cy", "Di")
@@ -81,7 +80,6 @@ def test_a_player_whose_move_was_set_aside_has_their_time_afresh(world, monkeypa
     assert timedelta(hours=71) < world.deadline(match, "Ada") - world.now <= timedelta(days=3)
 
 
-@pytest.mark.slow
 def test_an_outage_is_no_try(world, monkeypatch):
     tries = poison(monkeypatch, OperationalError("", {}, OSError()), times=3 * MOST_TRIES)
     match = world.ghoul()

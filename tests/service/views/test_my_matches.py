@@ -8,7 +8,6 @@ from tests.support.pages import Visitor
 from tests.support.world import sqlite_only
 
 
-@pytest.mark.slow
 def test_the_most_pressing_are_listed_however_long_ago_they_changed(world):
     pressing = world.ghoul(turn_limit="1d")
     world.wait(minutes=1)

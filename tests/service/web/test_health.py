@@ -27,7 +27,6 @@ def test_health_is_public_and_metrics_are_not(world):
     assert client_of(world).get("/metrics").status_code == 401
 
 
-@pytest.mark.slow
 def test_metrics_show_rulings_and_mail_that_cannot_go(world):
     match = world.start()
     before = metrics_of(world)
@@ -44,7 +43,6 @@ def test_metrics_show_rulings_and_mail_that_cannot_go(world):
     assert after[("ghostpost_outbox_paused",)] == 1
 
 
-@pytest.mark.slow
 def test_the_count_of_rulings_does_not_fall_when_an_old_row_is_retried(world):
     match = world.start()
     for _ in range(3):

@@ -206,7 +206,6 @@ def test_a_signed_in_visitor_is_told_before_the_match_is_made(sqlite_store):
     assert len(to_strangers(world)) == 1
 
 
-@pytest.mark.slow
 def test_a_clubs_invitations_go_at_the_pace_of_their_share(store):
     world = World(store, mails_per_hour=12, visitor_limit=1)
     match = world.ghoul()
@@ -238,7 +237,6 @@ def test_an_invitation_that_waits_keeps_its_week_unless_it_is_called_off(store):
     assert not world.inbox("Ed")
 
 
-@pytest.mark.slow
 def test_the_last_quarter_of_a_cap_is_for_matches_whoever_a_stranger_has_mailed(sqlite_store):
     world = World(sqlite_store, mails_per_hour=8)
     match = world.ghoul()

@@ -79,7 +79,6 @@ def test_it_reads_the_folder_that_the_url_names(site):
     assert site.got == [mail("a move")]
 
 
-@pytest.mark.slow
 def test_idle_brings_mail_and_stop_ends_it_without_waiting_for_the_beat(site, long_idle):
     site.deliver("an old letter")
     site.start()
@@ -120,7 +119,6 @@ def test_a_restart_of_the_server_stops_the_beat_and_loses_nothing(site, caplog):
     assert site.got == [mail("move 1"), mail("move 2")]
 
 
-@pytest.mark.slow
 def test_mail_that_comes_before_the_first_login_works_is_not_taken_for_old(site):
     site.deliver("an old move", arrived=time.time() - 60)
     good, site.url = site.url, site.url.replace("w%40rd", "wrong")
@@ -148,7 +146,6 @@ def test_a_renumbered_folder_gives_up_its_new_mail_and_none_of_the_old(site):
     assert site.got == [mail("a move")]
 
 
-@pytest.mark.slow
 def test_a_failing_store_is_an_outage_that_keeps_the_order_and_the_flags(site, caplog):
     def fail(raw):
         raise RuntimeError(raw)
@@ -233,7 +230,6 @@ def test_an_oversized_mail_is_never_fetched(site, monkeypatch):
     assert (fetched, site.got, site.seen()) == ([2], [mail("a move")], [False, True])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("junk", ["Rubbish", "Spam", "Unbekannt"])
 def test_a_reply_filed_as_junk_is_taken_as_it_comes(site, long_idle, junk):
     site.deliver("an old move", folder=junk, arrived=time.time() - 60)
@@ -313,7 +309,6 @@ def test_a_reply_that_cannot_be_moved_is_marked_as_read_and_holds_up_no_other(si
     assert "No room" in caplog.text
 
 
-@pytest.mark.slow
 def test_after_a_restore_the_replies_since_the_backup_are_taken_from_the_done_folder(site):
     site.done_folder = "Done"
     site.start()
@@ -412,7 +407,6 @@ def test_an_unknown_certificate_is_refused(site, scheme):
         check_login(site.url)
 
 
-@pytest.mark.slow
 def test_check_names_the_step_that_failed(site):
     good = site.url
     check_login(good, site.server.tls)

@@ -157,7 +157,6 @@ def test_the_size_limit_is_announced_and_a_mail_of_that_size_is_taken(site):
     assert len(site.got[0][0]) == MAX_MESSAGE_BYTES
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("site", ["lmtp"], indirect=True)
 def test_oversized_mails_of_tiny_lines_are_refused_in_little_memory(site):
     lines = b"a\r\n" * 100_000

@@ -52,7 +52,6 @@ def test_the_ruling_decides_whether_a_reply_stays_for_the_owner(world, text, exp
     assert len(world.moves(world.id)) == moves
 
 
-@pytest.mark.slow
 def test_chat_stays_for_the_owner_whoever_writes_it_and_however_often(world):
     world.move(world.id)
     receipt = world.last("Bo")

@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-import pytest
-
 from engine import GAMES, Setup
 from service.commands import SETTINGS, SPELLINGS, read_command
 
@@ -29,7 +27,6 @@ def test_every_command_and_setting_has_an_example():
     assert {each.text.split()[0] for each in commands if each.verb == "set"} == set(SETTINGS)
 
 
-@pytest.mark.slow
 def test_the_examples_in_its_tables_are_carried_out(sqlite_world):
     world = sqlite_world
     match_id = world.start()

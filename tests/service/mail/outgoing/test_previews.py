@@ -19,7 +19,6 @@ def previews(mail):
     return [mail["Subject"], *(" ".join(part.split())[:150] for part in parts)]
 
 
-@pytest.mark.slow
 @in_each_language
 @pytest.mark.parametrize(
     "typed",

@@ -87,7 +87,6 @@ def test_the_limits_do_not_apply_inside_attached_mail():
     assert list(read_new_text(without_attachments(raw))) == [[MOVE]]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "build",
     [

@@ -65,7 +65,6 @@ def test_signing_out_ends_that_session_on_the_server(world, host):
     assert (is_in(host), is_in(copy), is_in(other)) == (False, False, True)
 
 
-@pytest.mark.slow
 @sqlite_only
 def test_the_hosts_session_and_a_players_are_apart(world, host):
     match = world.start()
@@ -107,7 +106,6 @@ def test_the_cookie_is_kept_from_scripts_other_sites_and_other_pages(sqlite_stor
     assert cookie.secure == (base_url == "https://play.example.org")
 
 
-@pytest.mark.slow
 @sqlite_only
 def test_a_restore_brings_back_no_session_or_link(world, host, tmp_path):
     link, file = console_link(world), tmp_path / "backup.jsonl.gz"

@@ -67,7 +67,6 @@ def test_a_match_shows_who_holds_it_up_and_who_won(world, host):
     assert "Won byEd" in host.get("/host/matches?status=finished").text()
 
 
-@pytest.mark.slow
 def test_matches_are_paged_and_can_be_sought(world, host, monkeypatch):
     monkeypatch.setattr(matches, "PAGE_SIZE", 2)
     made = []
@@ -83,7 +82,6 @@ def test_matches_are_paged_and_can_be_sought(world, host, monkeypatch):
         assert ids(host.get(f"/host/matches?q={sought}")) == [made[1]]
 
 
-@pytest.mark.slow
 def test_a_page_costs_the_same_number_of_queries_however_many_matches(world, host):
     def queries():
         with tapped(world.site.store, traffic := Traffic()):
@@ -128,7 +126,6 @@ def test_what_others_wrote_stays_text(world, host):
         assert not page.all("main script")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("button", [".rows button", "button.primary"])
 @pytest.mark.parametrize(
     ("fault", "listed"),
@@ -154,7 +151,6 @@ def test_what_was_set_aside_is_retried_once(world, host, monkeypatch, fault, lis
     assert "Nothing is stuck" in host.get("/host/stuck").text()
 
 
-@pytest.mark.slow
 def test_a_paused_outbox_says_why_and_can_be_hurried(world, host):
     world.relay_fault = lambda _: RelayDown("535 Wrong password")
     world.start()
@@ -199,7 +195,6 @@ def test_the_mail_page_tells_that_a_move_came_too_late(world, host):
     assert "Their reply Refused stale" in look_up(host, "ada@example.org").text()
 
 
-@pytest.mark.slow
 def test_the_mail_page_tells_why_somebody_gets_none(world, host):
     world.relay_fault = lambda to: to.startswith("bo@") and Undeliverable("550", bad_address=True)
     world.start()
@@ -230,7 +225,6 @@ def test_the_mail_page_says_what_it_leaves_out(world, host, monkeypatch):
     assert "before Mon 1 Mar, 12:02 (UTC) were not" in look_up(host, "ada@example.org").text()
 
 
-@pytest.mark.slow
 @sqlite_only
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_every_kind_and_state_of_mail_has_its_words(world, host, language):

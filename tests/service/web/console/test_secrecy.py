@@ -69,7 +69,6 @@ def test_other_deals_and_moves_look_the_same_byte_for_byte(twin, game, deals, tu
     assert {len(each) for each in looks.values()} == {1}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "tries"),
     [

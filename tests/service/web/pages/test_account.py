@@ -71,7 +71,6 @@ def test_another_site_cannot_sign_its_visitors_in(visitor, link):
     assert not is_signed_in(visitor)
 
 
-@pytest.mark.slow
 def test_new_links_end_every_session(world, visitor, link):
     page = visitor.post(link)
     world.wait(minutes=1)
@@ -124,7 +123,6 @@ def test_results_are_counted_against_each_friend(any_world):
     assert page.text(".results [scope=row], .results td") == "Bo 2 1 0 Cy 0 1 0"
 
 
-@pytest.mark.slow
 def test_signing_out_ends_that_session_for_every_copy_of_its_cookie(any_world):
     any_world.start()
     visitor, copy, elsewhere = (Visitor(any_world) for _ in range(3))
@@ -146,7 +144,6 @@ def test_a_session_ends_before_its_signing_out_is_forgotten(world, visitor, link
     assert not is_signed_in(visitor)
 
 
-@pytest.mark.slow
 def test_someone_who_unsubscribed_is_shown_a_way_back_that_works(world, visitor, match):
     world.command(match, "Ada", "stop")
     page = visitor.post("/me/link", address="ada@example.org")
@@ -176,7 +173,6 @@ def test_an_old_settings_page_changes_only_what_was_changed_on_it(world, visitor
         assert world.seat(match, "Ada L")
 
 
-@pytest.mark.slow
 def test_a_saved_name_reaches_matches_rematches_and_invitations(any_world):
     world = any_world
     running, over = world.start(), world.start(names=("Ada", "Cy"))
@@ -192,7 +188,6 @@ def test_a_saved_name_reaches_matches_rematches_and_invitations(any_world):
     assert world.seat(world.start(names=("Bo", "Ada"), creator=Creator.STARTER), "Countess")
 
 
-@pytest.mark.slow
 def test_a_stranger_learns_a_saved_name_only_when_its_owner_joins(world, visitor, match, link):
     visitor.post(link).submit("#drawers form", name="Countess")
     lobby = world.start(names=("Zed", "Ada"), creator=Creator.STARTER)

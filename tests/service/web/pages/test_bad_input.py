@@ -67,7 +67,6 @@ def test_any_text_in_the_start_form(any_world):
         assert_sound(visitor.post("/", **good | {field: NUL_AND_TAG}))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_any_text_in_a_pages_address(world, visitor, game):
     match = world.start(game)

@@ -46,7 +46,6 @@ def test_the_answer_to_a_proposal_follows_the_proposal(world, visitor):
     assert again(page).text("#answer") == ""
 
 
-@pytest.mark.slow
 def test_answers_in_the_lobby_end_with_what_they_tell_of(world, visitor):
     match = world.start(names=("Ada", "Bo", "Cy"), creator=Creator.STARTER)
     invited = visitor.seat(match, "Ada").command("invite", text="di@example.org")

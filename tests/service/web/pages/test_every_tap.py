@@ -7,8 +7,6 @@ import pytest
 
 from engine import GAMES
 
-pytestmark = pytest.mark.slow
-
 NAMES = ("Ada", "Bo", "Cy", "Di")
 WORDS = (
     *("play", "discard", "keep", "ghost", "haunt", "choose", "best", "none", "at", "down"),
@@ -52,17 +50,20 @@ def crawl(world, visitor, game, players, every, walk):
     return pages
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_every_tap_gives_a_page_and_only_legal_moves(world, visitor, game):
     assert crawl(world, visitor, game, players=2, every=25, walk=4) > 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("game", GAMES)
 def test_every_tap_does_so_throughout_a_match(world, visitor, game, players):
     assert crawl(world, visitor, game, players, every=2 * players + 1, walk=6) > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_any_text_will_do_as_a_draft(world, visitor, game):
     dice = Random(1)

@@ -88,7 +88,6 @@ def test_a_bad_name_or_address_takes_no_seat(world, visitor, shared, typed):
     assert names(world) == ["Ada", "", ""]
 
 
-@pytest.mark.slow
 def test_one_who_is_signed_in_sits_as_themselves(world, shared):
     world.start(names=("Bo", "Cy"))
     bo = Visitor(world)
@@ -118,7 +117,6 @@ def test_the_rules_lead_back_to_the_open_seat(world, shared):
     assert rules.follow("#way-back").path == shared
 
 
-@pytest.mark.slow
 def test_a_seat_opens_again_when_its_taker_leaves(any_world):
     world, ada = any_world, Visitor(any_world)
     lobby = ada.get("/").submit("#start", name="Ada", kind1="open", kind2="open")
@@ -186,7 +184,6 @@ def test_an_invited_friend_who_gives_only_their_name_takes_no_second_seat(world,
     assert page.submit("main form", address="other.bo@example.org").all("#lobby")
 
 
-@pytest.mark.slow
 def test_a_rematch_says_whom_it_could_not_mail_and_is_offered_only_to_its_guests(world, visitor):
     ada = visitor.get("/").submit("#start", name="Ada", kind1="open")
     link = urlsplit(ada.attribute("#share-link", "value")).path
@@ -212,7 +209,6 @@ def test_an_invited_friend_who_gives_their_address_later_keeps_one_seat(world, m
     assert world.seat(match, "Bobby").player.address == "bo@example.org"
 
 
-@pytest.mark.slow
 def test_one_who_holds_two_seats_is_told_that_the_second_did_not_move(world, mixed):
     _, link = mixed
     world.reply(world.last("Bo"), "join")

@@ -13,7 +13,6 @@ def steps(page):
         yield (page := page.follow("#step-on"))
 
 
-@pytest.mark.slow
 def test_a_replay_steps_from_the_deal_to_the_position_now(world, visitor):
     match = world.start("ghoul")
     tables = [visitor.get(f"/m/{match}").text("#table")]

@@ -74,7 +74,6 @@ def test_a_double_click_counts_once_and_both_show_success(any_world):
     assert moves_made(any_world) == [move]
 
 
-@pytest.mark.slow
 def test_a_seal_can_be_changed_and_changed_back(world, visitor, start_sealing):
     match = start_sealing()
     for number in ("3", "5", "3"):
@@ -188,7 +187,6 @@ def test_those_who_wait_can_nudge_and_give_time(world, visitor, match):
     assert "5 days left" in visitor.seat(match, "Ada").text("#players")
 
 
-@pytest.mark.slow
 def test_going_away_and_coming_back(world, visitor, match):
     page = visitor.seat(match, "Ada").command("away", text="2027-02-27")
     assert (page.status, page.attribute("#time[open] #away-until", "value")) == (422, "2027-02-27")
@@ -246,7 +244,6 @@ def test_mail_is_stopped_and_started_again(world, visitor, match):
     assert not world.seat(match, "Ada").player.stopped
 
 
-@pytest.mark.slow
 def test_a_bounced_address_is_mended_from_the_seat(world, visitor, match):
     with world.site.store.write() as session:
         session.merge(world.player("Ada")).bounced = True

@@ -110,7 +110,6 @@ def test_a_site_may_keep_starting_to_its_own_people(sqlite_store):
     assert page.submit("#start", **ADA_AND_BO).status == 403
 
 
-@pytest.mark.slow
 def test_only_the_very_player_who_is_signed_in_skips_the_confirmation(world, visitor):
     world.start(names=("Ada", "Cy"))
     visitor.sign_in("Ada")
