@@ -112,6 +112,12 @@ def test_a_personal_mailbox_is_a_complete_site(tmp_path):
     def answer(mail, text):
         dovecot.deliver(host, reply_to(mail, text).as_bytes())
 
+    def unread():
+        return [message_from_bytes(mail.raw) for mail in dovecot.mails(host) if not mail.seen]
+
+    def personal():
+        return [mail["Subject"] for mail in unread() if not mail["X-Ghostpost-Kind"]]
+
     with Dovecot() as dovecot, SmtpSink(on_mail=keep_the_hosts_mail) as sink:
         dovecot.deliver(host, written(friend, host, "new candy"))  # from before the first start
         settings = {"address": host, "imap_url": dovecot.url(host), "base_url": "none"}
@@ -135,12 +141,12 @@ def test_a_personal_mailbox_is_a_complete_site(tmp_path):
             match.play(answer)
 
             assert len(match.mails("turn")) == len(match.verified_record()["moves"])
+            # A reply is marked read only after its ruling, so the result may arrive first.
+            eventually(lambda: len(personal()) <= 2, "the last reply to be marked read")
         assert not any("http" in mail.get_body(("plain",)).get_content() for mail in match.mails())
         assert all(list(mail.iter_attachments()) for mail in match.mails("result"))
-        unread = [message_from_bytes(mail.raw) for mail in dovecot.mails(host) if not mail.seen]
-        personal = [mail["Subject"] for mail in unread if not mail["X-Ghostpost-Kind"]]
-        assert personal == ["new candy", "Dinner on Friday?"]
-        assert len(unread) == len(personal) + len(sink.mails_to(host))
+        assert personal() == ["new candy", "Dinner on Friday?"]
+        assert len(unread()) == len(personal()) + len(sink.mails_to(host))
 
 
 def seat_tokens(folder):
