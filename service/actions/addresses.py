@@ -14,9 +14,11 @@ from service.matches.names import use_own_name
 from service.messages import channels, notices, refusals
 from service.players.channels import move_channels, move_channels_of_seat
 from service.players.lookup import UNDER_WAY, player_at, seats_of
-from service.runtime.mail_limits import INVITATION_LIMIT, UNVERIFIED_ANSWER_LIMIT, take_invitation
+from service.runtime.mail_limits import (
+    UNVERIFIED_ANSWER_LIMIT,
+    require_invitation,
+)
 from service.runtime.pending_mail import MailContent
-from service.runtime.strangers import require_room
 from service.store import Alias, InboxRow, MailKind, Player, Seat, Standing, Way
 from service.text.addresses import pasted_address
 
@@ -110,14 +112,7 @@ def ask_new_mailbox(request: Request, address: str, only: Seat | None = None) ->
     player = player_at(tx.session, address, former.name)
     if not player.has_answered:
         player.language = former.language
-    by = former if former.address else None
-    require_room(tx, player, by)
-    if (
-        not player.takes_mail
-        or INVITATION_LIMIT.take(tx.session, f"by {former.id}", tx.now) is None
-        or not take_invitation(tx, player, UNVERIFIED_ANSWER_LIMIT, by)
-    ):
-        raise refusals.TooManyMails()
+    require_invitation(tx, player, UNVERIFIED_ANSWER_LIMIT, former)
     whose = f"{former.id} {only.id}" if only else str(former.id)
     question = notices.Confirm(verb="adopt", text=only.name if only else former.name)
     tx.notify(player, MailKind.NOTICE, question).confirms.append(["adopt", whose])

@@ -11,8 +11,7 @@ from service.matches.names import distinct_name
 from service.messages import events, notices, refusals
 from service.outbox.withdraw import withdraw_mail
 from service.players.lookup import player_at
-from service.runtime.mail_limits import INVITATION_LIMIT, take_invitation
-from service.runtime.strangers import require_room
+from service.runtime.mail_limits import INVITATION_LIMIT, require_invitation
 from service.runtime.tokens import new_nonce
 from service.store import MailKind, Player, Seat, Status
 from service.text.addresses import name_and_address
@@ -29,13 +28,7 @@ def offer(request: Request, text: str) -> None:
     _check(seat, seat.nonce, newcomer)
     if not newcomer.has_answered:
         newcomer.language = giver.language
-    require_room(tx, newcomer, giver)
-    if (
-        not newcomer.takes_mail
-        or INVITATION_LIMIT.take(tx.session, f"by {giver.id}", tx.now) is None
-        or not take_invitation(tx, newcomer, INVITATION_LIMIT, giver)
-    ):
-        raise refusals.TooManyMails()
+    require_invitation(tx, newcomer, INVITATION_LIMIT, giver)
     question = notices.Confirm(verb="take-seat", text=seat.name)
     # The offer ends with the seat's link: once another has accepted, or after `new links`.
     offered = ["take-seat", f"{seat.id} {seat.nonce} {name}"]

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from sqlmodel import Session
 
 from engine.chance import digest
+from service.messages import refusals
 from service.runtime import strangers
 from service.runtime.rate_limits import RateLimit
 from service.runtime.transaction import Transaction
@@ -53,6 +54,18 @@ def take_invitation(
     if is_taken:
         strangers.count_mail(tx, player, by, in_club)
     return is_taken
+
+
+def require_invitation(tx: Transaction, player: Player, limit: RateLimit, asker: Player) -> None:
+    """Count a mail to an address that `asker` typed, for them and for its reader, or refuse."""
+    by = asker if asker.address else None
+    strangers.require_room(tx, player, by)
+    if (
+        not player.takes_mail
+        or INVITATION_LIMIT.take(tx.session, f"by {asker.id}", tx.now) is None
+        or not take_invitation(tx, player, limit, by)
+    ):
+        raise refusals.TooManyMails()
 
 
 def take_from_allowance(
