@@ -54,7 +54,7 @@ def share_spent_until(tx: Transaction, row: OutboxRow) -> datetime | None:
         return None
     waits = []
     for cap in caps:
-        lock(tx.session, f"{cap.name}:{_KEY}")  # as `take` will
+        lock(tx.session, cap.key(_KEY))  # as `take` will
         waits.append(_full_until(tx, cap, _KEY, _unreserved(cap)))
         if share := _own_share(row):
             waits.append(_full_until(tx, cap, share, share_of(cap.most)))
@@ -74,7 +74,7 @@ def _unreserved(cap: RateLimit) -> int:
 
 def _full_until(tx: Transaction, cap: RateLimit, whose: str, most: int) -> datetime | None:
     expires_at = col(RateLimitUse.expires_at)
-    uses = select(expires_at).where(RateLimitUse.key == f"{cap.name}:{whose}", expires_at > tx.now)
+    uses = select(expires_at).where(RateLimitUse.key == cap.key(whose), expires_at > tx.now)
     freed = tx.session.exec(uses.order_by(expires_at.desc()).offset(most - 1).limit(1)).first()
     return freed and min(freed, tx.now + _LONGEST_HOLD)
 
