@@ -16,13 +16,17 @@ _HOUR = timedelta(hours=1)
 # One household is given a whole /64.
 _IPV6_NETWORK_BYTES = 8
 
-STATUS = {
+_STATUS = {
     refusals.MayNotStart.kind: 403,
     refusals.TooManyFromHere.kind: 429,
     refusals.TooManyMatches.kind: 429,
     refusals.TooManyStrangers.kind: 429,
 }
-"""Of a form that is refused, where it is not 422."""
+
+
+def status_of(rule: str) -> int:
+    """Of a form that is refused by this rule."""
+    return _STATUS.get(rule, 422)
 
 
 def count_mails(tx: Transaction, count: int = 1) -> None:

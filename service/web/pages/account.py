@@ -96,7 +96,7 @@ def ask_for_link() -> ResponseReturnValue:
             visitors.count_mails(tx)
         sign_in.mail_sign_in_link(site(), address)
     except Refusal as refusal:
-        return _sign_in_page(refusal), visitors.STATUS.get(refusal.rule, 422)
+        return _sign_in_page(refusal), visitors.status_of(refusal.rule)
     return redirect("/me?sent", 303)
 
 

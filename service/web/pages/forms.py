@@ -94,11 +94,8 @@ class FormResult:
     @property
     def status(self) -> int:
         if refused := self.first(Refused):
-            return (
-                409
-                if refused.rule in refusals.ABOUT_TIMING
-                else visitors.STATUS.get(refused.rule, 422)
-            )
+            is_untimely = refused.rule in refusals.ABOUT_TIMING
+            return 409 if is_untimely else visitors.status_of(refused.rule)
         if self.first(DidYouMean):
             return 422
         return 202 if self.pending else 200

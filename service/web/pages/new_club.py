@@ -37,7 +37,7 @@ def start() -> ResponseReturnValue:
     try:
         return redirect(_create(), 303)
     except Refusal as refusal:
-        return _form(request.form, refusal), visitors.STATUS.get(refusal.rule, 422)
+        return _form(request.form, refusal), visitors.status_of(refusal.rule)
 
 
 @pages.get("/check-your-mail")
@@ -61,7 +61,7 @@ def join(token: str) -> ResponseReturnValue:
         except Refusal as refused:
             refusal = refused
     page = render("clubs/join.html", name=club.name, typed=request.form, refusal=refusal)
-    return page, visitors.STATUS.get(refusal.rule, 422) if refusal else 200
+    return page, visitors.status_of(refusal.rule) if refusal else 200
 
 
 def roster_in_form(language: str) -> list[Guest]:

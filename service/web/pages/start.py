@@ -41,7 +41,7 @@ def start() -> ResponseReturnValue:
     try:
         return redirect(_open(form.plan(), player), 303)
     except Refusal as refusal:
-        return _page(refusal, form.field_of(refusal)), visitors.STATUS.get(refusal.rule, 422)
+        return _page(refusal, form.field_of(refusal)), visitors.status_of(refusal.rule)
 
 
 @pages.get("/check-your-mail")
