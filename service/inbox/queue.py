@@ -83,24 +83,22 @@ def receive(
 
     It is stored under the first fingerprint. An earlier release may have used one of the others.
     """
-    row: dict[str, Any] = {"way": Way.MAIL, "raw": raw, "null_sender": null_sender}
+    # Where we hold no such mail the nonce is kept, since it may have come in the envelope alone.
+    row = unlinked = {"way": Way.MAIL, "raw": raw, "null_sender": null_sender, "text": nonce or ""}
     params = {"fingerprints": fingerprints, "nonce": nonce}
     with site.store.read() as session:
         if nonce and (mail := session.exec(_ANSWERED, params=params).first()):
             origin = Origin(Way.MAIL, mail.match_id, mail.seat_id, mail.player_id, mail.id)
-            row |= vars(origin) | {"prompt": mail.prompt}
+            row = unlinked | vars(origin) | {"prompt": mail.prompt, "text": ""}
         elif twin_id := session.exec(_TWIN, params=params).first():
             return twin_id
-        elif nonce:  # which may have come in the envelope alone
-            row["text"] = nonce
     try:
-        if row_id := _store_once(site, fingerprints[0], row):
-            return row_id
+        row_id = _store_once(site, fingerprints[0], row)
     except IntegrityError:
         # What it answers was pruned a moment ago. Its ruling will say so.
-        row = {"way": Way.MAIL, "raw": raw, "null_sender": null_sender, "text": nonce or ""}
-        if row_id := _store_once(site, fingerprints[0], row):
-            return row_id
+        row_id = _store_once(site, fingerprints[0], unlinked)
+    if row_id:
+        return row_id
     with site.store.read() as session:
         return session.exec(_TWIN, params=params).all()[0]
 
