@@ -32,21 +32,24 @@ def test_the_tab_says_when_it_is_my_turn(tabs, table):
     expect(page).to_have_title("GHOUL! · Ghostpost")
 
 
-def test_a_long_quiet_page_hears_of_a_move_without_asking_again(tabs, table):
+def waiting_page(tabs, table):
+    """The page of the player who is not to move, once it waits for news, on the test's clock."""
     page = tabs.open()
     page.clock.install()
     with page.expect_response("**/pulse"):
         page.goto(table.path(1 - table.awaited()))
+    return page
+
+
+def test_a_long_quiet_page_hears_of_a_move_without_asking_again(tabs, table):
+    page = waiting_page(tabs, table)
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 30)  # no timer of the page's runs now
     table.skip(1)
     expect(page).to_have_title("● Your turn in GHOUL! · Ghostpost")
 
 
 def test_a_page_whose_connection_has_gone_silent_asks_again(tabs, table):
-    page = tabs.open()
-    page.clock.install()
-    with page.expect_response("**/pulse"):
-        page.goto(table.path(1 - table.awaited()))
+    page = waiting_page(tabs, table)
     with page.expect_response("**/pulse"):
         page.clock.fast_forward(90_000)
     table.skip(1)
