@@ -1,18 +1,32 @@
 """Puts a mail's headers, text, HTML and attachment together as MIME."""
 
+import re
+from base64 import encodebytes
 from binascii import b2a_qp
 from collections.abc import Iterable
-from email.charset import BASE64, QP, Charset
+from email.errors import HeaderParseError
 from email.mime.multipart import MIMEMultipart
 from email.mime.nonmultipart import MIMENonMultipart
-from email.policy import compat32
+from email.policy import Compat32
 from typing import NamedTuple
 
 from service.mail.outgoing.headers import Field
 
-# The default policy would encode a long Message-ID or List-Unsubscribe link in order to fold it.
-_POLICY = compat32.clone(linesep="\r\n", max_line_length=None)
 _BASE64_GROWTH = 1.4
+_ENDS_A_FIELD = re.compile(r"\r(?!\n )|(?<!\r)\n")
+
+
+class _Policy(Compat32):
+    """Our fields come encoded and folded. To fold a long link, `email` would encode that too."""
+
+    def fold_binary(self, name: str, value: str) -> bytes:
+        if _ENDS_A_FIELD.search(value):
+            raise HeaderParseError(f"{name} holds a line break.")
+        # A non-ASCII address stays UTF-8 (RFC 6532).
+        return f"{name}: {value}\r\n".encode()
+
+
+_POLICY = _Policy(linesep="\r\n")
 
 
 class Attachment(NamedTuple):
@@ -30,16 +44,17 @@ def assemble(fields: Iterable[Field], text: str, html: str, record: Attachment |
         attached.add_header("Content-Disposition", "attachment", filename=record.filename)
         mail = MIMEMultipart("mixed", "=_ghostpost_mixed", [mail, attached])
     for name, value in fields:
-        # A non-ASCII address must stay UTF-8 (RFC 6532). compat32 writes escaped bytes unchanged.
-        mail[name] = value.encode().decode("ascii", "surrogateescape")
+        mail[name] = value
     return mail.as_bytes(policy=_POLICY)
 
 
 def _part(maintype: str, subtype: str, content: str) -> MIMENonMultipart:
     """Uses the shorter transfer encoding: quoted-printable trebles the size of Japanese."""
     data = content.encode(errors="replace").replace(b"\n", b"\r\n")
-    charset = Charset("utf-8")
-    charset.body_encoding = BASE64 if len(b2a_qp(data)) > len(data) * _BASE64_GROWTH else QP
-    part = MIMENonMultipart(maintype, subtype)
-    part.set_payload(data, charset)
+    encoding, encoded = "quoted-printable", b2a_qp(data)
+    if len(encoded) > len(data) * _BASE64_GROWTH:
+        encoding, encoded = "base64", encodebytes(data)
+    part = MIMENonMultipart(maintype, subtype, charset="utf-8")
+    part["Content-Transfer-Encoding"] = encoding
+    part.set_payload(encoded.decode())
     return part

@@ -44,7 +44,7 @@ _TEXT_WORD = re.compile(r"(\S+)")
 _HTML_WORD = re.compile(r"((?:<[^>]*>|[^\s<]+)+)")
 # Whatever a mail program might turn into a line break, with all that stands beside it.
 _BREAK = r"</?(?:t[dhr]|br|p|div|table|h[1-6r]|li|[ou]l|pre|body|html|head|title)\b[^>]*>\s*"
-_HTML_BREAK = re.compile(f"((?:{_BREAK})+)")
+_HTML_BREAK = re.compile(f"({_BREAK}(?:{_BREAK})*)")  # with `+`, `re` could not skip to a `<`
 
 # Most lines and words recur from mail to mail.
 _cached = lru_cache(maxsize=4096)
@@ -126,6 +126,7 @@ def _keep_together(pieces: list[str], left: int, right: int) -> None:
         pieces[gap] = _NO_BREAK_SPACE * (1 if "\n" in pieces[gap] else len(pieces[gap]))
 
 
+@_cached
 def _has_verb(word: str) -> bool:
     return bool(_OPENING.match(word) or _CLOSING.search(word))
 
@@ -135,5 +136,6 @@ def _as_read(word: str) -> str:
     return normalize.normalize(characters.fold_full_width(characters.clean_line(word)))
 
 
+@_cached
 def _markup_as_read(word: str) -> str:
     return _as_read(unescape(_TAG.sub("", word)))

@@ -20,6 +20,7 @@ _NEEDLESS_JOINER = re.compile(r"(?<![^ -~])[\u200c\u200d]|[\u200c\u200d](?![^ -~
 # Control characters, lone surrogates, and the overrides that show text in another order.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]")
 _DASH_IN_NUMBER = re.compile(r"(?<=[0-9])[\u2010-\u2015\u2212ー](?=[0-9])")
+_MAY_FOLD = re.compile(r"[\uff01-\uff5e。、\u2010-\u2015\u2212ー]")
 _PHOTO_PLACEHOLDER = "\ufffc"
 
 
@@ -34,7 +35,7 @@ def clean_line(text: str) -> str:
 
 def fold_full_width(line: str) -> str:
     """Folds full-width letters and digits; punctuation too, unless it belongs to Japanese prose."""
-    if line.isascii():
+    if line.isascii() or not _MAY_FOLD.search(line):
         return line
     line = line.translate(_WIDE_LETTERS)
     folded = _DASH_IN_NUMBER.sub("-", line.translate(_WIDE_PUNCTUATION))

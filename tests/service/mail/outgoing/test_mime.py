@@ -1,4 +1,5 @@
 from email import message_from_bytes, policy
+from email.errors import HeaderParseError
 
 import pytest
 
@@ -31,3 +32,9 @@ def test_addresses_and_links_are_written_as_they_are():
     )
     raw = assemble([("To", to), ("List-Unsubscribe", links)], "", "", None)
     assert f"\r\nTo: {to}\r\nList-Unsubscribe: {links}\r\n".encode() in raw
+
+
+@pytest.mark.parametrize("line_break", ["\r\n", "\n", "\r", "\n "], ids=repr)
+def test_a_value_cannot_begin_another_header(line_break):
+    with pytest.raises(HeaderParseError):
+        assemble([("To", f"a@x.example{line_break}Bcc: b@x.example")], "", "", None)
