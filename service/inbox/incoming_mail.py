@@ -33,7 +33,7 @@ class NamedAddress(NamedTuple):
 
 
 @dataclass(frozen=True)
-class IncomingMail:
+class MailHeaders:
     """Addresses are in lower case, and ids have no angle brackets."""
 
     sender: str | None
@@ -49,6 +49,12 @@ class IncomingMail:
     date: datetime | None
     language: str | None
     """The first language tag that the sender's client names, such as `ja-JP`."""
+    utc_offset: timedelta | None = field(default=None, kw_only=True)
+    """That of the Date header. `None` if it names no zone, or `-0000`."""
+
+
+@dataclass(frozen=True)
+class IncomingMail(MailHeaders):
     robot: bool
     parts: Callable[[], Iterable[Sequence[str]]] = field(compare=False)
     """The newly written lines of the plain part, then those of the HTML part."""
@@ -59,8 +65,6 @@ class IncomingMail:
     """
     unreadable: Callable[[], Unreadable | None] = field(default=lambda: None, compare=False)
     """The form in which the text is locked away, if it is."""
-    utc_offset: timedelta | None = None
-    """That of the Date header. `None` if it names no zone, or `-0000`."""
     bounce_cause: BounceCause | None = None
     """Set only for a final failure to deliver."""
     bounce_reason: str = ""

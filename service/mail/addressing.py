@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from service.inbox.incoming_mail import IncomingMail
+from service.inbox.incoming_mail import MailHeaders
 from service.runtime.site import Config, Site
 from service.runtime.tokens import TOKEN, Purpose
 
@@ -39,7 +39,7 @@ def mailto(config: Config, token: str, subject: str, command: str) -> str:
     return f"mailto:{address}?subject={quote(subject, safe='')}&body={quote(command, safe='')}"
 
 
-def answered_nonce(site: Site, mail: IncomingMail) -> str | None:
+def answered_nonce(site: Site, mail: MailHeaders) -> str | None:
     """The nonce of the mail that this one answers. References is not used: it lists every turn."""
     places = [address for address in mail.recipients if is_ours(site.config, address)]
     # The subject even with plus addresses on, since they may have been off when ours was sent.

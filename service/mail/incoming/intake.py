@@ -5,10 +5,10 @@ from dataclasses import replace
 from hashlib import sha256
 
 from service.inbox import queue as inbox
-from service.inbox.incoming_mail import IncomingMail
+from service.inbox.incoming_mail import IncomingMail, MailHeaders
 from service.mail.addressing import answered_nonce, is_ours, nonces_in
 from service.mail.envelope import Envelope
-from service.mail.parse import parse_mail, read_bounce, without_attachments
+from service.mail.parse import parse_mail, read_bounce, read_headers, stored_form
 from service.runtime.site import Site
 
 _MAX_BOUNCED = 20
@@ -22,8 +22,8 @@ def receive(site: Site, raw: bytes, envelope: Envelope) -> None:
 
 def store(site: Site, raw: bytes, envelope: Envelope) -> int:
     """The mail's inbox row, which a repeat shares with the first. Attachments are not kept."""
-    raw = without_attachments(raw)
-    mail = parse_mail(raw, envelope)
+    raw, message = stored_form(raw)
+    mail = read_headers(message, envelope)
     nonce = answered_nonce(site, mail)
     return inbox.receive(site, raw, fingerprints(raw, mail, nonce), nonce, envelope.sender == "")
 
@@ -43,7 +43,7 @@ def read_mail(site: Site, raw: bytes, null_sender: bool) -> IncomingMail:
     return replace(mail, copied=others)
 
 
-def fingerprints(raw: bytes, mail: IncomingMail, nonce: str | None) -> list[str]:
+def fingerprints(raw: bytes, mail: MailHeaders, nonce: str | None) -> list[str]:
     """Two deliveries of a mail share the first. The rest are how release 0.1.0 may have stored it.
 
     On the way, a gateway may tag the subject and the sender's name, and put a banner in the text.
@@ -56,7 +56,7 @@ def fingerprints(raw: bytes, mail: IncomingMail, nonce: str | None) -> list[str]
     return [brief, *(_full_fingerprint(raw, each, nonce) for each in (mail, untagged))]
 
 
-def _full_fingerprint(raw: bytes, mail: IncomingMail, nonce: str | None) -> str:
+def _full_fingerprint(raw: bytes, mail: MailHeaders, nonce: str | None) -> str:
     """Fingerprints are stored, so the hashed text must stay exactly as release 0.1.0 wrote it."""
     sender = mail.sender and f"Person(name={mail.sender_name!a}, address={mail.sender!a})"
     headers = f"({nonce!a}, {sender}, {mail.message_id!a}, {mail.date!a}, {mail.subject!a})"

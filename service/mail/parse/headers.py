@@ -33,6 +33,8 @@ def header_text(message: Part, name: str) -> str:
 
 def header_addresses(message: Part, name: str) -> list[NamedAddress]:
     """From all headers of this name. Entries without an address, such as groups, are skipped."""
+    if name not in message:
+        return []
     value = _decode_raw(", ".join(message.get_all(name, []))[:MAX_VALUE_LENGTH])
     value = _UNQUOTED_NAME.sub(lambda m: f'"{m["name"]}"' if m["name"] else m[0], value)
     try:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from functools import partial
 
-from service.inbox.incoming_mail import IncomingMail, Unreadable
+from service.inbox.incoming_mail import IncomingMail, MailHeaders, Unreadable
 from service.mail.envelope import Envelope
 from service.mail.parse.body import Body
 from service.mail.parse.characters import clean_line, fold_full_width
@@ -34,6 +34,16 @@ def parse_mail(raw: bytes, envelope: Envelope) -> IncomingMail:
     """The new text is cut from the earlier mail only when it is asked for."""
     message = parse_message(raw)
     text = NewText(Body(message))
+    return IncomingMail(
+        **vars(read_headers(message, envelope)),
+        robot=is_robot(text.body, envelope.sender),
+        parts=lambda: map(rejoin_hooks, text.parts()),
+        doubtful=text.doubtful,
+        unreadable=partial(_unreadable, text),
+    )
+
+
+def read_headers(message: Part, envelope: Envelope) -> MailHeaders:
     senders = header_addresses(message, "from")
     sender_name, sender = senders[0] if len(senders) == 1 else ("", None)
     copied = header_addresses(message, "to") + header_addresses(message, "cc")
@@ -41,7 +51,7 @@ def parse_mail(raw: bytes, envelope: Envelope) -> IncomingMail:
     recipients = [clean_line(address).strip("<>").lower() for address in envelope.recipients]
     recipients += [each.address for each in delivered + copied]
     date, utc_offset = _date(header_text(message, "date"))
-    return IncomingMail(
+    return MailHeaders(
         sender=sender,
         sender_name=sender_name,
         copied=tuple({each.address: each for each in copied if each.address != sender}.values()),
@@ -51,10 +61,6 @@ def parse_mail(raw: bytes, envelope: Envelope) -> IncomingMail:
         in_reply_to=_ids(header_text(message, "in-reply-to")),
         date=date,
         language=_language(message),
-        robot=is_robot(text.body, envelope.sender),
-        parts=lambda: map(rejoin_hooks, text.parts()),
-        doubtful=text.doubtful,
-        unreadable=partial(_unreadable, text),
         utc_offset=utc_offset,
     )
 

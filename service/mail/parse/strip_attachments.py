@@ -30,14 +30,19 @@ def without_attachments(raw: bytes) -> bytes:
 
     Raises `Rejected` for a message past a limit, and nothing else.
     """
+    return stored_form(raw)[0]
+
+
+def stored_form(raw: bytes) -> tuple[bytes, Part]:
+    """The same, and parsed too, since it has been by then."""
     with _ONE_LARGE_MAIL if len(raw) > _LARGE_BYTES else nullcontext():
         return _stripped(raw)
 
 
-def _stripped(raw: bytes) -> bytes:
+def _stripped(raw: bytes) -> tuple[bytes, Part]:
     root = parse_message(raw)
     if len(raw) <= MAX_TEXT_BYTES and all(map(_is_text, root.leaves())):
-        return raw
+        return raw, root
     body = Body(root)
     is_notice = bool(body.delivery_status) or is_delivery_notice(root)
     parts, container = _kept_parts(body, is_notice), _container(root, is_notice)
@@ -48,8 +53,8 @@ def _stripped(raw: bytes) -> bytes:
     root.preamble = root.epilogue = None
     root.set_payload([*parts])
     stripped = root.as_bytes()
-    parse_message(stripped)  # The new headers count too, and what is stored must be readable later.
-    return stripped
+    # The new headers count against the limits too, and what is stored must be readable later.
+    return stripped, parse_message(stripped)
 
 
 def _is_text(part: Part) -> bool:
