@@ -31,7 +31,11 @@ _LONGEST_PROMPT = 100
 
 _TWIN = select(InboxRow.id).where(col(InboxRow.fingerprint).in_(bindparam("fingerprints")))
 # One query is enough for the usual case: the first delivery of a reply.
-_ANSWERED = select(OutboxRow).filter_by(nonce=bindparam("nonce")).where(~_TWIN.exists())
+_ANSWERED = (
+    select(OutboxRow.match_id, OutboxRow.seat_id, OutboxRow.player_id, OutboxRow.prompt)
+    .add_columns(col(OutboxRow.id).label("answers_id"))
+    .where(col(OutboxRow.nonce) == bindparam("nonce"), ~_TWIN.exists())
+)
 _RULING = select(InboxRow.notices).filter_by(id=bindparam("row"))
 _STORE_ONCE = {
     name: dialect.insert(InboxRow).on_conflict_do_nothing().returning(col(InboxRow.id))
@@ -87,9 +91,8 @@ def receive(
     row = unlinked = {"way": Way.MAIL, "raw": raw, "null_sender": null_sender, "text": nonce or ""}
     params = {"fingerprints": fingerprints, "nonce": nonce}
     with site.store.read() as session:
-        if nonce and (mail := session.exec(_ANSWERED, params=params).first()):
-            origin = Origin(Way.MAIL, mail.match_id, mail.seat_id, mail.player_id, mail.id)
-            row = unlinked | vars(origin) | {"prompt": mail.prompt, "text": ""}
+        if nonce and (link := session.connection().execute(_ANSWERED, params).mappings().first()):
+            row = {**unlinked, **link, "text": ""}
         elif twin_id := session.exec(_TWIN, params=params).first():
             return twin_id
     try:

@@ -27,9 +27,14 @@ MailReader = Callable[[bytes, bool], IncomingMail]
 """Reads a stored mail, given whether it came from the null sender."""
 
 _WAITING = col(InboxRow.due_at).is_not(None)
-_LOCKED_ROW = select(InboxRow).filter_by(id=bindparam("row")).where(_WAITING).with_for_update()
+_LOCKED_WITH_ANSWERED = (
+    select(InboxRow, OutboxRow)
+    .outerjoin(OutboxRow, col(OutboxRow.id) == InboxRow.answers_id)
+    .where(col(InboxRow.id) == bindparam("row"), _WAITING)
+    .with_for_update(of=InboxRow)
+)
 _NEXT_TWO = (
-    select(InboxRow)
+    select(InboxRow.id)
     .filter_by(seat_id=bindparam("seat"))
     .where(_WAITING)
     .order_by(col(InboxRow.id))
@@ -52,25 +57,26 @@ def rule(site: Site, read: MailReader, sent_text: SentText, inbox_id: int | None
         site.wake(Job.RULE)
     with retried_on_failure(site, InboxRow, inbox_id):
         with transaction(site) as tx:
-            row = tx.session.exec(_LOCKED_ROW, params={"row": inbox_id}).first()
-            is_ruled = row and _rule(_request(tx, row), row, read, sent_text)
+            found = tx.session.exec(_LOCKED_WITH_ANSWERED, params={"row": inbox_id}).first()
+            row, answered = found or (None, None)
+            is_ruled = row and _rule(_request(tx, row, answered), row, read, sent_text)
         if row and is_ruled and row.way in (Way.LINK, Way.ACCOUNT):
             site.wake.ruled(inbox_id)
 
 
-def next_in_line(session: Session, seat: Seat) -> Sequence[InboxRow]:
-    """The first two of a seat's rows that wait for a ruling."""
-    return session.exec(_NEXT_TWO, params={"seat": seat.id}).all()
+def next_in_line(session: Session, seat: Seat) -> Sequence[int]:
+    """The ids of the first two of a seat's rows that wait for a ruling."""
+    return session.connection().scalars(_NEXT_TWO, {"seat": seat.id}).all()
 
 
 def _rule(request: Request, row: InboxRow, read: MailReader, sent_text: SentText) -> bool:
     tx = request.tx
     if request.seat:
         first, *later = next_in_line(tx.session, request.seat)
-        if first is not row:
+        if first != row.id:
             return False  # the ruling on the earlier row will wake this one
         for successor in later:
-            tx.wake_for(successor)
+            tx.wake(Job.RULE, successor)
         request.seat.revision += 1
     if row.raw is not None:
         mail = read(row.raw, row.null_sender)
@@ -92,15 +98,13 @@ def _rule(request: Request, row: InboxRow, read: MailReader, sent_text: SentText
     return True
 
 
-def _request(tx: Transaction, row: InboxRow) -> Request:
+def _request(tx: Transaction, row: InboxRow, replies_to: OutboxRow | None) -> Request:
     request = Request(tx, row.way, row.received_at, row.id, prompt=row.prompt)
-    if row.answers_id:
-        request.replies_to = tx.session.get_one(OutboxRow, row.answers_id)
-    elif row.raw is not None and row.text:
+    request.replies_to = replies_to
+    if replies_to is None and row.raw is not None and row.text:
         # Someone who was erased is left in peace.
         request.replies_to_lost_mail = not find_mail(tx.session, tx.site.tokens.erased(row.text))
-    answered = MailContent.of(request.replies_to) if request.replies_to else None
-    request.member_id = answered.member_id if answered else row.member_id
+    request.member_id = MailContent.of(replies_to).member_id if replies_to else row.member_id
     if row.match_id:
         request.match = LockedMatch.lock(tx, row.match_id)
     if request.match and row.seat_id:

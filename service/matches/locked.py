@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import bindparam
+from sqlalchemy import bindparam, insert
 from sqlalchemy.orm.attributes import set_committed_value
 from sqlmodel import col, select
 
@@ -16,12 +16,15 @@ from service.messages.notices import Notice
 from service.runtime.transaction import Transaction
 from service.store import EntryKind, LogEntry, MailKind, MatchRow, Seat
 
+# FOR NO KEY UPDATE on PostgreSQL, which lets a new inbox row refer to these at once.
+_LOCKED_MATCH = select(MatchRow).filter_by(id=bindparam("match")).with_for_update(key_share=True)
 _LOCKED_SEATS = (
     select(Seat)
     .filter_by(match_id=bindparam("match"))
     .order_by(col(Seat.id))
     .with_for_update(key_share=True, of=Seat)
 )
+_ADD_ENTRY = insert(LogEntry)
 
 
 class LockedMatch:
@@ -32,8 +35,7 @@ class LockedMatch:
     @classmethod
     def lock(cls, tx: Transaction, match_id: str) -> "LockedMatch":
         """Must come before anything else in the transaction reads this match or its seats."""
-        # FOR NO KEY UPDATE on PostgreSQL, which lets a new inbox row refer to these at once.
-        row = tx.session.get_one(MatchRow, match_id, with_for_update={"key_share": True})
+        row = tx.session.exec(_LOCKED_MATCH, params={"match": match_id}).one()
         # A second query, since one that has waited for a lock sees no seat that came meanwhile.
         locked = tx.session.exec(_LOCKED_SEATS, params={"match": match_id})
         set_committed_value(row, "seats", locked.all())
@@ -118,6 +120,7 @@ class LockedMatch:
         if any(event.only is None for event in events):
             self.changed()
         stored = [{"kind": each.kind, "data": each.data, "only": each.only} for each in events]
-        match_id, number, now = self.row.id, self.row.last_entry, self.tx.now
-        entry = LogEntry(match_id=match_id, number=number, kind=kind, at=now, events=stored, **move)
-        self.tx.session.add(entry)
+        entry = {"match_id": self.row.id, "number": self.row.last_entry, "at": self.tx.now}
+        self.tx.session.connection().execute(
+            _ADD_ENTRY, dict(entry, kind=kind, events=stored, **move)
+        )

@@ -2,8 +2,8 @@
 
 from typing import Any, cast
 
-from sqlalchemy import exists
-from sqlalchemy.orm import selectinload
+from sqlalchemy import bindparam, exists
+from sqlalchemy.orm import joinedload, selectinload
 from sqlmodel import Session, col, select
 
 from service.runtime.site import Site
@@ -13,20 +13,25 @@ from service.store import InboxRow, MatchRow, Seat
 RENEW_LINK = "renew-link"
 """The command by which `new links` reaches each of the player's other matches."""
 
-WITH_SEATS = selectinload(cast(Any, MatchRow.seats))
+_SEATS = cast(Any, MatchRow.seats)
+WITH_SEATS = selectinload(_SEATS)
 AWAITS_NEW_LINK = exists().where(
     col(InboxRow.seat_id) == Seat.id,
     col(InboxRow.due_at).is_not(None),
     col(InboxRow.verb) == RENEW_LINK,
 )
 
+_MATCH = select(MatchRow).filter_by(id=bindparam("match")).options(joinedload(_SEATS))
+_OPENED_SEAT = select(Seat).filter_by(nonce=bindparam("nonce")).where(~AWAITS_NEW_LINK)
+
 
 def find_match(session: Session, match_id: str) -> MatchRow | None:
-    # PostgreSQL refuses even to look for text that holds a NUL.
-    return session.get(MatchRow, match_id) if match_id.isascii() and match_id.isalnum() else None
+    """It comes with its seats and their players."""
+    if not (match_id.isascii() and match_id.isalnum()):
+        return None  # PostgreSQL refuses even to look for text that holds a NUL
+    return session.exec(_MATCH, params={"match": match_id}).unique().one_or_none()
 
 
 def seat_with_token(site: Site, session: Session, token: str) -> Seat | None:
     nonce = site.tokens.nonce(Purpose.SEAT, token)
-    opened = select(Seat).where(Seat.nonce == nonce, ~AWAITS_NEW_LINK)
-    return session.exec(opened).first() if nonce else None
+    return session.exec(_OPENED_SEAT, params={"nonce": nonce}).first() if nonce else None

@@ -7,13 +7,14 @@ from sqlmodel import col, select
 
 from service.outbox import seats
 from service.runtime.retries import count_try
+from service.runtime.site import Job
 from service.runtime.transaction import Transaction
 from service.store import IS_MAIL, Delivery, MailKind, OutboxRow
 from service.store.columns import NOW
 from service.text.names import one_line
 
 _NEXT_IN_LINE = (
-    select(OutboxRow)
+    select(OutboxRow.id)
     .filter_by(player_id=bindparam("player"), delivery=Delivery.WAITING)
     .where(IS_MAIL, col(OutboxRow.due_at) <= NOW)
     .order_by(col(OutboxRow.id))
@@ -54,8 +55,9 @@ def change(
 
 def wake_next(tx: Transaction, row: OutboxRow) -> None:
     params = {"player": row.player_id, "now": tx.now}
-    if successor := tx.session.exec(_NEXT_IN_LINE, params=params).first():
-        tx.wake_for(successor)
+    tx.session.flush()  # a Core statement does not, and this row may have been the next
+    if successor := tx.session.connection().scalar(_NEXT_IN_LINE, params):
+        tx.wake(Job.DELIVER, successor)
 
 
 def _close(tx: Transaction, row: OutboxRow, delivery: Delivery, why: str) -> None:

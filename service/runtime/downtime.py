@@ -27,6 +27,8 @@ _LONG_GAP = timedelta(days=1)
 # A machine that starts each day in 1970 would add up gaps that no date can be set back by.
 _MOST_SKIPPED = timedelta(days=100 * 365)
 
+_TOTAL = select(Heartbeat.downtime).where(Heartbeat.part == SWEEP)
+
 
 def is_silent(heard: datetime, now: datetime) -> bool:
     """A heartbeat from the future is from before the clock was set back, so it proves nothing."""
@@ -35,8 +37,7 @@ def is_silent(heard: datetime, now: datetime) -> bool:
 
 def total_downtime(session: Session) -> float:
     """In seconds, since the site began."""
-    sweep = session.get(Heartbeat, SWEEP)
-    return sweep.downtime if sweep else 0
+    return session.connection().scalar(_TOTAL) or 0
 
 
 def up_until(session: Session, config: Config, now: datetime) -> datetime:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from engine import Json
 from service.commands import read_command
 from service.messages.notices import Notice, Refused, first, from_json
-from service.runtime.quick_play import hold_in_quick_play
+from service.runtime.quick_play import held_in_quick_play
 from service.runtime.tokens import new_nonce
 from service.store import MailKind, OutboxRow, Player, Seat, Standing, Status
 
@@ -107,34 +108,38 @@ class PendingMail:
             self.seat = seat
         self.kinds.add(kind)
 
-    def to_row(self, now: datetime, prompt: str | None) -> OutboxRow:
-        assert self.player.address
-        row = OutboxRow(
-            nonce=new_nonce(),
-            kind=self.kind,
-            player_id=self.player.id,
-            address=self.player.address,
-            created_at=now,
-            due_at=now,
-        )
+    def columns(self, now: datetime, prompt: str | None) -> dict[str, Any]:
+        """Of its outbox row."""
+        nonce, kind = new_nonce(), self.kind
+        row = {
+            "nonce": nonce,
+            "kind": kind,
+            "player_id": self.player.id,
+            "address": self.player.address,
+            "created_at": now,
+            "due_at": now,
+        }
         if self.seat:
-            self._show_match(row, self.seat, prompt)
+            row |= self._show_match(self.seat, nonce, prompt)
             if self.content.is_plain:
-                hold_in_quick_play(row, self.seat)
-        row.content = self.content.to_json()
-        return row
+                row |= held_in_quick_play(kind, self.seat, now)
+        return row | {"content": self.content.to_json()}
 
-    def _show_match(self, row: OutboxRow, seat: Seat, prompt: str | None) -> None:
+    def _show_match(self, seat: Seat, nonce: str, prompt: str | None) -> dict[str, Any]:
         """Fix what the mail will show of the match, however much later it is rendered."""
-        match, content = seat.match, self.content
-        row.match_id, row.seat_id, row.entry = match.id, seat.id, match.last_entry
-        if match.status in (Status.PLAYING, Status.SHELVED) and not seat.resigned:
-            row.prompt = prompt
-        next_entry, is_turn = match.last_entry + 1, row.kind == MailKind.TURN
+        match, content, kind = seat.match, self.content, self.kind
+        next_entry, is_turn = match.last_entry + 1, kind == MailKind.TURN
         content.status = match.status
         content.news_from, content.talk_from = seat.news_from, seat.talk_from
         content.notes_from = seat.notes_from if is_turn else next_entry
-        if row.kind != MailKind.REMINDER:  # which may be dropped, and its talk with it
+        if kind != MailKind.REMINDER:  # which may be dropped, and its talk with it
             seat.talk_from = next_entry
         if is_turn:
-            seat.asked_in, seat.notes_from = row.nonce, next_entry
+            seat.asked_in, seat.notes_from = nonce, next_entry
+        may_move = match.status in (Status.PLAYING, Status.SHELVED) and not seat.resigned
+        return {
+            "match_id": match.id,
+            "seat_id": seat.id,
+            "entry": match.last_entry,
+            "prompt": prompt if may_move else None,
+        }

@@ -3,16 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from service.messages.notices import Notice
 from service.runtime.pending_mail import MailContent
-from service.runtime.quick_play import hold_in_quick_play
+from service.runtime.quick_play import held_in_quick_play
 from service.runtime.tokens import new_nonce
-from service.store import Channel, Fixture, MailKind, MatchRow, OutboxRow, Player, Seat
+from service.store import Channel, Fixture, MailKind, MatchRow, Player, Seat
 
 IS_OPEN = col(Channel.url).is_not(None)
+
+_OF_CLUB = (
+    select(Channel)
+    .join(Fixture, col(Fixture.club_id) == Channel.club_id)
+    .where(col(Fixture.match_id) == bindparam("match"), IS_OPEN)
+)
 
 
 def channels_of(session: Session, player: Player) -> Sequence[Channel]:
@@ -45,9 +53,8 @@ class PendingPost:
         # A later step of the same transaction may have answered the prompt.
         if self.kind != MailKind.RESULT and not self.seat.waits_for_player:
             return []
-        of_club = select(Channel).join(Fixture, col(Fixture.club_id) == Channel.club_id)
-        of_club = of_club.where(Fixture.match_id == self.match.id, IS_OPEN)
-        found = session.exec(of_club).all() if self.match.watcher else ()
+        match = self.match
+        found = session.exec(_OF_CLUB, params={"match": match.id}).all() if match.watcher else ()
         return [*found, *channels_at(session, self.seat)]
 
     def topic(self, channel: Channel) -> tuple[object, ...]:
@@ -55,20 +62,19 @@ class PendingPost:
         is_for_all = self.kind in (MailKind.RESULT, MailKind.NOTICE) and not channel.is_push
         return channel.url, self.kind, self.match.id if is_for_all else self.seat.id
 
-    def to_row(self, channel: Channel, now: datetime) -> OutboxRow:
-        row = OutboxRow(
-            nonce=new_nonce(),
-            kind=self.kind,
-            player_id=channel.player_id,
-            address=channel.address,
-            channel_id=channel.id,
-            match_id=self.match.id,
-            seat_id=self.seat.id,
-            entry=self.match.last_entry,
-            prompt=self.seat.awaited,
-            content=MailContent(list(self.notices)).to_json(),
-            created_at=now,
-            due_at=now,
-        )
-        hold_in_quick_play(row, self.seat)
-        return row
+    def columns(self, channel: Channel, now: datetime) -> dict[str, Any]:
+        """Of its outbox row."""
+        return {
+            "nonce": new_nonce(),
+            "kind": self.kind,
+            "player_id": channel.player_id,
+            "address": channel.address,
+            "channel_id": channel.id,
+            "match_id": self.match.id,
+            "seat_id": self.seat.id,
+            "entry": self.match.last_entry,
+            "prompt": self.seat.awaited,
+            "content": MailContent(list(self.notices)).to_json(),
+            "created_at": now,
+            "due_at": now,
+        } | held_in_quick_play(self.kind, self.seat, now)

@@ -6,9 +6,10 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
 from traceback import extract_tb, format_tb
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from sqlalchemy import bindparam
+from sqlalchemy.orm import joinedload
 from sqlmodel import Session, col, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -36,6 +37,8 @@ def lock_due(
 def _due(table: Any, by_id: bool, *conditions: Any) -> SelectOfScalar[Any]:
     due = select(table).where(table.due_at <= NOW, *conditions)
     due = due.filter_by(id=bindparam("row")) if by_id else due.order_by(table.due_at).limit(1)
+    if table is OutboxRow:  # which is never claimed without a look at its player
+        due = due.options(joinedload(cast(Any, OutboxRow.player), innerjoin=True))
     return due.with_for_update(of=table, key_share=True, skip_locked=not by_id)
 
 

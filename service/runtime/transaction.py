@@ -6,18 +6,20 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from sqlmodel import Session
+from sqlalchemy import insert
+from sqlmodel import Session, col
 
 from service.messages.notices import Notice
 from service.runtime.downtime import total_downtime
 from service.runtime.pending_mail import MailContent, PendingMail, Share
 from service.runtime.pending_posts import PendingPost
 from service.runtime.site import Job, Site
-from service.store import Delivery, InboxRow, MailKind, OutboxRow, Player, Seat, Way
+from service.store import InboxRow, MailKind, OutboxRow, Player, Seat, Way
 
 QueuedRow = InboxRow | OutboxRow | Seat
 
-JOB_FOR = {InboxRow: Job.RULE, OutboxRow: Job.DELIVER, Seat: Job.ALARM}
+_JOB_FOR = {InboxRow: Job.RULE, OutboxRow: Job.DELIVER, Seat: Job.ALARM}
+_ADD_TO_OUTBOX = insert(OutboxRow).returning(col(OutboxRow.id))
 
 
 class Transaction:
@@ -31,8 +33,7 @@ class Transaction:
         self.shares: dict[int, Share] = {}
         self._mail: dict[int, PendingMail] = {}
         self._posts: list[PendingPost] = []
-        self._has_posts_due = False
-        self._to_wake: dict[Job, list[QueuedRow]] = {job: [] for job in JOB_FOR.values()}
+        self._to_wake: dict[Job, list[int]] = {job: [] for job in (*_JOB_FOR.values(), Job.POST)}
 
     @cached_property
     def downtime(self) -> float:
@@ -60,6 +61,7 @@ class Transaction:
         """Leave a command of the service's own in the inbox."""
         row = service_row(self.now, verb, **columns)
         self.session.add(row)
+        self.session.flush()
         self.wake_for(row)
         return row
 
@@ -73,45 +75,57 @@ class Transaction:
         """Leave a command for a seat of another match, so that no transaction locks two."""
         self.enqueue(verb, match_id=seat.match_id, seat_id=seat.id, text=text)
 
-    def wake_for(self, row: QueuedRow) -> None:
-        if isinstance(row, OutboxRow) and row.channel_id:
-            self._has_posts_due = True
-        else:
-            self._to_wake[JOB_FOR[type(row)]].append(row)
+    def wake(self, job: Job, row_id: int) -> None:
+        """Once the transaction has been committed."""
+        self._to_wake[job].append(row_id)
 
-    def _write_posts(self) -> None:
+    def wake_for(self, row: QueuedRow) -> None:
+        is_post = isinstance(row, OutboxRow) and row.channel_id
+        self.wake(Job.POST if is_post else _JOB_FOR[type(row)], row.id)
+
+    def _write_outbox(self) -> None:
+        outgoing = [*self._posts_to_send(), *self._mail_to_send()]
+        self.session.flush()  # the rows that these refer to
+        for columns in outgoing:
+            row_id = self.session.connection().execute(_ADD_TO_OUTBOX, columns).scalar_one()
+            if columns["due_at"] <= self.now:
+                self.wake(Job.POST if "channel_id" in columns else Job.DELIVER, row_id)
+
+    def _posts_to_send(self) -> Iterator[dict[str, Any]]:
         topics = set()
         for post in self._posts:
             for channel in post.channels(self.session):
                 if (topic := post.topic(channel)) in topics:
                     continue
                 topics.add(topic)
-                self._queue(row := post.to_row(channel, self.now))
-                mail = self._mail.get(channel.player_id)
-                if mail and mail.player.push_only and channel.is_push and row.kind == MailKind.TURN:
-                    mail.content.pushes.append(row.nonce)
+                columns, mail = post.columns(channel, self.now), self._mail.get(channel.player_id)
+                if (
+                    mail
+                    and mail.player.push_only
+                    and channel.is_push
+                    and post.kind == MailKind.TURN
+                ):
+                    mail.content.pushes.append(columns["nonce"])
+                yield columns
 
-    def _write_mail(self) -> None:
+    def _mail_to_send(self) -> Iterator[dict[str, Any]]:
         # Turns first: somebody is waiting for a turn, and nobody for a receipt.
         for mail in sorted(self._mail.values(), key=lambda mail: mail.kind != MailKind.TURN):
             if mail.player.address and (mail.player.takes_mail or mail.content.insists):
                 prompt = self.prompts.get(mail.seat.id) if mail.seat else None
                 mail.content.share = mail.share(self.shares.get(mail.player.id))
-                self._queue(mail.to_row(self.now, prompt))
-
-    def _queue(self, row: OutboxRow) -> None:
-        self.session.add(row)
-        if row.delivery == Delivery.WAITING:
-            self.wake_for(row)
+                yield mail.columns(self.now, prompt)
 
     def _wake_workers(self) -> None:
-        for job, rows in self._to_wake.items():
-            # A task costs a good part of what a mail does, so the mails share one.
-            batches = [rows] if job == Job.DELIVER and rows else [[row] for row in rows]
-            for batch in batches:
-                self.site.wake(job, *(row.id for row in batch))
-        if self._has_posts_due:
-            self.site.wake(Job.POST)
+        for job, row_ids in self._to_wake.items():
+            if job == Job.POST and row_ids:
+                self.site.wake(job)
+            elif job == Job.DELIVER and row_ids:
+                # A task costs a good part of what a mail does, so the mails share one.
+                self.site.wake(job, *row_ids)
+            else:
+                for row_id in row_ids:
+                    self.site.wake(job, row_id)
 
 
 def service_row(now: datetime, verb: str, **columns: Any) -> InboxRow:
@@ -124,6 +138,5 @@ def transaction(site: Site, *, durable: bool = True) -> Iterator[Transaction]:
     with site.store.write(durable=durable) as session:
         tx = Transaction(site, session)
         yield tx
-        tx._write_posts()
-        tx._write_mail()
+        tx._write_outbox()
     tx._wake_workers()

@@ -7,6 +7,7 @@ from datetime import datetime
 from sqlmodel import Session, select
 
 from engine import Json, Prompt
+from service.matches.lookup import find_match
 from service.matches.positions import record
 from service.messages import clubs, events, notices, refusals
 from service.messages.notices import AnyNotice, Notice
@@ -138,8 +139,10 @@ def _with_club(
 def _with_match(
     site: Site, session: Session, mail: MailView, row: OutboxRow, content: MailContent
 ) -> MailView:
+    assert row.match_id
     assert row.seat_id
-    match = session.get_one(MatchRow, row.match_id)
+    match = find_match(session, row.match_id)
+    assert match
     seat = match.seat(row.seat_id)
     since = min(content.news_from, content.talk_from, content.notes_from)
     span = LogRange(since, content.news_from, row.entry, Status(content.status or match.status))
