@@ -15,6 +15,13 @@ _LOCK_TIMEOUT_SECONDS = 20
 _ABANDONED_SECONDS = 120
 # Opened only as needed, and then kept: a connection costs more than a turn.
 _KEPT_CONNECTIONS = 15
+_PREPARED_AFTER = 5
+# A machine that vanishes in mid-transaction would hold its match for hours, and every worker that
+# came to wait for it.
+_TIMEOUTS = (
+    f"SET LOCAL lock_timeout = '{_LOCK_TIMEOUT_SECONDS}s';"
+    f"SET LOCAL idle_in_transaction_session_timeout = '{_ABANDONED_SECONDS}s'"
+)
 
 
 class Store:
@@ -24,9 +31,7 @@ class Store:
         url = make_url(url)
         self.embedded = url.get_backend_name() == "sqlite"
         self.engine = _sqlite(url) if self.embedded else _postgresql(url)
-        # An SQLite transaction sees one moment anyway.
-        isolation: Any = {} if self.embedded else {"isolation_level": "REPEATABLE READ"}
-        self._reader = self.engine.execution_options(**isolation)
+        self._reader = self.engine.execution_options(reads=True)
         self._writers = {
             durable: self.engine.execution_options(writes=True, durable=durable)
             for durable in (True, False)
@@ -36,9 +41,14 @@ class Store:
             threading.Lock() if self.embedded else nullcontext()
         )
 
-    def read(self) -> Session:
+    @contextmanager
+    def read(self) -> Iterator[Session]:
         """A session in which every query sees the same moment. Nothing in it is saved."""
-        return Session(self._reader, autoflush=False)
+        with Session(self._reader, autoflush=False) as session:
+            yield session
+            if not self.embedded:  # At a rollback, psycopg forgets its prepared statements.
+                session.expunge_all()
+                session.commit()
 
     @contextmanager
     def write(self, *, durable: bool = True) -> Iterator[Session]:
@@ -96,10 +106,10 @@ def _sqlite(url: URL) -> Engine:
 def _postgresql(url: URL) -> Engine:
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
+        isolation_level="AUTOCOMMIT",  # `begin` begins instead, in one trip with its settings
         connect_args={
             "connect_timeout": 5,
             "tcp_user_timeout": _LOCK_TIMEOUT_SECONDS * 1000,
-            # Behind PgBouncer, the next transaction may get a server that has prepared nothing.
             "prepare_threshold": None,
         },
         pool_size=_KEPT_CONNECTIONS,
@@ -110,17 +120,21 @@ def _postgresql(url: URL) -> Engine:
         hide_parameters=True,
     )
 
+    @event.listens_for(engine, "connect")
+    def prepare(connection: Any, _: object) -> None:
+        # Behind PgBouncer, the next transaction may get a server that has prepared nothing.
+        # It gives itself away by making up the server's process id.
+        [process_id] = connection.execute("SELECT pg_backend_pid()").fetchone()
+        if process_id == connection.info.backend_pid:
+            connection.prepare_threshold = _PREPARED_AFTER
+
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         options = connection.get_execution_options()
-        # A machine that vanishes in mid-transaction would hold its match for hours, and every
-        # worker that came to wait for it.
         if options.get("isolation_level") != "AUTOCOMMIT":
-            connection.exec_driver_sql(
-                f"SET LOCAL lock_timeout = '{_LOCK_TIMEOUT_SECONDS}s';"
-                f"SET LOCAL idle_in_transaction_session_timeout = '{_ABANDONED_SECONDS}s'"
-                + ("" if options.get("durable", True) else "; SET LOCAL synchronous_commit = off")
-            )
+            mode = " ISOLATION LEVEL REPEATABLE READ READ ONLY" if options.get("reads") else ""
+            hurry = "" if options.get("durable", True) else "; SET LOCAL synchronous_commit = off"
+            connection.exec_driver_sql(f"BEGIN{mode}; {_TIMEOUTS}{hurry}")
 
     event.listen(engine, "handle_error", reclassify)
     return engine

@@ -4,11 +4,13 @@ import re
 from contextlib import contextmanager
 
 import pytest
+from sqlalchemy import text
 
 from bench.speed.cloning import multiply
 from bench.speed.local import LocalMatch
 from bench.speed.scripts import duels
 from engine import Match
+from service.store import Seat
 from service.views.my_matches import my_matches
 from service.web.app import WebConfig, create_app
 from tests.support.wiretap import Traffic, tapped
@@ -110,6 +112,16 @@ def test_a_sweep_keeps_to_its_indexes_once_postgresql_has_settled_on_a_plan(worl
         for _ in range(20):
             run(*traffic.statements[0])
         assert run(scans).scalar() == before
+
+
+def test_postgresql_plans_a_frequent_read_only_once(postgresql_store):
+    postgresql_store.close()
+    for _ in range(10):
+        with postgresql_store.read() as session:
+            session.get(Seat, 1)
+    with postgresql_store.read() as session:
+        planned = session.scalars(text("SELECT statement FROM pg_prepared_statements")).all()
+    assert any("FROM seat" in each for each in planned)
 
 
 def tables_read_whole(store, sql, values):

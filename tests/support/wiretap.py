@@ -39,7 +39,7 @@ class Traffic:
         self._has_written, self._is_durable = False, True
 
     def __call__(self, sql, values):
-        if sql.startswith(("PRAGMA", "SET LOCAL")):
+        if sql.startswith("PRAGMA") or "SET LOCAL" in sql:
             self._is_durable = not sql.endswith(("NORMAL", "off"))
         elif sql == "COMMIT":
             self.commits += self._has_written
