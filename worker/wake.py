@@ -33,7 +33,8 @@ class CeleryWake:
         if time.monotonic() < self._rests_until:
             return
         try:
-            self._app.send_task(job.value, row_ids, ignore_result=True)
+            # The workers declare the queues. Celery would do it again for every call.
+            self._app.send_task(job.value, row_ids, ignore_result=True, declare=[])
         except Exception as error:
             self._rests_until = time.monotonic() + _REST_SECONDS
             log.warning("Cannot wake a worker (%s). The sweep will.", type(error).__name__)

@@ -1,6 +1,6 @@
 """Finding matches and seats."""
 
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from sqlalchemy import bindparam, exists
 from sqlalchemy.orm import joinedload, selectinload
@@ -22,16 +22,36 @@ AWAITS_NEW_LINK = exists().where(
 )
 
 _MATCH = select(MatchRow).filter_by(id=bindparam("match")).options(joinedload(_SEATS))
-_OPENED_SEAT = select(Seat).filter_by(nonce=bindparam("nonce")).where(~AWAITS_NEW_LINK)
+_IS_OPENED = col(Seat.nonce) == bindparam("nonce"), ~AWAITS_NEW_LINK
+_OPENED_SEAT = select(Seat).where(*_IS_OPENED)
+_OPENED_IDS = select(Seat.id, Seat.match_id, Seat.player_id).where(*_IS_OPENED)
+
+
+class SeatIds(NamedTuple):
+    id: int
+    match_id: str
+    player_id: int | None
+
+
+def is_match_id(text: str) -> bool:
+    """Whether it could be one. PostgreSQL refuses even to look for text that holds a NUL."""
+    return text.isascii() and text.isalnum()
 
 
 def find_match(session: Session, match_id: str) -> MatchRow | None:
     """It comes with its seats and their players."""
-    if not (match_id.isascii() and match_id.isalnum()):
-        return None  # PostgreSQL refuses even to look for text that holds a NUL
+    if not is_match_id(match_id):
+        return None
     return session.exec(_MATCH, params={"match": match_id}).unique().one_or_none()
 
 
 def seat_with_token(site: Site, session: Session, token: str) -> Seat | None:
     nonce = site.tokens.nonce(Purpose.SEAT, token)
     return session.exec(_OPENED_SEAT, params={"nonce": nonce}).first() if nonce else None
+
+
+def seat_ids_with_token(site: Site, session: Session, token: str) -> SeatIds | None:
+    """For a fraction of what it costs to load the seat."""
+    nonce = site.tokens.nonce(Purpose.SEAT, token)
+    found = nonce and session.connection().execute(_OPENED_IDS, {"nonce": nonce}).first()
+    return SeatIds(*found) if found else None

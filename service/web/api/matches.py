@@ -8,13 +8,13 @@ from engine import Json
 from service.commands import Command
 from service.inbox import queue as inbox
 from service.matches.create import Creator, create_match
-from service.matches.lookup import find_match, seat_with_token
+from service.matches.lookup import SeatIds, find_match, seat_ids_with_token
 from service.matches.positions import position_of, record
 from service.messages import notices, refusals
 from service.render.wording import Wording
 from service.runtime.tokens import Purpose
 from service.runtime.transaction import transaction
-from service.store import MatchRow, Seat, Status, Way
+from service.store import MatchRow, Status, Way
 from service.views.match import NO_LOG, MatchView, match_view
 from service.web.api import answers
 from service.web.api.auth import bearer_token, is_host, require_host
@@ -59,11 +59,13 @@ def show(match_id: str) -> Json:
 def moves(match_id: str) -> list[Json]:
     """List the seat's legal moves."""
     with site().store.read() as session:
-        seat = _seat(session, match_id)
-        is_open = seat.match.status in (Status.PLAYING, Status.SHELVED) and not seat.resigned
+        seat_id = _seat(session, match_id).id
+        match = _match(session, match_id)
+        seat = match.seat(seat_id)
+        is_open = match.status in (Status.PLAYING, Status.SHELVED) and not seat.resigned
         if not is_open or seat.number is None:
             return []
-        choices = position_of(session, seat.match).moves(seat.number)
+        choices = position_of(session, match).moves(seat.number)
     legal = (answers.LegalMove(move=each.move, points=each.points) for each in choices)
     return [each.model_dump(exclude_none=True) for each in legal]
 
@@ -140,9 +142,9 @@ def _view(session: Session, match_id: str, seat_id: int | None) -> MatchView:
     return match_view(site(), session, _match(session, match_id), seat_id, NO_LOG)
 
 
-def _seat(session: Session, match_id: str) -> Seat:
+def _seat(session: Session, match_id: str) -> SeatIds:
     token = bearer_token()
-    seat = seat_with_token(site(), session, token) if token else None
+    seat = seat_ids_with_token(site(), session, token) if token else None
     if seat and seat.match_id == match_id:
         return seat
     _match(session, match_id)

@@ -6,6 +6,7 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from engine.registry import game_named
+from service.matches.lookup import is_match_id
 from service.store import MatchRow
 from service.views.log_entries import LATEST_LINES
 from service.views.match import LATEST_LOG, WHOLE_LOG, LogRange, MatchView, match_view
@@ -31,8 +32,8 @@ def show(match_id: str) -> str:
 @pages.get("/m/<match_id>/pulse")
 def pulse(match_id: str) -> ResponseReturnValue:
     with site().store.read() as session:
-        match = match_for(session, match_id)
-        return answer_pulse(session, Pulse(of_matches, match.id)) or abort(404)
+        found = is_match_id(match_id) and answer_pulse(session, Pulse(of_matches, match_id))
+    return found or abort(404)
 
 
 def log_asked_for() -> LogRange:
