@@ -1,8 +1,9 @@
 """A half-made move, and the draft that each tap leads to. static/taps.js does the same."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from engine import Choice, Json
+from engine import Json
 from engine.ghoul.grid import cell_named, name_of
 from engine.ghoul.hints import every_play
 from engine.ghoul.lines import Reading
@@ -60,14 +61,39 @@ def draft_of(hints: Json | None) -> Draft:
     )
 
 
+class ScoringLine(NamedTuple):
+    cells: tuple[str, ...]
+    points: int
+    ghoul: bool
+    mini: int
+
+
+class Outcome(NamedTuple):
+    """What some tiles would score. `points` is `None` for an opening that is still too short."""
+
+    laid: int
+    points: int | None = None
+    lines: tuple[ScoringLine, ...] = ()
+
+
+def outcome_of(laid: int, why: Json | None) -> Outcome:
+    if why is None:
+        return Outcome(laid)
+    lines = tuple(
+        ScoringLine(tuple(line["cells"]), line["points"], line["ghoul"], line["mini"])
+        for line in why["lines"]
+    )
+    return Outcome(laid, why["lone"] + sum(line.points + line.mini for line in lines), lines)
+
+
 @dataclass(frozen=True)
 class Plays:
     """All that a hand can lay, so that a page can answer any tap without asking."""
 
-    outcome_of: dict[str, int] = field(default_factory=dict)
-    """Indexes into `outcomes`. A key has the cell of each tile of the hand, as in `,M51,,N51,`."""
-    outcomes: list[tuple[int, Choice | None]] = field(default_factory=list)
-    """How many tiles are laid, and what they score. Plays that score alike share one."""
+    outcomes: dict[Outcome, int] = field(default_factory=dict)
+    """Each with its number. Plays that score alike share one."""
+    numbers: dict[str, int] = field(default_factory=dict)
+    """Of each play's outcome. A key has the cell of each tile of the hand, as in `,M51,,N51,`."""
     cells: set[str] = field(default_factory=set)
 
     def widen(self, sheet: Sheet) -> Sheet:
@@ -82,14 +108,10 @@ def plays_of(view: Json | None) -> Plays:
         return plays
     board = {cell_named(name): tile for name, tile in view["board"].items()}
     hand = view["hands"][view["turn"]]
-    alike: dict[str, int] = {}
     for laid, choice in every_play(board, hand, Reading(view["scoring"])):
         cell_of = {tile: name_of(cell) for cell, tile in laid.items()}
-        lines = choice.why["lines"] if choice and choice.why else ()
-        score = str([len(laid), *((line["cells"], line["points"], line["mini"]) for line in lines)])
-        if score not in alike:
-            alike[score] = len(plays.outcomes)
-            plays.outcomes.append((len(laid), choice))
-        plays.outcome_of[",".join(cell_of.get(tile, "") for tile in hand)] = alike[score]
+        outcome = outcome_of(len(laid), choice.why if choice else None)
+        number = plays.outcomes.setdefault(outcome, len(plays.outcomes))
+        plays.numbers[",".join(cell_of.get(tile, "") for tile in hand)] = number
         plays.cells.update(cell_of.values())
     return plays

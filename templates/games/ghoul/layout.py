@@ -1,9 +1,14 @@
 """What the templates see as `layout`: geometry and examples, with no wording."""
 
-from templates.games.ghoul.drafts import draft_of, plays_of
+from functools import lru_cache
+
+from templates.games.ghoul.drafts import draft_of, outcome_of, plays_of
 from templates.games.ghoul.examples import examples, picture
 from templates.games.ghoul.letter import html_panels, html_tiles, text_panels
 from templates.games.ghoul.sheet import last_laid, sheet_around, web_sheet
+
+# For macros that a full board calls again and again, with what other boards have too.
+remembered = lru_cache(maxsize=2048)
 
 __all__ = [
     "draft_of",
@@ -11,8 +16,10 @@ __all__ = [
     "html_panels",
     "html_tiles",
     "last_laid",
+    "outcome_of",
     "picture",
     "plays_of",
+    "remembered",
     "sheet_around",
     "text_panels",
     "web_sheet",
