@@ -49,8 +49,9 @@ class StandingsRow:
 def results(session: Session, club_id: str, season_id: str | None = None) -> list[Result]:
     """Those of one season or of the whole club, in the order in which they ended."""
     stood_in = or_(col(Seat.misses) >= MISSES_BEFORE_STAND_IN, col(Seat.former).is_not(None))
-    rows = (
-        select(Fixture, MatchRow.game, stood_in, Seat.place)
+    matches = (
+        select(MatchRow.id, MatchRow.game, Fixture.season_id, Fixture.round)
+        .select_from(Fixture)
         .join(MatchRow, col(MatchRow.id) == Fixture.match_id)
         .join(Seat, col(Seat.match_id) == MatchRow.id)
         .where(Fixture.club_id == club_id, Fixture.status != FixtureStatus.VOID)
@@ -58,14 +59,16 @@ def results(session: Session, club_id: str, season_id: str | None = None) -> lis
         .order_by(col(MatchRow.changed_at), col(Fixture.id), col(Seat.number))
     )
     if season_id:
-        rows = rows.where(Fixture.season_id == season_id)
+        matches = matches.where(Fixture.season_id == season_id)
+    rows = matches.add_columns(col(Fixture.members), col(Seat.place), stood_in.label("stood_in"))
     found = []
-    for _, group in groupby(session.exec(rows), key=lambda row: row[0].id):
+    for (match, game, season, round_), group in groupby(
+        session.connection().execute(rows), key=lambda row: row[:4]
+    ):
         seats = list(group)
-        fixture, game, *_ = seats[0]
-        places = dict(zip(fixture.members, (place or 0 for *_, place in seats), strict=True))
-        match = fixture.match_id or "", game, fixture.season_id, fixture.round
-        found.append(Result(*match, places, is_rated=not any(other for _, _, other, _ in seats)))
+        places = dict(zip(seats[0].members, (seat.place or 0 for seat in seats), strict=True))
+        is_rated = not any(seat.stood_in for seat in seats)
+        found.append(Result(match, game, season, round_, places, is_rated))
     return found
 
 
