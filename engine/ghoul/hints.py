@@ -108,11 +108,13 @@ def _play_hints(state: State, laid: Board, picked: Tile | None, reading: Reading
 
 def _targets(state: State, laid: Board) -> dict[Tile, list[str]]:
     fits: dict[Cell, int] = Survey({**state.board, **laid}).fits or {CENTRE: ~0}
+    fitting_is_enough = state.table and not laid
     return {
         tile: names_of(
             cell
             for cell in sorted(fits)
-            if fits[cell] & BIT[tile] and _leads_on(state, {**laid, cell: tile})
+            if fits[cell] & BIT[tile]
+            and (fitting_is_enough or _leads_on(state, {**laid, cell: tile}))
         )
         for tile in without(state.hand, laid.values())
     }

@@ -47,7 +47,7 @@ _BREAK = r"</?(?:t[dhr]|br|p|div|table|h[1-6r]|li|[ou]l|pre|body|html|head|title
 _HTML_BREAK = re.compile(f"({_BREAK}(?:{_BREAK})*)")  # with `+`, `re` could not skip to a `<`
 
 # Most lines and words recur from mail to mail.
-_cached = lru_cache(maxsize=4096)
+_cached = lru_cache(maxsize=512)
 
 
 def guard_text(text: str) -> str:
