@@ -80,10 +80,10 @@ class _Window:
 
 
 def _chunks(file: BinaryIO) -> Iterator[str]:
-    data, before = file.read(_CHUNK_BYTES), 0
-    # Sound UTF-8 may be cut in mid-character here, and what begins as ASCII may not stay so.
-    is_utf_8 = b"\0" not in data and "\ufffd" not in data.decode(errors="replace")[:-1]
-    decoder = codecs.getincrementaldecoder("utf-8" if is_utf_8 else detect_encoding(data))()
+    # To the end of a line, since half a character would look like another encoding.
+    data, before = file.read(_CHUNK_BYTES) + file.readline(4 * LONGEST_RECORD), 0
+    encoding = detect_encoding(data).replace("ascii", "utf-8")  # the rest may not be ASCII
+    decoder = codecs.getincrementaldecoder(encoding)()
     try:
         while data:
             yield decoder.decode(data)

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import engine
+from ghostpost.cli.record_file import records_in
 from ghostpost.cli.records import selfplay, verify
 
 
@@ -146,6 +147,13 @@ def test_a_file_may_be_far_longer_than_a_record(record, encoding):
     result = run(verify, "-", stdin=text.encode(encoding))
     assert result.stdout.count("is sound") == 2
     assert "not JSON (line 5000002, column 3)" in result.stderr
+
+
+@pytest.mark.parametrize("start", [2**20 - 2, 2**20 - 1, 2**20, 2**21])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
+def test_the_first_japanese_may_come_anywhere_in_a_large_file(start, encoding):
+    text = "\n" * (start - 1) + '"化け猫"\n'
+    assert list(records_in(io.BytesIO(text.encode(encoding)))) == [(start, "化け猫")]
 
 
 def test_the_commands_load_none_of_the_service():
