@@ -1,5 +1,6 @@
 """Uvicorn, the HTTP server of `serve` and of each `web` process: its port, files and thread."""
 
+import asyncio
 import logging
 import socket
 import sys
@@ -9,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import uvicorn
 from flask import Flask
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from ghostpost.settings import Endpoint
 from ghostpost.wiring import binding
@@ -24,6 +26,33 @@ _IDLE_SECONDS = 130
 # Half of the open files go to waiting pages, and the rest to other visitors, the store and mail.
 _WANTED_FILES = 20_000
 _FEW_FILES = 4000
+
+
+class _Connection(H11Protocol):
+    """Uvicorn would wait for ever for a first request, or for the rest of any request's head.
+
+    It has no setting for that, and does not document this class, so pyproject.toml caps it.
+    """
+
+    _timer: asyncio.TimerHandle
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._timer = self.loop.call_later(_IDLE_SECONDS, self._close_if_idle)
+
+    def on_response_complete(self) -> None:
+        self._timer.cancel()
+        if not self.transport.is_closing():
+            self._timer = self.loop.call_later(_IDLE_SECONDS, self._close_if_idle)
+        super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+        super().connection_lost(exc)
+
+    def _close_if_idle(self) -> None:
+        if not self.cycle or self.cycle.response_complete:
+            self.transport.close()
 
 
 @contextmanager
@@ -70,7 +99,7 @@ def serving(app: Flask, sockets: list[socket.socket], places: int) -> Iterator[t
     room = WaitingRoom(app.extensions["site"].store, places)
     config = uvicorn.Config(
         AsgiApp(app, room),
-        http="h11",
+        http=_Connection,
         ws="none",
         lifespan="off",
         # The app decides what to make of a proxy's headers, and the mailroom must see them.

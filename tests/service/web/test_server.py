@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import pytest
 from flask import request
 
+from ghostpost import web_server
 from ghostpost.settings import Endpoint
 from ghostpost.web_server import listening, serving
 from service.runtime.tokens import new_nonce
@@ -216,6 +217,26 @@ def test_slow_senders_hold_nobody_up(server):
     for _ in range(40):
         server.raw(b"POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 100\r\n\r\nname=")
     assert server.ask("GET", "/healthz")[0] == 200
+
+
+@pytest.mark.parametrize("rest", [b"", b"GET / HT"], ids=["nothing", "half a head"])
+@pytest.mark.parametrize("first", [b"", b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"], ids=len)
+def test_a_connection_that_brings_no_request_is_closed(server, monkeypatch, first, rest):
+    monkeypatch.setattr(web_server, "_IDLE_SECONDS", 0.5)
+    connection = server.raw(first)
+    if first:
+        assert status_on(connection) == 200
+    connection.sendall(rest)
+    assert b"HTTP" not in b"".join(iter(lambda: connection.recv(1000), b""))
+
+
+def test_a_waiting_page_is_not_closed_as_idle(server, monkeypatch):
+    monkeypatch.setattr(web_server, "_IDLE_SECONDS", 0.5)
+    match = server.world.ghoul()
+    page = server.open_page(f"/m/{match}")
+    assert server.raw(b"").recv(1) == b""
+    server.world.move(match)
+    assert page.pulse() not in ("", page.seen)
 
 
 def test_a_body_that_never_comes_is_given_up(server, monkeypatch):
