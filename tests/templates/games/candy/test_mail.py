@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from engine.candy.state import Ghost, Turn
 from service.commands import read_command
 from service.render.environment import game_templates
 from service.text.languages import LANGUAGES
@@ -158,3 +159,20 @@ def test_a_button_promises_a_scare_only_if_the_kid_would_be_mine(ability, ghosts
     match = positions.haunting(positions.kid(ability, courage=5, ghosts=ghosts), positions.kid())
     button = LexborHTMLParser(html_mail(scene_of(match, 0))).css_first("a")
     assert ("scares it" in button.text()) == scares
+
+
+@pytest.mark.parametrize(("second", "scares"), [(2, False), (5, True)])
+def test_a_plan_promises_a_scare_only_for_the_ghost_that_is_still_to_come(second, scares):
+    match = positions.sealing(
+        positions.kid("purple: ghosts go underneath", treats="corn"),
+        positions.kid("yellow: grab treats either", courage=6, ghosts=[(1, 3)]),
+        positions.kid(treats="corn"),
+        positions.kid(courage=5),
+        players=2,
+        phase="haunt",
+        turns=(Turn(Ghost(0, 9)), Turn(Ghost(0, second))),
+    )
+    match = positions.play(match, "haunt 2")
+    assert (match.prompts[0].kind, match.prompts[1].kind) == ("plan", "choose")
+    buttons = [link.text() for link in LexborHTMLParser(html_mail(scene_of(match, 0))).css("a")]
+    assert ["scares it" in each for each in buttons if "Dan" in each] == [scares]

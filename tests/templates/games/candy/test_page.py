@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from urllib.parse import unquote
 
 import pytest
@@ -185,3 +186,13 @@ def test_the_rules_page_has_real_pictures_rulings_and_credits(language):
     assert len(tree.css("figure .reveal .tie")) == 2
     assert len(tree.css(".ruling")) == 4
     assert "Danny Devine" in tree.css_first(".credit").text()
+
+
+@pytest.mark.parametrize("kind", ["keep", "ghost", "haunt"])
+def test_a_match_that_was_called_off_awaits_nobody(kind):
+    match, seat = asked(kind)
+    under_way = replace(scene_of(match, seat), prompt=None)
+    for scene, is_awaited in ((under_way, True), (replace(under_way, waiting=[]), False)):
+        for shown in (page(match, scene), html_mail(scene), text_mail(scene)):
+            waits = re.search("thinking|awaited|Still to act|Nobody has chosen", shown)
+            assert bool(waits) == is_awaited
