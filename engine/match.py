@@ -10,7 +10,7 @@ from engine.errors import IllegalMove
 from engine.game import Choice, Event, Game, Json, Prompt, Step
 
 SLIPS = {"easy": 0.8, "normal": 0.4, "hard": 0.0}
-"""The levels of a bot, each with the share of its moves that it makes without thinking."""
+"""The levels of a bot, each with the share of its moves that are slips: made at random."""
 
 
 @dataclass(frozen=True)
@@ -83,10 +83,10 @@ class Match:
     def bot_move(self, seat: int, level: str = "hard") -> str:
         # By the game's own key, or a take-back would throw the bot's dice again.
         prompt, seed = replace(self, take_backs=0).prompts[seat], self.game.setup.seed
-        whim = dice(seed, f"slip:{seat}:{prompt.key}")
-        if whim.random() < SLIPS[level]:
+        slip_dice = dice(seed, f"slip:{seat}:{prompt.key}")
+        if slip_dice.random() < SLIPS[level]:
             moves = self.moves(seat)
-            return whim.choice([each for each in moves if each.points] or moves).move
+            return slip_dice.choice([each for each in moves if each.points] or moves).move
         return self.game.bot(self.view(seat), prompt, dice(seed, f"bot:{seat}:{prompt.key}"))
 
     def resign(self, seat: int) -> Self:

@@ -1,6 +1,6 @@
 """Legal moves in canonical form, with what a preview needs."""
 
-from engine.candy.foresight import after_answer, after_haunt, taker_of
+from engine.candy.forecast import after_answer, after_haunt, taker_of
 from engine.candy.legal import Referee
 from engine.candy.notation import Choose, Haunt, Keep, Move, Seal, written
 from engine.candy.pieces import worth
@@ -17,7 +17,7 @@ def choice(referee: Referee, move: Move) -> Choice:
     choose  number
 
     `scares` says that the mover is sure to get the kid. The last two kinds also have `then`, `asks`
-    and `perhaps`, which foresight.py describes.
+    and `perhaps`, which forecast.py describes.
     """
     referee.check_timing(move)
     street, state, craving = referee.street, referee.state, referee.player.craving

@@ -1,7 +1,7 @@
 """Candy's words for the open prompt. Their kinds are listed in short_moves.py."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -84,8 +84,8 @@ _SEALING = {
     **Term("2", sure=False).spelt("second, 2nd"),
     **Term("s", "1", "maybe", sure=False).spelt("the one"),
     **Term("D").spelt("double, both, pair of, twice, x2, x 2, 両方, 2枚, 2つ, とも"),
-    **{f"{a}/{b}": Term("n", f"{a} {b}", "maybe", False) for a in GHOSTS for b in GHOSTS},
-    **{f"2 x {n}": Term("N", str(n), "piece", False) for n in GHOSTS},
+    **{f"{a}/{b}": Term("n", f"{a} {b}", "maybe", sure=False) for a in GHOSTS for b in GHOSTS},
+    **{f"2 x {n}": Term("N", str(n), "piece", sure=False) for n in GHOSTS},
     **{f"{n}{end}": Term("N", str(n), "piece") for n in GHOSTS for end in ("s", "'s")},
     **{f"{word}s": Term("N", str(n), "maybe") for n, word in enumerate(_NUMBER_WORDS, start=1)},
 }
@@ -134,16 +134,16 @@ def _kids(referee: Referee) -> tuple[dict[str, Term], dict[str, Term]]:
         name: str(index + 1)
         for index in street.indexes
         for name in street.deck[street[index].kid].names().values()
-        if name
     }
-    owners = {(part, place) for name, place in names.items() for part in _parts(name)}
-    shared = Counter(part for part, _ in owners)
+    places_by_part = defaultdict(set)
+    for name, place in names.items():
+        for part in _parts(name):
+            places_by_part[part].add(place)
     parts = {}
-    for part, _ in sorted(owners):
-        places = " ".join(sorted(place for other, place in owners if other == part))
+    for part, places in sorted(places_by_part.items()):
         is_everyday = part in _EVERYDAY
-        kind = "?" if shared[part] > 1 else "e" if is_everyday else "k"
-        parts[part] = Term(kind, places, "maybe" if is_everyday else "piece")
+        kind = "?" if len(places) > 1 else "e" if is_everyday else "k"
+        parts[part] = Term(kind, " ".join(sorted(places)), "maybe" if is_everyday else "piece")
     return parts, {name: Term("k", place, "piece") for name, place in names.items()}
 
 

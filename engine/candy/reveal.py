@@ -12,12 +12,12 @@ def turn_order(table: Table) -> list[Turn]:
     turns = []
     for value in sorted({value for values in sealed for value in values}, reverse=True):
         tied = [seat for seat in table.seats if value in sealed[seat]]
-        for seat, drew in _settle(table, tied, value):
+        for seat, drew in _break_tie(table, tied, value):
             turns += [Turn(Ghost(seat, value), drew)] * sealed[seat].count(value)
     return turns
 
 
-def _settle(table: Table, seats: list[int], value: int) -> list[tuple[int, int | None]]:
+def _break_tie(table: Table, seats: list[int], value: int) -> list[tuple[int, int | None]]:
     """The seats in order, each with the kid that it drew."""
     if len(seats) == 1:
         return [(seats[0], None)]

@@ -76,17 +76,17 @@ def make_plan(table: Table, seat: int, plan: Plan) -> None:
 
 
 def haunt(table: Table, index: int) -> None:
-    land(table, index)
+    begin_turn(table, index)
     _go_on(table)
 
 
 def choose(table: Table, answer: Answer) -> None:
-    settle(table, answer)
+    resume_turn(table, answer)
     _go_on(table)
 
 
-def land(table: Table, index: int) -> None:
-    """The ghost whose turn it is haunts: all of its turn, or up to a question."""
+def begin_turn(table: Table, index: int) -> None:
+    """The ghost whose turn it is haunts, and its turn runs to its end or to a question."""
     turn = table.turns[table.acted] = replace(table.turns[table.acted], haunted=index)
     table.land(index, (turn.ghost,))
     treats = table.take_loose(index)
@@ -97,8 +97,8 @@ def land(table: Table, index: int) -> None:
         _scare_all(table)
 
 
-def settle(table: Table, answer: Answer) -> None:
-    """The open question is answered, and the turn goes on as in `land`."""
+def resume_turn(table: Table, answer: Answer) -> None:
+    """The open question is answered, and the turn runs to its end or to another question."""
     question, table.question = table.question, None
     assert question
     _carry_out(table, question, answer)
@@ -157,7 +157,7 @@ def _go_on(table: Table) -> None:
         _call(table, seat)
         if (index := _follow_plan(table, seat)) is None:
             return None
-        land(table, index)
+        begin_turn(table, index)
     return None
 
 

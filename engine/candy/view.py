@@ -2,7 +2,7 @@
 
 from engine.candy.actions import Answer, answers, next_seat
 from engine.candy.deck import Deck
-from engine.candy.foresight import scare
+from engine.candy.forecast import sure_scare
 from engine.candy.pieces import ROUNDS, Craving, treats_kept, worth
 from engine.candy.reveal import turn_json
 from engine.candy.scoring import breakdown, card
@@ -106,7 +106,7 @@ def _place(street: Street, state: State, index: int, seat: int | None) -> Json:
     standing = street.standing(index)
     place, loose = standing.place, standing.loose_treats
     craving = None if seat is None else state.players[seat].craving
-    sure = scare(street.deck, state, index, standing, seat or 0)
+    sure = sure_scare(street.deck, state, index, standing, seat or 0)
     return card(standing.kid) | {
         "place": index + 1,
         "ghosts": [ghost.json() for ghost in place.ghosts],

@@ -10,7 +10,7 @@ from random import Random
 from typing import Self, cast
 
 from engine.game import Choice, Json
-from engine.ghoul.grid import Board, cell_named
+from engine.ghoul.grid import Board, board_of
 from engine.ghoul.lines import Reading
 from engine.ghoul.moves import discards, openings, plays
 from engine.ghoul.notation import Place, parse
@@ -49,7 +49,7 @@ class _Outlook:
     def of(cls, view: Json, seat: int) -> Self:
         hands, scores = view["hands"], view["scores"]
         return cls(
-            board={cell_named(name): tile for name, tile in view["board"].items()},
+            board=board_of(view["board"]),
             hand=hands[seat],
             next_hand=hands[(seat + 1) % len(hands)],
             drawable=view["pile"] - (view["yellow"] is None),

@@ -35,6 +35,10 @@ def names_of(cells: Iterable[Cell]) -> list[str]:
     return list(map(name_of, cells))
 
 
+def board_of(tiles_by_name: Mapping[str, Tile]) -> Board:
+    return {cell_named(name): tile for name, tile in tiles_by_name.items()}
+
+
 CENTRE = cell_named("M50")
 
 

@@ -5,7 +5,7 @@ from itertools import combinations, permutations, product
 
 from engine.errors import IllegalMove, Refusal, UnreadableMove
 from engine.game import Choice, Json
-from engine.ghoul.grid import AXES, CENTRE, Board, Cell, cell_named, name_of, names_of
+from engine.ghoul.grid import ACROSS, AXES, CENTRE, Board, Cell, cell_named, name_of, names_of
 from engine.ghoul.legality import check_placement, checked_discard, from_hand
 from engine.ghoul.lines import JOINERS, Reading, longest_run
 from engine.ghoul.moves import plays
@@ -59,7 +59,8 @@ def _openings(hand: Sequence[Tile]) -> Iterator[Board]:
     runs = [run for run in combinations(hand, longest) if tile_set(run) in JOINERS]
     for length in range(1, longest + 1):
         orders = dict.fromkeys(order for run in runs for order in permutations(run, length))
-        for order, axis, before in product(orders, AXES[:length], range(length)):
+        axes = AXES if length > 1 else (ACROSS,)  # One tile lies the same along both.
+        for order, axis, before in product(orders, axes, range(length)):
             yield {CENTRE + (index - before) * axis: tile for index, tile in enumerate(order)}
 
 

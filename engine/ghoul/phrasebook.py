@@ -40,8 +40,8 @@ _TERMS = {
     ),
     **{word: Term("o", colour, "maybe") for word, colour in COLOUR_NAMES.items()},
     **{word: Term("s", symbol, "maybe") for word, symbol in SYMBOL_NAMES.items()},
-    **{f"{word}s": Term("o", name, "maybe", False) for word, name in COLOUR_NAMES.items()},
-    **{f"{word}s": Term("s", name, "maybe", False) for word, name in SYMBOL_NAMES.items()},
+    **{f"{word}s": Term("o", name, "maybe", sure=False) for word, name in COLOUR_NAMES.items()},
+    **{f"{word}s": Term("s", name, "maybe", sure=False) for word, name in SYMBOL_NAMES.items()},
     **{f"{word}い": Term("o", COLOUR_NAMES[word], "maybe") for word in ("赤", "青")},
     **Term("s", "W", "maybe").spelt("spiderweb, spider web"),
     **Term("m").spelt("mini, ミニ, ミニ付き"),
@@ -170,6 +170,7 @@ class GhoulPhrasebook(Phrasebook):
         """A colour or symbol is any one such tile in hand. "Moons" and "everything" are all."""
         held = [Term("t", tile) for tile in self.state.hand if term.value in face(tile)]
         is_one = held and term.sure and term.kind != "a"
+        # `_with_minis` drops a lone "to" but keeps its doubt, so "the red one" is asked about.
         yield [Term("r", sure=term.kind == "a")]
         yield from [held] if is_one else ([tile] for tile in held)
 

@@ -1,5 +1,5 @@
-// Keeps a page current without reloading it, through my forms and other players' moves.
-// Each of these fetches the page that a browser with no script would load, and patches it in.
+// Keeps a page current without reloading it. When a form is sent or another player moves, this
+// fetches the page that a browser with no script would load, and patches it in.
 
 const FLEETING_MS = 4000;
 const REACTION_MS = 700;
@@ -96,20 +96,20 @@ function noteTable() {
 // A thumb that is on its way down was aimed at what was there before. So a button that is new in
 // its place, or does something new, fades in and takes no tap until the player can have seen it.
 function guardNewButtons(before) {
-  for (const { button, deed, box } of buttonsInSight()) {
+  for (const { button, purpose, box } of buttonsInSight()) {
     const isNear = (old) => Math.hypot(old.x - box.x, old.y - box.y) < box.height / 2;
-    if (before.some((old) => old.deed === deed && isNear(old.box))) continue;
+    if (before.some((old) => old.purpose === purpose && isNear(old.box))) continue;
     button.animate({ opacity: [0.3, 1], pointerEvents: ["none", "none"] }, REACTION_MS);
   }
 }
 
 function buttonsInSight() {
-  const deedOf = (button) => {
+  const purposeOf = (button) => {
     const fields = [...button.form.querySelectorAll("[type=hidden]")].filter(({ name }) => !FORM_KEYS.includes(name));
     return [button.textContent, ...fields.map(({ value }) => value)].join();
   };
   return [...document.querySelectorAll("form button")]
-    .map((button) => ({ button, deed: deedOf(button), box: button.getBoundingClientRect() }))
+    .map((button) => ({ button, purpose: purposeOf(button), box: button.getBoundingClientRect() }))
     .filter(({ box }) => box.bottom > 0 && box.top < innerHeight);
 }
 
@@ -233,7 +233,7 @@ async function poll() {
   const mine = (polling = new AbortController());
   const askedAt = Date.now();
   try {
-    const { ok, status, pulse } = await withPlaceToWait((mayWait) => fetchPulse(mine, mayWait));
+    const { ok, status, pulse } = await askInFreeSlot((mayWait) => fetchPulse(mine, mayWait));
     const hasChanged = ok && pulse !== byId("live").dataset.pulse;
     if (hasChanged) changedAt = Date.now();
     if ((hasChanged || status === 404 || areClocksOld()) && !unsent.length) await lookAgain();
@@ -243,12 +243,13 @@ async function poll() {
   if (polling === mine) schedule(askedAt);
 }
 
-// A browser has six connections to a site. Were each held by a waiting window, no move could go.
-function withPlaceToWait(ask, place = 0) {
-  if (document.hidden || areClocksOld() || place === MOST_WAITING_WINDOWS) return ask(false);
+// A browser has six connections to a site. If waiting windows held them all, no move could be sent.
+// So a window may wait only while it holds one of a few slots.
+function askInFreeSlot(ask, slot = 0) {
+  if (document.hidden || areClocksOld() || slot === MOST_WAITING_WINDOWS) return ask(false);
   if (!navigator.locks) return ask(true);
-  const askIfFree = (lock) => (lock ? ask(true) : withPlaceToWait(ask, place + 1));
-  return navigator.locks.request(`pulse ${place}`, { ifAvailable: true }, askIfFree);
+  const askIfFree = (lock) => (lock ? ask(true) : askInFreeSlot(ask, slot + 1));
+  return navigator.locks.request(`pulse ${slot}`, { ifAvailable: true }, askIfFree);
 }
 
 async function fetchPulse(asking, mayWait) {

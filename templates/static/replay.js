@@ -14,7 +14,7 @@ const pages = new Map(); // By step, the promise of its page.
 
 let current = Number(slider.defaultValue);
 
-function tell(step) {
+function showStep(step) {
   current = slider.value = step;
   byId("step-count").textContent = byId("step-count").dataset.says.replace("{}", step);
   for (const words of byId("step-words").children) words.hidden = Number(words.dataset.step) !== step;
@@ -38,11 +38,11 @@ function pageOf(step) {
   return pages.get(step);
 }
 
-async function draw(step) {
+async function drawTable(step) {
   const html = await pageOf(step);
   if (step !== current) return;
   byId("offline").hidden = Boolean(html);
-  if (!html) return setTimeout(() => draw(step), RETRY_MS);
+  if (!html) return setTimeout(() => drawTable(step), RETRY_MS);
   const page = new DOMParser().parseFromString(html, "text/html");
   for (const id of FETCHED_PARTS) byId(id)?.replaceWith(byId(id, page));
   document.dispatchEvent(new Event("ghostpost:table"));
@@ -54,8 +54,8 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest(".steps a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  tell(Number(new URL(link.href).searchParams.get("step")));
-  draw(current);
+  showStep(Number(new URL(link.href).searchParams.get("step")));
+  drawTable(current);
 });
 
 document.addEventListener("keydown", (event) => {
@@ -63,6 +63,6 @@ document.addEventListener("keydown", (event) => {
   if (link && !event.altKey && !event.metaKey && !event.target.closest("input, #table")) link.click();
 });
 
-slider.addEventListener("input", () => tell(slider.valueAsNumber));
-slider.addEventListener("change", () => draw(current));
+slider.addEventListener("input", () => showStep(slider.valueAsNumber));
+slider.addEventListener("change", () => drawTable(current));
 pageOf(within(current + 1));

@@ -4,16 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations
-from typing import Any
 
-from engine import Event
+from engine import Event, Json
 from engine.candy.pieces import JUNK, JUNK_VALUE, worth
 from engine.candy.pieces import TREATS as TREATS
 from templates.games.candy.costumes import looks as looks
 from templates.games.candy.example import example as example
 from templates.games.candy.name_tags import name_tags as name_tags
-
-Json = Mapping[str, Any]
 
 SIGNS = {"blue": "●", "purple": "⇔", "yellow": "▲", "final": "★", None: "○"}
 
@@ -103,16 +100,14 @@ def reveal(view: Json, events: Sequence[Event]) -> list[Json]:
             told.append((event.data, []))
         elif event.kind == "scared" and told:
             told[-1][1].append(event.data["seat"])
-    turns: list[dict[str, Any]] = [
-        {**turn, "haunt": None, "scares": []} for turn in view["revealed"]
-    ]
+    turns = [turn | {"haunt": None, "scares": []} for turn in view["revealed"]]
     landed = [index for index, turn in enumerate(turns) if turn["place"]]
     for index, (haunt, takers) in zip(reversed(landed), reversed(told), strict=False):
         turns[index]["haunt"] = haunt
         for taker in takers:
             nearest_first = [*turns[index::-1], *turns[index:]]
             next(turn for turn in nearest_first if turn["seat"] == taker)["scares"].append(index)
-    return [*turns]
+    return turns
 
 
 def reveal_round(view: Json) -> int:

@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine import Json
-from engine.ghoul.grid import cell_named, name_of
+from engine.ghoul.grid import board_of, name_of
 from engine.ghoul.hints import every_play
 from engine.ghoul.lines import Reading
-from templates.games.ghoul.sheet import Sheet, sheet_around
 
 
 @dataclass(frozen=True)
@@ -96,17 +95,12 @@ class Plays:
     """Of each play's outcome. A key has the cell of each tile of the hand, as in `,M51,,N51,`."""
     cells: set[str] = field(default_factory=set)
 
-    def widen(self, sheet: Sheet) -> Sheet:
-        """With room for every play from the start, no cell moves from under the player's thumb."""
-        corners = (sheet.columns[end] + sheet.rows[end] for end in (0, -1))
-        return sheet_around([*corners, *self.cells], margin=0)
-
 
 def plays_of(view: Json | None) -> Plays:
     plays = Plays()
     if view is None:
         return plays
-    board = {cell_named(name): tile for name, tile in view["board"].items()}
+    board = board_of(view["board"])
     hand = view["hands"][view["turn"]]
     for laid, choice in every_play(board, hand, Reading(view["scoring"])):
         cell_of = {tile: name_of(cell) for cell, tile in laid.items()}

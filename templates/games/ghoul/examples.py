@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine import Choice, Json
-from engine.ghoul.grid import DOWN, Board, cell_named
+from engine.ghoul.grid import board_of
 from engine.ghoul.legality import check_placement
 from engine.ghoul.lines import Reading
 from engine.ghoul.moves import openings, plays
@@ -21,10 +21,6 @@ class Example:
     def of(cls, move: str) -> "Example":
         words = move.split()
         return cls(words[1::2], words[2::2])
-
-    @property
-    def downwards(self) -> bool:
-        return cell_named(self.cells[-1]) - cell_named(self.cells[0]) >= DOWN
 
 
 def examples(view: Json, seat: int) -> Mapping[int, Example]:
@@ -43,7 +39,7 @@ def _examples(
     if not board:
         opening = Example.of(min(openings(hand), key=_points).move)
         return {len(opening.tiles): opening}
-    choices = plays(_board(dict(board)), hand, reading)
+    choices = plays(board_of(dict(board)), hand, reading)
     found = {}
     for length in (1, 2):
         if fitting := [choice for choice in choices if choice.move.count(" ") == 2 * length]:
@@ -63,18 +59,14 @@ class Picture:
 def picture(old: str, new: str) -> Picture:
     """Both are written as tiles and their cells: `RS M50 RM N50`."""
     before, laid = _by_cell(old), _by_cell(new)
-    check_placement(_board(before), _board(laid))
-    choice = scored(_board(before), _board(laid), Reading.LINES)
+    check_placement(board_of(before), board_of(laid))
+    choice = scored(board_of(before), board_of(laid), Reading.LINES)
     return Picture(before | laid, list(laid) if before else [], _points(choice))
 
 
 def _by_cell(pairs: str) -> dict[str, str]:
     words = pairs.split()
     return dict(zip(words[1::2], words[::2], strict=True))
-
-
-def _board(named: dict[str, str]) -> Board:
-    return {cell_named(cell): tile for cell, tile in named.items()}
 
 
 def _points(choice: Choice) -> int:

@@ -38,15 +38,16 @@ def sheet_around(cells: Iterable[str], margin: int) -> Sheet:
     return Sheet.of(reach(columns, margin), reach(rows, margin))
 
 
-def web_sheet(board: Iterable[str], placed: Iterable[str]) -> tuple[Sheet, int, int]:
+def web_sheet(board: Iterable[str], playable: Iterable[str]) -> tuple[Sheet, int, int]:
     """The sheet, and the odd numbers of columns and rows that should fit on the screen.
 
-    Those ignore a half-made move, so that tiles keep their size under the player's thumb.
+    The sheet has room for every play, so that no cell moves from under the player's thumb. The
+    numbers go by the board alone, so that tiles keep their size when the turn passes.
     """
-    cells = [*board, *_ALWAYS_SHOWN]
-    settled = sheet_around(cells, margin=1)
-    across, down = (min(len(each) | 1, _LARGEST_SPAN) for each in (settled.columns, settled.rows))
-    return sheet_around([*cells, *placed], margin=1), across, down
+    laid = sheet_around([*board, *_ALWAYS_SHOWN], margin=1)
+    across, down = (min(len(each) | 1, _LARGEST_SPAN) for each in (laid.columns, laid.rows))
+    corners = (laid.columns[end] + laid.rows[end] for end in (0, -1))
+    return sheet_around([*corners, *playable], margin=0), across, down
 
 
 def last_laid(view: Json) -> dict[str, int]:

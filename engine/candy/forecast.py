@@ -20,24 +20,24 @@ from engine.game import Event, Json
 
 Play = Callable[[Table], None]
 
-_STRANGER = Kid("", courage=1, tie=0, points=0)
+_UNKNOWN_KID = Kid("", courage=1, tie=0, points=0)
 _FROM_THE_BAG = ("drew", "fed")
-# The actions that change the ghosts or treats of the haunted kid itself.
-_UNSETTLING = ("slide", "pull", "gather")
+# After these actions, the haunted kid no longer has the ghosts or treats that the haunt left it.
+_CHANGE_THE_HAUNTED = ("slide", "pull", "gather")
 
 
 def after_haunt(deck: Deck, state: State, index: int) -> Json:
-    return _forecast(deck, state, partial(rounds.land, index=index))
+    return _forecast(deck, state, partial(rounds.begin_turn, index=index))
 
 
 def after_answer(deck: Deck, state: State, answer: Answer) -> Json:
-    return _forecast(deck, state, partial(rounds.settle, answer=answer))
+    return _forecast(deck, state, partial(rounds.resume_turn, answer=answer))
 
 
-def scare(deck: Deck, state: State, index: int, standing: Standing, seat: int) -> Ghost | None:
+def sure_scare(deck: Deck, state: State, index: int, standing: Standing, seat: int) -> Ghost | None:
     """The lowest ghost of `seat` that is sure to scare the kid, with the seat that would get it."""
     ability, ghosts = standing.kid.ability, standing.place.ghosts
-    if not (ability and ability.kind == "blue" and ability.effect in _UNSETTLING):
+    if not (ability and ability.kind == "blue" and ability.effect in _CHANGE_THE_HAUNTED):
         taker = ghosts[-1].seat if ghosts and standing.has("under") else seat
         return Ghost(taker, lowest) if (lowest := standing.scared_by) else None
 
@@ -74,7 +74,7 @@ def _forecast(deck: Deck, state: State, play: Play) -> Json:
     sure = [event["kid"] for event in certain if event["kind"] == "scared"]
     scared = (event.data["kid"] for future in futures for event in future if event.kind == "scared")
     doubtful = {
-        kid["place"]: kid for kid in scared if kid not in sure and kid["name"] != _STRANGER.name
+        kid["place"]: kid for kid in scared if kid not in sure and kid["name"] != _UNKNOWN_KID.name
     }
     asked = [event for event in certain if event["kind"] == "asked"]
     return {
@@ -85,14 +85,14 @@ def _forecast(deck: Deck, state: State, play: Play) -> Json:
 
 
 def _futures(deck: Deck, state: State, play: Play, treat: str) -> Iterator[list[Event]]:
-    """With nothing but `treat` in the bag, and nobody but strangers in the stack."""
+    """With nothing but `treat` in the bag, and none but unknown kids in the stack."""
     blind = replace(
         state,
         bag=(treat,) * (len(state.bag) + len(state.discards)),
         discards=(),
         stack=(len(deck),) * len(state.stack),
     )
-    return _branches(Table((*deck, _STRANGER), "", blind), play)
+    return _branches(Table((*deck, _UNKNOWN_KID), "", blind), play)
 
 
 def _branches(table: Table, play: Play) -> Iterator[list[Event]]:
@@ -108,7 +108,7 @@ def _branches(table: Table, play: Play) -> Iterator[list[Event]]:
     for answer in answers(table.street, table.players, question):
         branch = Table(table.deck, table.seed, table.step().state)
         branch.events += events
-        yield from _branches(branch, partial(rounds.settle, answer=answer))
+        yield from _branches(branch, partial(rounds.resume_turn, answer=answer))
 
 
 def _until_a_new_kid(events: list[Event]) -> Iterator[Json]:

@@ -6,7 +6,7 @@ from math import ceil
 
 from markupsafe import Markup
 
-from engine.ghoul.grid import cell_named, name_of
+from engine.ghoul.grid import board_of, name_of
 from engine.ghoul.lines import GHOUL_LENGTH
 from engine.ghoul.survey import Survey
 from engine.ghoul.tiles import MINI, face, tile_set
@@ -46,7 +46,7 @@ def panels(board: Collection[str], widest: int) -> list[Sheet]:
 
 def open_cells(board: Mapping[str, str], hand: Sequence[str]) -> list[str]:
     """Where one of these tiles can go."""
-    fits = Survey({cell_named(cell): tile for cell, tile in board.items()}).fits
+    fits = Survey(board_of(board)).fits
     return [name_of(cell) for cell, fitting in fits.items() if fitting & tile_set(hand)]
 
 
