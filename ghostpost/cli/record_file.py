@@ -80,8 +80,11 @@ class _Window:
 
 
 def _chunks(file: BinaryIO) -> Iterator[str]:
-    # To the end of a line, since half a character would look like another encoding.
-    data, before = file.read(_CHUNK_BYTES) + file.readline(4 * LONGEST_RECORD), 0
+    data, before = file.read(_CHUNK_BYTES), 0
+    # Half a character would look like another encoding. In UTF-16 and UTF-32, which have NULs,
+    # it is the byte of a line break that may be half of one.
+    if b"\0" not in data:
+        data += file.readline(4 * LONGEST_RECORD)
     encoding = detect_encoding(data).replace("ascii", "utf-8")  # the rest may not be ASCII
     decoder = codecs.getincrementaldecoder(encoding)()
     try:

@@ -156,6 +156,15 @@ def test_the_first_japanese_may_come_anywhere_in_a_large_file(start, encoding):
     assert list(records_in(io.BytesIO(text.encode(encoding)))) == [(start, "化け猫")]
 
 
+@pytest.mark.parametrize("bytes_before", [2**20 - 2, 2**20])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-32", "utf-32-le", "utf-32-be"])
+def test_a_large_file_in_a_wide_encoding_is_read_wherever_its_lines_end(bytes_before, encoding):
+    width, mark = len("ab".encode(encoding)) - len("a".encode(encoding)), len("".encode(encoding))
+    # Both characters hold the byte of a line break.
+    text = " " * ((bytes_before - mark) // width - 1) + '"😊上"\n"a"\n'
+    assert list(records_in(io.BytesIO(text.encode(encoding)))) == [(1, "😊上"), (2, "a")]
+
+
 def test_the_commands_load_none_of_the_service():
     script = "import sys, ghostpost.cli.records; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
