@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, cast
 
-from sqlalchemy import and_, or_
+from sqlalchemy import and_, case
 from sqlalchemy.orm import defer
 from sqlmodel import Session, col, func, select
 
@@ -22,9 +22,9 @@ MOST_LISTED = 100
 _NEVER = datetime.max.replace(tzinfo=UTC)
 _NO_SNAPSHOT = defer(cast(Any, MatchRow.snapshot))
 # As `_is_awaited`, for a person's seat.
-_WAITS = or_(
-    and_(col(MatchRow.status) == Status.INVITING, col(Seat.standing) == Standing.INVITED),
-    and_(
+_WAITS = case(
+    (col(MatchRow.status) == Status.INVITING, col(Seat.standing) == Standing.INVITED),
+    else_=and_(
         col(Seat.awaited).is_not(None),
         ~col(Seat.resigned),
         col(Seat.misses) < MISSES_BEFORE_STAND_IN,

@@ -1,8 +1,12 @@
 """A player with more matches than a list shows."""
 
+from itertools import product
+
 import pytest
+from sqlmodel import update
 
 from service.matches.create import Creator
+from service.store import MISSES_BEFORE_STAND_IN, MatchRow, Seat, Standing, Status
 from service.views.my_matches import MatchCount, count_matches, my_matches
 from tests.support.pages import Visitor
 from tests.support.world import sqlite_only
@@ -24,6 +28,29 @@ def test_the_most_pressing_are_listed_however_long_ago_they_changed(world):
     with world.site.store.read() as session:
         assert count_matches(session, ada) == MatchCount(under_way=5, waiting=4)
         assert count_matches(session, ada, later) == MatchCount(under_way=4, waiting=3)
+
+
+@pytest.mark.slow
+def test_the_count_of_waiting_matches_agrees_with_the_list_whatever_the_seat(world):
+    world.ghoul()
+    ada, seen = world.player("Ada"), set()
+    standings, most = (Standing.INVITED, Standing.JOINED), MISSES_BEFORE_STAND_IN
+    states = product(Status, standings, (None, "turn"), (False, True), (0, most - 1, most))
+    with world.site.store.write() as session:
+        for status, standing, awaited, resigned, misses in states:
+            seat = {
+                "standing": standing,
+                "awaited": awaited,
+                "resigned": resigned,
+                "misses": misses,
+            }
+            session.exec(update(Seat).values(seat))
+            session.exec(update(MatchRow).values(status=status))
+            marked = [each.waits_for_me for each in my_matches(world.site, session, ada)]
+            counted = count_matches(session, ada)
+            assert counted == MatchCount(len(marked), sum(marked)), (status, seat)
+            seen.add(counted)
+    assert len(seen) == 3
 
 
 @pytest.mark.slow
