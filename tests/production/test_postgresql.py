@@ -1,14 +1,17 @@
 """What counts as an outage, which is tried for ever, and what does not."""
 
 import secrets
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from itertools import count, islice
 
+import psycopg
 import pytest
 from sqlalchemy import text
 from sqlalchemy.exc import DataError
 from sqlmodel import select
 
-from service.store import OUTAGES, SiteValue
+from service.store import OUTAGES, SiteValue, Store
+from service.store.schema import migrate
 from tests.support.needs import eventually
 
 
@@ -48,3 +51,28 @@ def test_a_transaction_that_is_left_open_is_ended(postgresql_store):
 
     with pytest.raises(OUTAGES):
         dawdle()
+
+
+def test_what_is_prepared_outlives_a_lost_connection_and_a_change_of_its_table(postgres):
+    def add_and_count(name):
+        with store.write() as session:
+            session.add(SiteValue(name=name, value=""))
+        with store.read() as session:
+            return len(session.exec(select(SiteValue).where(SiteValue.value == "")).all())
+
+    def end_connections(other):
+        ours = (
+            "FROM pg_stat_activity WHERE datname = current_database() AND pid != pg_backend_pid()"
+        )
+        other.execute(f"SELECT pg_terminate_backend(pid, 30000) {ours}")
+
+    def add_a_column(other):
+        other.execute("ALTER TABLE fact ADD COLUMN note text")
+
+    url, added = postgres.new_database(), count(1)
+    with closing(Store(url)) as store, psycopg.connect(url, autocommit=True) as other:
+        migrate(store)
+        for upset in (end_connections, add_a_column, lambda _: None):
+            for number in islice(added, 8):
+                assert add_and_count(str(number)) == number
+            upset(other)
