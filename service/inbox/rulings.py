@@ -58,8 +58,8 @@ def rule(site: Site, read: MailReader, sent_text: SentText, inbox_id: int | None
     with retried_on_failure(site, InboxRow, inbox_id):
         with transaction(site) as tx:
             found = tx.session.exec(_LOCKED_WITH_ANSWERED, params={"row": inbox_id}).first()
-            row, answered = found or (None, None)
-            is_ruled = row and _rule(_request(tx, row, answered), row, read, sent_text)
+            row, replies_to = found or (None, None)
+            is_ruled = row and _rule(_request(tx, row, replies_to), row, read, sent_text)
         if row and is_ruled and row.way in (Way.LINK, Way.ACCOUNT):
             site.wake.ruled(inbox_id)
 

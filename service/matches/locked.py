@@ -120,7 +120,6 @@ class LockedMatch:
         if any(event.only is None for event in events):
             self.changed()
         stored = [{"kind": each.kind, "data": each.data, "only": each.only} for each in events]
-        entry = {"match_id": self.row.id, "number": self.row.last_entry, "at": self.tx.now}
-        self.tx.session.connection().execute(
-            _ADD_ENTRY, dict(entry, kind=kind, events=stored, **move)
-        )
+        place = {"match_id": self.row.id, "number": self.row.last_entry}
+        entry = {**place, "kind": kind, "at": self.tx.now, "events": stored, **move}
+        self.tx.session.connection().execute(_ADD_ENTRY, entry)

@@ -51,7 +51,7 @@ def seat_with_token(site: Site, session: Session, token: str) -> Seat | None:
 
 
 def seat_ids_with_token(site: Site, session: Session, token: str) -> SeatIds | None:
-    """For a fraction of what it costs to load the seat."""
+    """As `seat_with_token`, for a fraction of what it costs to load the seat."""
     nonce = site.tokens.nonce(Purpose.SEAT, token)
     found = nonce and session.connection().execute(_OPENED_IDS, {"nonce": nonce}).first()
     return SeatIds(*found) if found else None

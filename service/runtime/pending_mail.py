@@ -109,7 +109,7 @@ class PendingMail:
         self.kinds.add(kind)
 
     def columns(self, now: datetime, prompt: str | None) -> dict[str, Any]:
-        """Of its outbox row."""
+        """The values for its outbox row. The seat notes what the mail will have shown."""
         nonce, kind = new_nonce(), self.kind
         row = {
             "nonce": nonce,

@@ -63,7 +63,7 @@ class PendingPost:
         return channel.url, self.kind, self.match.id if is_for_all else self.seat.id
 
     def columns(self, channel: Channel, now: datetime) -> dict[str, Any]:
-        """Of its outbox row."""
+        """The values for its outbox row."""
         return {
             "nonce": new_nonce(),
             "kind": self.kind,

@@ -61,7 +61,7 @@ class Transaction:
         """Leave a command of the service's own in the inbox."""
         row = service_row(self.now, verb, **columns)
         self.session.add(row)
-        self.session.flush()
+        self.session.flush()  # for its id
         self.wake_for(row)
         return row
 
@@ -76,7 +76,7 @@ class Transaction:
         self.enqueue(verb, match_id=seat.match_id, seat_id=seat.id, text=text)
 
     def wake(self, job: Job, row_id: int) -> None:
-        """Once the transaction has been committed."""
+        """The worker is woken only after the commit."""
         self._to_wake[job].append(row_id)
 
     def wake_for(self, row: QueuedRow) -> None:
@@ -84,6 +84,7 @@ class Transaction:
         self.wake(Job.POST if is_post else _JOB_FOR[type(row)], row.id)
 
     def _write_outbox(self) -> None:
+        # Posts first, since a turn mail notes the pushes that may go in its place.
         outgoing = [*self._posts_to_send(), *self._mail_to_send()]
         self.session.flush()  # the rows that these refer to
         for columns in outgoing:
@@ -99,12 +100,8 @@ class Transaction:
                     continue
                 topics.add(topic)
                 columns, mail = post.columns(channel, self.now), self._mail.get(channel.player_id)
-                if (
-                    mail
-                    and mail.player.push_only
-                    and channel.is_push
-                    and post.kind == MailKind.TURN
-                ):
+                pushes_a_turn = channel.is_push and post.kind == MailKind.TURN
+                if pushes_a_turn and mail and mail.player.push_only:
                     mail.content.pushes.append(columns["nonce"])
                 yield columns
 

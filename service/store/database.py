@@ -15,12 +15,13 @@ _LOCK_TIMEOUT_SECONDS = 20
 _ABANDONED_SECONDS = 120
 # Opened only as needed, and then kept: a connection costs more than a turn.
 _KEPT_CONNECTIONS = 15
-_PREPARED_AFTER = 5
+_RUNS_BEFORE_PREPARING = 5
+_BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 # A machine that vanishes in mid-transaction would hold its match for hours, and every worker that
 # came to wait for it.
 _TIMEOUTS = (
-    f"SET LOCAL lock_timeout = '{_LOCK_TIMEOUT_SECONDS}s';"
-    f"SET LOCAL idle_in_transaction_session_timeout = '{_ABANDONED_SECONDS}s'"
+    f"SET LOCAL lock_timeout = '{_LOCK_TIMEOUT_SECONDS}s'",
+    f"SET LOCAL idle_in_transaction_session_timeout = '{_ABANDONED_SECONDS}s'",
 )
 
 
@@ -47,7 +48,7 @@ class Store:
         with Session(self._reader, autoflush=False) as session:
             yield session
             if not self.embedded:  # At a rollback, psycopg forgets its prepared statements.
-                session.expunge_all()
+                session.expunge_all()  # or the commit would save the rows, and expire them
                 session.commit()
 
     @contextmanager
@@ -121,20 +122,21 @@ def _postgresql(url: URL) -> Engine:
     )
 
     @event.listens_for(engine, "connect")
-    def prepare(connection: Any, _: object) -> None:
+    def allow_prepared_statements(connection: Any, _: object) -> None:
         # Behind PgBouncer, the next transaction may get a server that has prepared nothing.
         # It gives itself away by making up the server's process id.
         [process_id] = connection.execute("SELECT pg_backend_pid()").fetchone()
         if process_id == connection.info.backend_pid:
-            connection.prepare_threshold = _PREPARED_AFTER
+            connection.prepare_threshold = _RUNS_BEFORE_PREPARING
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         options = connection.get_execution_options()
         if options.get("isolation_level") != "AUTOCOMMIT":
-            mode = " ISOLATION LEVEL REPEATABLE READ READ ONLY" if options.get("reads") else ""
-            hurry = "" if options.get("durable", True) else "; SET LOCAL synchronous_commit = off"
-            connection.exec_driver_sql(f"BEGIN{mode}; {_TIMEOUTS}{hurry}")
+            statements = [_BEGIN_READING if options.get("reads") else "BEGIN", *_TIMEOUTS]
+            if not options.get("durable", True):
+                statements.append("SET LOCAL synchronous_commit = off")
+            connection.exec_driver_sql("; ".join(statements))
 
     event.listen(engine, "handle_error", reclassify)
     return engine

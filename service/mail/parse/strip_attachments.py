@@ -34,7 +34,7 @@ def without_attachments(raw: bytes) -> bytes:
 
 
 def stored_form(raw: bytes) -> tuple[bytes, Part]:
-    """The same, and parsed too, since it has been by then."""
+    """The mail `without_attachments`, as bytes and parsed, so that nobody parses it again."""
     with _ONE_LARGE_MAIL if len(raw) > _LARGE_BYTES else nullcontext():
         return _stripped(raw)
 
