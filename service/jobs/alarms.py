@@ -67,10 +67,12 @@ def _handle(match: LockedMatch, seat: Seat, bot_move: BotMove | None) -> None:
         if move:
             life_cycle.make_move(match, seat, move, "bot" if seat.bot else "stand-in")
         return
+    # In this order: a sweep between the two must not end an outage that the clock has not counted.
+    counted_until = up_until(tx.session, tx.site.config, tx.now)
     clock = clock_of(match.row, seat, tx.downtime, tx.now)
     if clock.expiry > tx.now:
         remind(match, seat, clock)
-    elif clock.expiry <= up_until(tx.session, tx.site.config, tx.now):
+    elif clock.expiry <= counted_until:
         time_is_up(match, seat, move)
 
 
