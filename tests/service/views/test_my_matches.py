@@ -3,10 +3,10 @@
 from itertools import product
 
 import pytest
-from sqlmodel import update
 
 from service.matches.create import Creator
-from service.store import MISSES_BEFORE_STAND_IN, MatchRow, Seat, Standing, Status
+from service.players.lookup import UNDER_WAY
+from service.store import MISSES_BEFORE_STAND_IN, MatchRow, Standing, Status
 from service.views.my_matches import MatchCount, count_matches, my_matches
 from tests.support.pages import Visitor
 from tests.support.world import sqlite_only
@@ -31,26 +31,22 @@ def test_the_most_pressing_are_listed_however_long_ago_they_changed(world):
 
 
 @pytest.mark.slow
-def test_the_count_of_waiting_matches_agrees_with_the_list_whatever_the_seat(world):
-    world.ghoul()
-    ada, seen = world.player("Ada"), set()
+def test_a_match_is_put_first_and_counted_just_when_it_is_marked_as_waiting(world):
+    older, ada = world.ghoul(), world.player("Ada")
+    world.wait(minutes=1)
+    newer = world.ghoul("Bo", "Ada")
     standings, most = (Standing.INVITED, Standing.JOINED), MISSES_BEFORE_STAND_IN
-    states = product(Status, standings, (None, "turn"), (False, True), (0, most - 1, most))
+    states = product(Status, standings, (None, "turn"), (False, True), (most - 1, most))
     with world.site.store.write() as session:
-        for status, standing, awaited, resigned, misses in states:
-            seat = {
-                "standing": standing,
-                "awaited": awaited,
-                "resigned": resigned,
-                "misses": misses,
-            }
-            session.exec(update(Seat).values(seat))
-            session.exec(update(MatchRow).values(status=status))
-            marked = [each.waits_for_me for each in my_matches(world.site, session, ada)]
-            counted = count_matches(session, ada)
-            assert counted == MatchCount(len(marked), sum(marked)), (status, seat)
-            seen.add(counted)
-    assert len(seen) == 3
+        for state in states:
+            match = session.get_one(MatchRow, older)
+            seat = match.players[0]
+            match.status, seat.standing, seat.awaited, seat.resigned, seat.misses = state
+            listed = {each.id: each for each in my_matches(world.site, session, ada, [*Status])}
+            waits = listed[older].waits_for_me
+            assert [*listed] == ([older, newer] if waits else [newer, older]), state
+            if match.status in UNDER_WAY:
+                assert count_matches(session, ada).waiting == (waits and not seat.resigned), state
 
 
 @pytest.mark.slow
