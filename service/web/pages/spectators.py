@@ -8,7 +8,6 @@ from flask.typing import ResponseReturnValue
 from engine.registry import game_named
 from service.matches.lookup import is_match_id
 from service.store import MatchRow
-from service.views.log_entries import LATEST_LINES
 from service.views.match import LATEST_LOG, WHOLE_LOG, LogRange, MatchView, match_view
 from service.views.pulses import Pulse, of_matches
 from service.web.context import site
@@ -16,6 +15,7 @@ from service.web.pages.drafting import Drafting
 from service.web.pages.forms import FormResult
 from service.web.pages.layout import render
 from service.web.pages.lookup import match_for
+from service.web.pages.shown_log import shown_log
 from service.web.waiting import answer_pulse
 
 pages = Blueprint("spectators", __name__)
@@ -47,8 +47,7 @@ def match_values(match: MatchRow, view: MatchView) -> dict[str, Any]:
         "pulse": str(match.revision),
         "base_url": (site().config.base_url or request.url_root).rstrip("/"),
         "seats": game_named(match.game).players,
-        "whole_log": log_asked_for() is WHOLE_LOG,
-        "latest_lines": LATEST_LINES,
+        "log": shown_log(view, is_whole=log_asked_for() is WHOLE_LOG),
         "moment": None,
         **vars(Drafting()),
     }
