@@ -80,11 +80,9 @@ class _Window:
 
 
 def _chunks(file: BinaryIO) -> Iterator[str]:
-    data, before = file.read(_CHUNK_BYTES), 0
-    # Half a character would look like another encoding. In UTF-16 and UTF-32, which have NULs,
-    # it is the byte of a line break that may be half of one.
-    if b"\0" not in data:
-        data += file.readline(4 * LONGEST_RECORD)
+    # Half a character would look like another encoding. A line break has up to four bytes.
+    data, before = file.read(_CHUNK_BYTES) + file.readline(4 * LONGEST_RECORD), 0
+    data += file.read(-len(data) % 4)
     encoding = detect_encoding(data).replace("ascii", "utf-8")  # the rest may not be ASCII
     decoder = codecs.getincrementaldecoder(encoding)()
     try:
