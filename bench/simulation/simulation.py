@@ -38,6 +38,8 @@ _LEFT_UNDONE = """
     UNION ALL SELECT 'outbox', id FROM outbox WHERE due_at IS NOT NULL OR set_aside_at IS NOT NULL
     UNION ALL SELECT 'seat', id FROM seat WHERE due_at IS NOT NULL OR tries > 0
 """
+# Such as a club's command to end its season, which no player is owed.
+_BEING_TRIED = "SELECT id FROM inbox WHERE due_at IS NOT NULL AND tries > 0"
 # Commits then wait for no disk.
 _MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
 
@@ -96,7 +98,8 @@ class Simulation:
         while True:
             machine.work()
             debt_due = self._debts.check()
-            if story.next_at is None and debt_due is None and not self._unfinished:
+            is_quiet = story.next_at is None and debt_due is None and not self._unfinished
+            if is_quiet and not machine.peek.execute(_BEING_TRIED).fetchone():
                 return
             moments = (story.next_at, debt_due, machine.next_sweep_at())
             moment = min((each for each in moments if each is not None), default=float("inf"))

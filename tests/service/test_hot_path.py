@@ -39,7 +39,7 @@ def test_a_turn_by_mail(world, watch):
         reply = reply_for(world, match)
         with watch() as traffic:
             assert len(world.deliver(reply)) == 2
-    assert len(traffic.statements) <= 39
+    assert len(traffic.statements) <= 33
     assert traffic.commits <= 6
     assert traffic.waits_for_disk == 2  # the reply and its ruling must outlive a power cut
 
@@ -56,7 +56,7 @@ def test_a_turn_by_api_between_players_who_take_no_mail(world, watch):
         bearer = {"Authorization": f"Bearer {world.token(match, name)}"}
         with watch() as traffic:
             assert client.post(f"/api/matches/{match}/moves", json=move, headers=bearer).json["id"]
-    assert len(traffic.statements) <= 18
+    assert len(traffic.statements) <= 15
     assert traffic.commits <= 2
     assert traffic.waits_for_disk == 2
 

@@ -18,11 +18,15 @@ def tapped(store, before, after=lambda sql, values: None):
 
         return hook
 
+    def on_commit(listener, bind):
+        if not bind.get_execution_options().get("reads"):  # on PostgreSQL, a reader ends with one
+            listener("COMMIT", ())
+
     hooks = [
         (store.engine, "before_cursor_execute", on_statement(before)),
         (store.engine, "after_cursor_execute", on_statement(after)),
-        (store.engine, "commit", lambda _: before("COMMIT", ())),
-        (Session, "after_commit", lambda _: after("COMMIT", ())),
+        (store.engine, "commit", lambda connection: on_commit(before, connection)),
+        (Session, "after_commit", lambda session: on_commit(after, session.get_bind())),
     ]
     with ExitStack() as undo:
         for hook in hooks:
