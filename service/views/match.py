@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
+from typing import NamedTuple
 
 from sqlmodel import Session
 
@@ -49,8 +50,7 @@ class TakeBackView:
     undecided: Sequence[int | None]
 
 
-@dataclass(frozen=True)
-class LogLine:
+class LogLine(NamedTuple):
     """One event of the log: the game's own, or else the service's.
 
     `entry` is for comparing only. Shown, it would give away that someone changed a seal.
@@ -216,23 +216,25 @@ def _log(
     # A move can take effect later, as a plan does. Only its own seat may know whose move it was.
     stood_in_for_me, void = False, match.taken_back(upto)
     for entry in entries:
-        is_void = entry.kind == EntryKind.MOVE and any(entry.number in each for each in void)
-        line = partial(LogLine, at=entry.at, entry=entry.number, is_taken_back=is_void)
+        at, number, seat = entry.at, entry.number, entry.seat
+        is_move, of_game = entry.kind == EntryKind.MOVE, entry.kind != EntryKind.SERVICE
+        is_void = is_move and any(number in each for each in void)
         by_stand_in = entry.made_by == "stand-in"
-        is_mine = entry.kind == EntryKind.MOVE and entry.seat == reader
+        is_mine = is_move and seat == reader
         stood_in_for_me = by_stand_in if is_mine else stood_in_for_me
-        stood_in_for = {entry.seat if by_stand_in else None, reader if stood_in_for_me else None}
+        stood_in_for = {seat if by_stand_in else None, reader if stood_in_for_me else None} - {None}
         my_move = entry.move if is_mine and not by_stand_in else None
         if by_stand_in:
-            yield line(Event(events.StandIn.kind, {"seat": entry.seat}), of_game=False)
+            stand_in = Event(events.StandIn.kind, {"seat": seat})
+            yield LogLine(stand_in, False, at, number, is_taken_back=is_void)
         for stored in entry.events:
-            event, of_game = Event(**stored), entry.kind != EntryKind.SERVICE
-            if of_game and event.data.get("seat") in stood_in_for - {None}:
+            event = Event(**stored)
+            if of_game and event.data.get("seat") in stood_in_for:
                 event = replace(event, data=event.data | {"by_stand_in": True})
             # Talk is for the table, not for whoever was shown the spectators' page.
             is_private_talk = reader is None and not of_game and event.kind == events.Say.kind
             if event.visible_to(reader) and not is_private_talk:
-                yield line(event, of_game, my_move=my_move)
+                yield LogLine(event, of_game, at, number, my_move, is_void)
 
 
 def _seat_view(match: MatchRow, downtime: float, now: datetime, seat: Seat) -> SeatView:
