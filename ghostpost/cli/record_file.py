@@ -80,9 +80,10 @@ class _Window:
 
 
 def _chunks(file: BinaryIO) -> Iterator[str]:
-    # Half a character would look like another encoding. A line break has up to four bytes.
+    # To the end of a line, since half a character would look like another encoding.
     data, before = file.read(_CHUNK_BYTES) + file.readline(4 * LONGEST_RECORD), 0
-    data += file.read(-len(data) % 4)
+    if b"\0" in data:  # UTF-16 or UTF-32, where that may have stopped inside a character
+        data += file.read(-len(data) % 4)
     encoding = detect_encoding(data).replace("ascii", "utf-8")  # the rest may not be ASCII
     decoder = codecs.getincrementaldecoder(encoding)()
     try:

@@ -156,6 +156,13 @@ def test_the_first_japanese_may_come_anywhere_in_a_large_file(start, encoding):
     assert list(records_in(io.BytesIO(text.encode(encoding)))) == [(start, "化け猫")]
 
 
+@pytest.mark.parametrize("spaces", range(2**20, 2**20 + 4))
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_a_line_of_a_large_file_in_utf_8_may_begin_with_a_mark_or_japanese(spaces, mark):
+    text = " " * spaces + f'\n{mark}"化け猫"\n'
+    assert list(records_in(io.BytesIO(text.encode()))) == [(2, "化け猫")]
+
+
 @pytest.mark.parametrize("bytes_before", [2**20 - 2, 2**20])
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-32", "utf-32-le", "utf-32-be"])
 def test_a_large_file_in_a_wide_encoding_is_read_wherever_its_lines_end(bytes_before, encoding):
