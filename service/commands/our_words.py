@@ -9,6 +9,8 @@ Words = tuple[str, ...]
 _RUN = 4
 """So many words in a row are not the same by chance."""
 _LONGEST_END = 40
+_SHORTEST_BEGINNING = 20
+"""In characters. No mail is wrapped sooner, and a move is often how a hand's line begins."""
 
 
 class OurWords:
@@ -18,12 +20,13 @@ class OurWords:
         lines = [_words(line) for line in text.splitlines()]
         words = tuple(word for line in lines for word in line)
         self._lines = set(lines) - {()}
-        self._ends = {
-            end
+        cuts = [
+            (tokens, length)
             for tokens in (tuple(tokens_of(line)) for line in text.splitlines())
             for length in range(2, min(len(tokens), _LONGEST_END) + 1)
-            for end in (tokens[:length], tokens[-length:])
-        }
+        ]
+        self._beginnings = {tokens[:length] for tokens, length in cuts}
+        self._ends = {tokens[-length:] for tokens, length in cuts}
         self._runs = {
             words[start : start + length]
             for start in range(len(words))
@@ -32,7 +35,9 @@ class OurWords:
 
     def may_hold(self, line: str) -> bool:
         """Whether it is a line of ours or, to the letter, what wrapping could break off one."""
-        return _words(line) in self._lines or tuple(tokens_of(line)) in self._ends
+        tokens = tuple(tokens_of(line))
+        is_beginning = len(line) >= _SHORTEST_BEGINNING and tokens in self._beginnings
+        return is_beginning or tokens in self._ends or _words(line) in self._lines
 
     def removed_from(
         self, lines: Sequence[str], is_typed: Callable[[Sequence[str]], bool]

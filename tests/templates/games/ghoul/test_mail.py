@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from service.commands import Context, read_reply
 from service.commands.line import read_command
 from service.text.languages import LANGUAGES
 from tests.engine.ghoul.drawing import position
@@ -61,6 +62,23 @@ def test_every_example_is_legal_as_shown(language):
                 "[“「](.*?)[”」]", look.mail_text.brief_how(scene)
             ):
                 assert moves_read(match, seat, example, lessons), example
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(
+    ("hand", "typed"),
+    [
+        ("BM+ BC PS+ PM+ OE+", "BM+ BC"),
+        ("RS RM RE+ GC BW", "RS RM RE+"),
+        ("RS+ RM+ RE+ RC+ RW+", "RS+ RM+ RE+ RC+ RW+"),
+    ],
+)
+def test_an_opening_is_played_though_the_mail_shows_the_hand_in_that_order(hand, typed, language):
+    match = position("", hand)
+    mail = ghoul(language).mail_text.position(scene_of(match))
+    assert hand in mail
+    [command] = read_reply([[typed]], Context(match, 0, our_text=mail)).commands
+    assert match.check(0, command.text).move.split()[1::2] == typed.split()
 
 
 def test_an_example_does_not_point_to_the_best_move():
