@@ -99,9 +99,10 @@ def refused(site: Site, row: OutboxRow, why: str) -> None:
             seats.extend_clock(tx, row, wait)  # the quota may be spent
             _defer(tx, row, wait, why, counted=holds_up_others)
         elif row.deferrals < len(BACK_OFF):
+            wait = _back_off(row, tx.now - row.created_at)
             if row.kind == MailKind.INVITATION:  # its clock runs from before it is sent
-                seats.extend_clock(tx, row, BACK_OFF[row.deferrals])
-            _defer(tx, row, BACK_OFF[row.deferrals], why, counted=True)
+                seats.extend_clock(tx, row, wait)
+            _defer(tx, row, wait, why, counted=True)
         else:
             fail(tx, row, why)
 
@@ -113,6 +114,12 @@ def relay_is_down(site: Site, row: OutboxRow, why: str) -> None:
         row.tries = 0
         relay_quota.give_back(tx, row)
         pause.pause_for_outage(tx, why)
+
+
+def _back_off(row: OutboxRow, age: timedelta) -> timedelta:
+    """A mail that has counted the refusals of one ahead may be too young to wait for hours."""
+    is_young = age < _KEPT_IN_ORDER + BACK_OFF[_OVERTAKEN_AFTER]
+    return BACK_OFF[min(row.deferrals, _OVERTAKEN_AFTER) if is_young else row.deferrals]
 
 
 def _defer(tx: Transaction, row: OutboxRow, wait: timedelta, why: str, *, counted: bool) -> None:

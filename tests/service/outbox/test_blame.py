@@ -62,6 +62,18 @@ def test_a_mail_is_given_up_after_five_days_in_which_other_mail_went(world, sink
     assert world.player("Bo").takes_mail
 
 
+def test_a_mail_that_waited_behind_a_refused_one_is_tried_again_within_the_hour(world, sink):
+    match = world.ghoul()
+    sink.refuse("421 Closing down", at="MAIL")
+    world.reply(world.last("Bo"), "status")
+    world.move(match)
+    sink.behave()
+    refuse(sink, "Bo")
+    world.wait(minutes=50)
+    sink.behave()
+    assert "bo turn" in who_got_what(world.wait(hours=1))
+
+
 def test_a_strangers_bad_addresses_hold_up_nothing(world, sink):
     match = world.ghoul()
     deadline = world.deadline(match, "Ada")
