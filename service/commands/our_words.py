@@ -9,8 +9,6 @@ Words = tuple[str, ...]
 _RUN = 4
 """So many words in a row are not the same by chance."""
 _LONGEST_END = 40
-_SHORTEST_BEGINNING = 20
-"""In characters. No mail is wrapped sooner, and a move is often how a hand's line begins."""
 
 
 class OurWords:
@@ -20,13 +18,7 @@ class OurWords:
         lines = [_words(line) for line in text.splitlines()]
         words = tuple(word for line in lines for word in line)
         self._lines = set(lines) - {()}
-        cuts = [
-            (tokens, length)
-            for tokens in (tuple(tokens_of(line)) for line in text.splitlines())
-            for length in range(2, min(len(tokens), _LONGEST_END) + 1)
-        ]
-        self._beginnings = {tokens[:length] for tokens, length in cuts}
-        self._ends = {tokens[-length:] for tokens, length in cuts}
+        self._ends = {end for line in text.splitlines() for end in _ends_of(line)}
         self._runs = {
             words[start : start + length]
             for start in range(len(words))
@@ -35,9 +27,7 @@ class OurWords:
 
     def may_hold(self, line: str) -> bool:
         """Whether it is a line of ours or, to the letter, what wrapping could break off one."""
-        tokens = tuple(tokens_of(line))
-        is_beginning = len(line) >= _SHORTEST_BEGINNING and tokens in self._beginnings
-        return is_beginning or tokens in self._ends or _words(line) in self._lines
+        return _words(line) in self._lines or tuple(tokens_of(line)) in self._ends
 
     def removed_from(
         self, lines: Sequence[str], is_typed: Callable[[Sequence[str]], bool]
@@ -72,6 +62,17 @@ class OurWords:
     def _holds(self, words: Words) -> bool:
         starts = range(max(1, len(words) - _RUN + 1))
         return all(words[start : start + _RUN] in self._runs for start in starts)
+
+
+def _ends_of(line: str) -> Iterator[Words]:
+    """Both ends, but not a table's first column alone, since a move is often how a hand begins."""
+    tokens = tuple(tokens_of(line))
+    first_column, gap, _ = line.strip().partition("  ")
+    spared = len(tokens_of(first_column)) if gap else 0
+    for length in range(2, min(len(tokens), _LONGEST_END) + 1):
+        yield tokens[-length:]
+        if length > spared:
+            yield tokens[:length]
 
 
 def _words(line: str) -> Words:
