@@ -40,13 +40,17 @@ class Tabs:
         usual = {"viewport": PHONE, "reduced_motion": "reduce", "timezone_id": "Europe/London"}
         context = self._browser.new_context(base_url=self._site.url, **usual | options)
         context.set_default_timeout(PATIENCE_MS)
-        context.on("console", lambda line: line.type == "error" and self._errors.append(line.text))
+        context.on("console", self._note_error)
         context.on("weberror", lambda thrown: self._errors.append(str(thrown.error)))
         self._contexts.append(context)
         page = context.new_page()
         if path:
             page.goto(path)
         return page
+
+    def _note_error(self, line):
+        if line.type == "error":
+            self._errors.append(f"{line.text} at {line.location['url']}")
 
     def forgive(self, cause):
         """Chromium logs every failed request, even one that a test makes fail."""

@@ -129,7 +129,7 @@ def test_one_tap_turns_push_on_and_a_tap_on_the_notice_opens_the_seat(page, site
     expect(page.locator("#push-offer")).to_be_visible()
 
 
-def test_signing_out_ends_push_on_that_device(page, site, table):
+def test_signing_out_ends_push_on_that_device(page, tabs, site, table):
     def sign_in():
         page.goto("/me")
         page.locator("input[name=address]").fill(address)
@@ -143,6 +143,8 @@ def test_signing_out_ends_push_on_that_device(page, site, table):
     sign_in()
     turn_on(page)
     assert page.locator("#notifications").get_attribute("data-devices")
+    # The page may ask for news once more before it is left.
+    tabs.forgive(f"404 (Not Found) at {site.url}/me/pulse")
     page.get_by_role("button", name="Sign out").click()
     page.locator("input[name=address]").wait_for()
     sign_in()
